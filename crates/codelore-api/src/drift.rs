@@ -1,6 +1,6 @@
 //! The lines whose code has changed under them.
 
-use codelore_context::secrets;
+use codelore_text::secrets;
 use codelore_wiki::anchor::Basis;
 use codelore_wiki::article::Owner;
 use codelore_wiki::drift::{self, AnchoredPage, Judge, Place, Stale, State};

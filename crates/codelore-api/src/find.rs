@@ -1,9 +1,9 @@
 //! Definitions by name.
 
 use codelore_context::lookup::{self, Fit};
-use codelore_context::secrets;
 use codelore_index::Repo;
 use codelore_lang::{LineIndex, SymbolId};
+use codelore_text::secrets;
 use serde::Serialize;
 
 use crate::entity::{kind_filter, sort_matches};

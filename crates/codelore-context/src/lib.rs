@@ -12,7 +12,6 @@ pub mod lookup;
 pub mod pack;
 mod reach;
 pub mod search;
-pub mod secrets;
 mod significance;
 mod usage;
 pub mod words;

@@ -111,7 +111,7 @@ pub(crate) fn decode(input: Input<'_>, own_charset: Option<String>) -> Result<St
     };
     let remedy = "ingest Markdown, text, HTML, PDF, DOCX or JSON";
     let text =
-        codelore_index::decode(bytes).ok_or(Error::Unsupported { kind: "binary data", remedy })?;
+        codelore_text::decode(bytes).ok_or(Error::Unsupported { kind: "binary data", remedy })?;
     if text.trim().is_empty() { Err(Error::Empty) } else { Ok(text) }
 }
 

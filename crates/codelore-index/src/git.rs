@@ -4,7 +4,7 @@ use std::io::{BufRead, Read, Write};
 use std::path::Path;
 use std::process::{Command, Stdio};
 
-use crate::decode;
+use codelore_text::decode;
 
 #[derive(Debug, thiserror::Error)]
 pub enum Error {

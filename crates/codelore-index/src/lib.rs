@@ -5,7 +5,6 @@
 //! writes into the repository.
 
 mod cache;
-mod decode;
 pub mod git;
 mod indexer;
 mod repo;
@@ -18,7 +17,6 @@ mod walk;
 use std::path::PathBuf;
 
 pub use cache::default_cache_folder;
-pub use decode::decode;
 pub use indexer::{Indexer, Progress};
 pub use repo::{File, FileMap, Repo, Skipped, Source};
 pub use role::Role;

@@ -15,7 +15,8 @@ use serde::{Deserialize, Serialize};
 use xxhash_rust::xxh3::xxh3_128;
 
 use crate::cache::{Blob, Cache, Key};
-use crate::{Error, Filters, Role, decode, source};
+use crate::{Error, Filters, Role, source};
+use codelore_text::decode;
 
 /// The files of a repository and the edges between them.
 pub struct FileMap {

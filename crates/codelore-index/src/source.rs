@@ -9,8 +9,8 @@ use codelore_lang::{Facts, Language, Problem};
 use serde::{Deserialize, Serialize};
 use xxhash_rust::xxh3::xxh3_128;
 
-use crate::decode::decode;
 use crate::role::{self, Signs};
+use codelore_text::decode;
 
 /// Hand-written files stay far below this, and larger ones are data or bundles.
 const MOST_BYTES: u64 = 4 << 20;

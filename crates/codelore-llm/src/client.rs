@@ -4,7 +4,7 @@ use std::path::PathBuf;
 use std::sync::{Mutex, OnceLock};
 use std::time::Duration;
 
-use codelore_context::secrets;
+use codelore_text::secrets;
 use serde::de::DeserializeOwned;
 use serde_json::json;
 

@@ -1,6 +1,6 @@
 //! How much fits in a model's context.
 
-pub use codelore_context::pack::tokens::count as count_tokens;
+pub use codelore_text::tokens::count as count_tokens;
 
 /// The window of a model whose user and server both say nothing of it.
 pub const DEFAULT_WINDOW: usize = 32_768;

@@ -1,6 +1,6 @@
 //! The result of a question.
 
-use codelore_context::secrets;
+use codelore_text::secrets;
 use codelore_wiki::answer::{Findings, Written, to_markdown};
 use serde::Serialize;
 

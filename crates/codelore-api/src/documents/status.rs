@@ -1,6 +1,6 @@
 //! What the wiki holds, and what the next compile has to do.
 
-use codelore_context::secrets::mask;
+use codelore_text::secrets::mask;
 use codelore_wiki::sources::{Sources, State};
 use serde::Serialize;
 

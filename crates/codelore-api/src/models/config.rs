@@ -1,8 +1,8 @@
 //! Shows and changes the settings.
 
-use codelore_context::secrets::{self, MASK};
 use codelore_llm::Provider;
 use codelore_llm::config::{KEYS, Layers, Name, Origin, shown_url};
+use codelore_text::secrets::{self, MASK};
 use codelore_wiki::markdown::listed;
 use serde::Serialize;
 use serde_json::{Map, Value};

@@ -96,7 +96,7 @@ impl SettingsFile {
             }
             _ => fs::read(&self.path),
         };
-        let text = codelore_index::decode(bytes.map_err(|cause| self.failed("read", &cause))?);
+        let text = codelore_text::decode(bytes.map_err(|cause| self.failed("read", &cause))?);
         let cause = match text.as_deref().map(|text| (text.trim(), serde_json::from_str(text))) {
             Some(("", _)) => return Ok(Map::new()),
             Some((_, Ok(Value::Object(settings)))) => return Ok(settings),

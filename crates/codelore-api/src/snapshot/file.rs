@@ -1,7 +1,8 @@
 //! One file's text, as it may be shown.
 
-use codelore_context::{lookup, secrets};
+use codelore_context::lookup;
 use codelore_lang::{FileId, Kind, Shade, SymbolId};
+use codelore_text::secrets;
 use serde::Serialize;
 
 use super::Snapshot;

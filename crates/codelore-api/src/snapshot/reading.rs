@@ -4,7 +4,7 @@ use std::borrow::Cow;
 use std::collections::BTreeMap;
 
 use codelore_context::domains::DomainId;
-use codelore_context::secrets;
+use codelore_text::secrets;
 use codelore_wiki::anchor::Anchor;
 use codelore_wiki::article::{Article, Articles, Citation, Kind, Passage, Slug};
 use codelore_wiki::drift::Judge;

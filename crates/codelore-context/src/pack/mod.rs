@@ -14,7 +14,6 @@ mod sheet;
 mod task;
 #[cfg(test)]
 mod tests;
-pub mod tokens;
 mod wanted;
 
 use codelore_lang::FileId;

@@ -9,7 +9,8 @@ use codelore_lang::{FileId, Kind, SymbolId, Visibility, paths};
 use super::packer::{Packer, Slot, more_files};
 use super::{Error, Pack, Rung, Shape};
 use crate::genre::Genre;
-use crate::{Usage, readme_in, secrets};
+use crate::{Usage, readme_in};
+use codelore_text::secrets;
 
 /// What a file is given at first, which is enough for its few main declarations.
 const FIRST_SHARE: usize = 260;

@@ -7,8 +7,9 @@ use codelore_lang::FileId;
 
 use super::outline::Outliner;
 use super::sheet::{Choice, Lines, Sheet};
-use super::{Error, Pack, Rung, Shape, tokens};
-use crate::secrets;
+use super::{Error, Pack, Rung, Shape};
+use codelore_text::secrets;
+use codelore_text::tokens;
 
 pub(super) struct Packer<'a> {
     repo: &'a Repo,

@@ -7,8 +7,9 @@ use std::ops::Range;
 use codelore_lang::{FileId, LineIndex};
 
 use super::format::Sequel;
-use super::{Format, PackedFile, Rung, format, tokens};
-use crate::secrets;
+use super::{Format, PackedFile, Rung, format};
+use codelore_text::secrets;
+use codelore_text::tokens;
 
 /// Ranges of lines, from 0.
 pub(super) type Lines = Vec<Range<usize>>;

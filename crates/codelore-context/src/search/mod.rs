@@ -14,7 +14,7 @@ use rustc_hash::FxHashSet;
 use self::passages::{Passage, Scorer};
 use self::query::Query;
 use crate::genre::Genre;
-use crate::secrets;
+use codelore_text::secrets;
 
 pub struct Found {
     /// The best first.

@@ -72,7 +72,7 @@ impl Package<'_> {
         // The size that the archive states may be a lie.
         part.take(self.left + 1).read_to_end(&mut bytes).map_err(damaged)?;
         self.left = self.left.checked_sub(bytes.len() as u64).ok_or(too_large)?;
-        codelore_index::decode(bytes).ok_or_else(|| damaged(format!("{name} is not text")))
+        codelore_text::decode(bytes).ok_or_else(|| damaged(format!("{name} is not text")))
     }
 }
 

@@ -2,7 +2,7 @@
 
 use std::path::{MAIN_SEPARATOR, Path};
 
-use codelore_context::secrets::{self, MASK};
+use codelore_text::secrets::{self, MASK};
 use serde_json::Value;
 
 use crate::Key;

@@ -174,7 +174,7 @@ pub(super) fn shortened(words: &str) -> String {
         true => between_tags.flat_map(str::split_whitespace).collect(),
         false => words.split_whitespace().collect(),
     };
-    let line = codelore_context::secrets::mask(&parts.join(" ")).into_owned();
+    let line = codelore_text::secrets::mask(&parts.join(" ")).into_owned();
     if line.len() <= LONGEST {
         return line;
     }

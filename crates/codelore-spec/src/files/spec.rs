@@ -57,7 +57,7 @@ impl Spec {
     pub(super) fn decode(bytes: Vec<u8>) -> Option<Spec> {
         match String::from_utf8(bytes) {
             Ok(text) => Some(Spec::parse(text)),
-            Err(error) => codelore_index::decode(error.into_bytes())
+            Err(error) => codelore_text::decode(error.into_bytes())
                 .map(|text| Spec { is_utf8: false, ..Spec::parse(text) }),
         }
     }

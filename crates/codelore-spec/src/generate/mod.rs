@@ -17,10 +17,11 @@ mod work;
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use codelore_context::{cycles, secrets};
+use codelore_context::cycles;
 use codelore_index::Repo;
 use codelore_lang::FileId;
 use codelore_llm::Client;
+use codelore_text::secrets;
 use codelore_wiki::drift::{Judge, State};
 use codelore_wiki::markdown::single_spaced;
 use codelore_wiki::store::Change;

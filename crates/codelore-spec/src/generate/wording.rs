@@ -1,7 +1,7 @@
 //! A model's words, made safe to stand in a spec: they cannot open a heading, a fence, a comment or
 //! a link.
 
-use codelore_context::secrets;
+use codelore_text::secrets;
 use codelore_wiki::markdown;
 
 const LONGEST_TITLE: usize = 80;

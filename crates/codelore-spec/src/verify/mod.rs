@@ -7,10 +7,10 @@ mod score;
 use std::collections::BTreeMap;
 
 use codelore_context::pack::{self, Format, Shape, Want};
-use codelore_context::secrets;
 use codelore_lang::FileId;
 use codelore_llm::schema::{at_most, object, one_of, string};
 use codelore_llm::{Client, Request, split_to_fit};
+use codelore_text::secrets;
 use codelore_wiki::compile::code::exhibit::element;
 use codelore_wiki::markdown::single_spaced;
 use serde::Deserialize;

@@ -1,7 +1,7 @@
 //! Passages that can be read by themselves, and how they are cut from articles.
 
-use codelore_context::secrets;
 use codelore_lang::{Language, paths};
+use codelore_text::secrets;
 
 use super::lines::{self, Quoted};
 use super::terms::{Fit, Terms};

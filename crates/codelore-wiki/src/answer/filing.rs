@@ -1,7 +1,7 @@
 //! Keeps an answer in the wiki, in Lore's form.
 
-use codelore_context::secrets;
 use codelore_lang::paths;
+use codelore_text::secrets;
 use pulldown_cmark::{Event, Parser, Tag};
 use serde_json::json;
 

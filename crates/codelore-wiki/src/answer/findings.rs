@@ -62,7 +62,7 @@ impl<'a> Library<'a> {
         repo: &'a Repo,
         index: &'a TextIndex<'a>,
     ) -> Result<Library<'a>, Error> {
-        let index_page = wiki.read(INDEX)?.and_then(codelore_index::decode);
+        let index_page = wiki.read(INDEX)?.and_then(codelore_text::decode);
         let articles = wiki.articles()?;
         // A damaged manifest is for `compile` to report, and need not keep anyone from asking.
         let sources = Sources::load(wiki).or_else(|_| Sources::load_without_manifest(wiki))?;

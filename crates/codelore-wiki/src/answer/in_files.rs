@@ -2,9 +2,10 @@
 
 use std::ops::RangeInclusive;
 
+use codelore_context::lookup;
 use codelore_context::search::{self, Hit};
-use codelore_context::{lookup, secrets};
 use codelore_lang::Language;
+use codelore_text::secrets;
 
 use super::terms::{Fit, Terms};
 use super::{Excerpt, Library};

@@ -1,7 +1,7 @@
 //! The one way by which the wiki's lines enter a prompt or a passage.
 
-use codelore_context::secrets;
 use codelore_lang::paths;
+use codelore_text::secrets;
 use pulldown_cmark::{Event, Parser, Tag};
 
 use crate::article::{Article, Confidence, Kind, Passage, links_in};

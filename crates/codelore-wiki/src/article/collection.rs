@@ -42,7 +42,7 @@ impl Wiki {
     pub fn article(&self, slug: &Slug) -> Result<Option<Article>, Error> {
         let Some(bytes) = self.read(&slug.path())? else { return Ok(None) };
         let (has_crlf, is_unicode) = (has_crlf(&bytes), is_unicode(&bytes));
-        let text = codelore_index::decode(bytes);
+        let text = codelore_text::decode(bytes);
         let mut article = Article::parse(slug.clone(), text.as_deref().unwrap_or_default());
         article.has_crlf = has_crlf;
         if !is_unicode || text.is_none() {

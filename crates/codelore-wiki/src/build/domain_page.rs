@@ -3,10 +3,10 @@
 use std::collections::BTreeMap;
 
 use codelore_context::domains::DomainId;
-use codelore_context::secrets;
 use codelore_graph::Node;
 use codelore_index::Role;
 use codelore_lang::{FileId, Kind, SymbolId, paths};
+use codelore_text::secrets;
 
 use super::atlas::Atlas;
 use super::diagram::Arrows;

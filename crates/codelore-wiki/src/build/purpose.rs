@@ -1,9 +1,10 @@
 //! What a project or a domain is for, in the words of its own authors.
 
 use codelore_context::domains::DomainId;
-use codelore_context::{readme_in, secrets};
+use codelore_context::readme_in;
 use codelore_graph::Node;
 use codelore_lang::{EntryKind, FileId, Fingerprint, Package, opening, paths};
+use codelore_text::secrets;
 use pulldown_cmark::{Event, Parser, Tag, TagEnd};
 
 use super::atlas::Atlas;

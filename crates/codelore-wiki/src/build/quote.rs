@@ -1,8 +1,8 @@
 //! Symbols and files in Markdown, each with its anchor and with secrets masked.
 
-use codelore_context::secrets;
 use codelore_graph::Node;
 use codelore_lang::{FileId, Language, SymbolId, opening, paths};
+use codelore_text::secrets;
 
 use super::atlas::Atlas;
 use super::draft::{Cited, Draft, Quota};

@@ -62,7 +62,7 @@ impl Wiki {
     pub fn anchored_page(&self, path: &str) -> Result<Option<AnchoredPage>, Error> {
         let Some(bytes) = self.read(path)? else { return Ok(None) };
         let (has_crlf, is_unicode) = (has_crlf(&bytes), is_unicode(&bytes));
-        Ok(codelore_index::decode(bytes).map(|text| {
+        Ok(codelore_text::decode(bytes).map(|text| {
             let mut article = Article::parse(Slug::new(paths::stem(path)), &text);
             if !is_unicode {
                 article.defect = Some(Error::Encoding { path: "it".into() }.to_string());

@@ -1,6 +1,6 @@
 //! Turns the text that a model wrote into passages that are safe to store.
 
-use codelore_context::secrets;
+use codelore_text::secrets;
 use pulldown_cmark::{Event, Parser};
 
 use crate::article::{Article, Kind, Owner, Passage, Slug, fence};

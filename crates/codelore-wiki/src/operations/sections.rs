@@ -58,7 +58,7 @@ fn reference(citation: &Citation, sources: &Sources) -> String {
         );
     };
     let path = source.path().replacen(".lore", "../..", 1);
-    let title = markdown::text(&codelore_context::secrets::mask(&source.title));
+    let title = markdown::text(&codelore_text::secrets::mask(&source.title));
     format!("- {}", markdown::link(&title, &path))
 }
 

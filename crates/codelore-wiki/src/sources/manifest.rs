@@ -23,7 +23,7 @@ pub(super) struct Manifest {
 impl Manifest {
     pub(super) fn load(wiki: &Wiki) -> Result<Manifest, Error> {
         let Some(bytes) = wiki.read(MANIFEST)? else { return Ok(Manifest::default()) };
-        let entries = parse(&codelore_index::decode(bytes).unwrap_or_default())
+        let entries = parse(&codelore_text::decode(bytes).unwrap_or_default())
             .map_err(|cause| Error::Settings { path: MANIFEST.to_owned(), cause })?;
         Ok(Manifest { stored: entries.clone(), entries })
     }
@@ -83,7 +83,7 @@ fn parse(text: &str) -> Result<Entries, String> {
 pub fn repair(wiki: &Wiki) -> Result<(Vec<Change>, Vec<String>), Error> {
     let (mut changes, mut mended) = (Vec::new(), Vec::new());
     let bytes = wiki.read(MANIFEST)?.unwrap_or_else(|| b"{}".to_vec());
-    let text = codelore_index::decode(bytes.clone()).unwrap_or_default();
+    let text = codelore_text::decode(bytes.clone()).unwrap_or_default();
     let mut entries = parse(&text).unwrap_or_else(|_| {
         let sides = [side(&text, true), side(&text, false)];
         if let [Ok(ours), Ok(theirs)] = sides.each_ref().map(|side| parse(side)) {

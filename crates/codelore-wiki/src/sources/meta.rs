@@ -38,7 +38,7 @@ impl Meta {
     pub(super) fn load(wiki: &Wiki, id: &str) -> Result<Option<Meta>, String> {
         let bytes = wiki.read(&file_of(id, META)).map_err(|error| error.to_string())?;
         let Some(bytes) = bytes else { return Ok(None) };
-        let text = codelore_index::decode(bytes).unwrap_or_default();
+        let text = codelore_text::decode(bytes).unwrap_or_default();
         if text.lines().any(|line| line.starts_with("<<<<<<<")) {
             return Err("it has a merge conflict".to_owned());
         }

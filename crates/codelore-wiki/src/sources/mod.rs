@@ -137,7 +137,7 @@ impl Sources {
         };
         // Lore hashes the bytes. We hash the text, so that a checkout with CRLF is no edit.
         let hash_of_bytes = sha256(&bytes);
-        let Some(text) = codelore_index::decode(bytes) else {
+        let Some(text) = codelore_text::decode(bytes) else {
             return problem(TEXT, "it is not text".to_owned());
         };
         let (meta, hash) = (meta.unwrap_or_default(), sha256(text.as_bytes()));
@@ -301,7 +301,7 @@ pub fn is_cited_as(id: &str, cited: &str) -> bool {
 
 /// The numbers of the lines that hold a secret, from 1. A run of them counts as its first.
 pub fn secret_lines(text: &str) -> Vec<usize> {
-    let Cow::Owned(masked) = codelore_context::secrets::mask(text) else { return Vec::new() };
+    let Cow::Owned(masked) = codelore_text::secrets::mask(text) else { return Vec::new() };
     let pairs = text.lines().zip(masked.lines()).zip(1..);
     let numbers: Vec<usize> =
         pairs.filter(|((line, masked), _)| line != masked).map(|it| it.1).collect();

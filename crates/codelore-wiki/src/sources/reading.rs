@@ -3,10 +3,10 @@
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 
-use codelore_context::secrets;
 pub use codelore_convert::is_document;
 pub use codelore_convert::web::Url;
 use codelore_convert::{Input, MOST_BYTES};
+use codelore_text::secrets;
 use rayon::prelude::*;
 
 use super::{Arrival, Origin, secret_lines};

@@ -76,7 +76,7 @@ impl Wiki {
     /// The text of a file, in whichever encoding it was saved.
     pub fn read_text(&self, path: &str) -> Result<Option<String>, Error> {
         let decode =
-            |bytes| codelore_index::decode(bytes).ok_or(Error::Encoding { path: path.into() });
+            |bytes| codelore_text::decode(bytes).ok_or(Error::Encoding { path: path.into() });
         self.read(path)?.map(decode).transpose()
     }
 

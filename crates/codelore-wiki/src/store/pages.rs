@@ -48,7 +48,7 @@ impl Wiki {
         for path in articles.chain([INDEX.to_owned()]) {
             let Some(bytes) = self.read(&path)? else { continue };
             let (has_crlf, is_unicode) = (has_crlf(&bytes), is_unicode(&bytes));
-            let text = codelore_index::decode(bytes);
+            let text = codelore_text::decode(bytes);
             let page = Page::parse(text.as_deref().unwrap_or_default());
             if page.is_generated() || path == INDEX {
                 // A guessed encoding may be wrong, and rewriting would make the damage last.

@@ -59,8 +59,7 @@ impl Wiki {
 
     fn settings(&self) -> Result<Option<Settings>, Error> {
         let Some(bytes) = self.read(SETTINGS)? else { return Ok(None) };
-        let text =
-            codelore_index::decode(bytes).ok_or(Error::Encoding { path: SETTINGS.into() })?;
+        let text = codelore_text::decode(bytes).ok_or(Error::Encoding { path: SETTINGS.into() })?;
         check_for_conflict(SETTINGS, &text)?;
         let invalid = |error: serde_json::Error| Error::Settings {
             path: SETTINGS.into(),

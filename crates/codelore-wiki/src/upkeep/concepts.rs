@@ -11,7 +11,7 @@ const CONCEPTS: &str = ".lore/wiki/concepts.json";
 
 /// The file is all derived, so one that cannot be understood is simply written again.
 pub(super) fn change(wiki: &Wiki, articles: &Articles) -> Result<Option<Change>, Error> {
-    let stored = wiki.read(CONCEPTS)?.and_then(codelore_index::decode);
+    let stored = wiki.read(CONCEPTS)?.and_then(codelore_text::decode);
     let stored = stored.and_then(|text| serde_json::from_str::<Value>(&text).ok());
     let mut file = stored.filter(Value::is_object).unwrap_or_else(|| json!({}));
     let concepts: Value = articles.iter().map(concept).collect();

@@ -25,7 +25,7 @@ pub(super) fn change(
 ) -> Result<Option<Change>, Error> {
     let bytes = wiki.read(INDEX)?.unwrap_or_default();
     let (has_crlf, is_unicode) = (store::has_crlf(&bytes), store::is_unicode(&bytes));
-    let stored = codelore_index::decode(bytes).filter(|_| is_unicode);
+    let stored = codelore_text::decode(bytes).filter(|_| is_unicode);
     let stored = stored.ok_or(Error::Encoding { path: INDEX.to_owned() })?;
     let mut page = match store::check_for_conflict(INDEX, &stored) {
         Err(_) if joins_conflicts => Page::parse(&both_sides(&stored)),

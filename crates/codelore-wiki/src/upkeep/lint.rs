@@ -2,8 +2,8 @@
 
 use std::collections::BTreeMap;
 
-use codelore_context::secrets;
 use codelore_lang::paths;
+use codelore_text::secrets;
 use pulldown_cmark::{Event, LinkType, Options, Parser, Tag};
 
 use self::Severity::{Error as Fault, Warning};
@@ -227,7 +227,7 @@ impl Linter<'_> {
     }
 
     fn index(&mut self) -> Result<(), Error> {
-        let text = self.wiki.read(INDEX)?.and_then(codelore_index::decode).unwrap_or_default();
+        let text = self.wiki.read(INDEX)?.and_then(codelore_text::decode).unwrap_or_default();
         let mut page = Article::parse(Slug::new("index"), &text);
         let plain = unescape(&text);
         let is_listed = |article: &Article| {

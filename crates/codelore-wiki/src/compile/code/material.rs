@@ -4,10 +4,11 @@ use std::collections::BTreeSet;
 
 use codelore_context::domains::{DomainId, Domains, Evidence};
 use codelore_context::pack::{self, Format, Pack, Shape, Want};
-use codelore_context::{secrets, words};
+use codelore_context::words;
 use codelore_index::Repo;
 use codelore_lang::{Kind, SymbolId};
 use codelore_llm::count_tokens;
+use codelore_text::secrets;
 
 use super::exhibit::Exhibit;
 use crate::sources::Sources;

@@ -4,7 +4,7 @@
 
 use std::collections::BTreeSet;
 
-use codelore_context::secrets;
+use codelore_text::secrets;
 
 use super::grounds::Shown;
 use super::matching::{Candidates, MOST_MATCHES};

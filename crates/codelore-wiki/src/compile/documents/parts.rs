@@ -3,8 +3,8 @@
 use std::borrow::Cow;
 use std::sync::OnceLock;
 
-use codelore_context::secrets;
 use codelore_llm::{Client, Error, count_tokens, split_to_fit};
+use codelore_text::secrets;
 
 use super::concepts::Concept;
 use super::support::Support;

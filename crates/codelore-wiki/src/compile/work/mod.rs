@@ -8,7 +8,7 @@ use std::fmt;
 use std::time::Duration;
 
 use codelore_context::domains::Evidence;
-use codelore_context::secrets;
+use codelore_text::secrets;
 
 use super::code::Desk;
 use super::draft::Draft;

@@ -1,7 +1,7 @@
 //! Lays the o200k vocabulary out as tables that are searched in place, since loading it at run
 //! time would take longer than all the rest of a pack.
 
-#[path = "src/pack/tokens/layout.rs"]
+#[path = "src/tokens/layout.rs"]
 mod layout;
 
 use std::error::Error;

@@ -7,7 +7,6 @@ use std::borrow::Cow;
 use std::ops::Range;
 use std::sync::LazyLock;
 
-use codelore_lang::{Language, paths};
 use regex::bytes::{Regex, RegexBuilder};
 
 /// What stands in for a secret.
@@ -54,15 +53,16 @@ pub fn is_secret_file(path: &str) -> bool {
         .dev.vars credentials id_rsa id_dsa id_ecdsa id_ed25519";
     const EXTENSIONS: &str = "env pem key p8 ppk tfvars tfstate";
     const TEMPLATES: &str = "example sample template dist";
-    let name = paths::file_name(path).to_lowercase();
+    /// A `.env.js` is code that reads the environment.
+    const SCRIPTS: &str = "js mjs cjs ts mts cts py";
+    let name = path.rsplit('/').next().unwrap_or(path).to_lowercase();
+    let extension = name.rsplit_once('.').map_or("", |(_, extension)| extension);
     let has = |list: &str, word: &str| list.split(' ').any(|it| it == word);
     let is_environment =
         name == ".env" || [".env.", ".env-", ".env_"].iter().any(|it| name.starts_with(it));
-    (is_environment
-        || has(NAMES, &name)
-        || paths::extension(&name).is_some_and(|it| has(EXTENSIONS, it)))
+    (is_environment || has(NAMES, &name) || has(EXTENSIONS, extension))
         && !name.split(['.', '-', '_']).any(|part| has(TEMPLATES, part))
-        && Language::of(path).is_none()
+        && !has(SCRIPTS, extension)
 }
 
 /// The text with each secret replaced by [`MASK`]. Every line stays a line.
