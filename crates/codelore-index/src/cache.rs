@@ -79,7 +79,7 @@ impl Cache {
             program: digest((env!("CARGO_PKG_VERSION"), stamp)),
             trouble: Mutex::new(None),
         };
-        match folder.map(std::fs::create_dir_all) {
+        match folder.map(|folder| create_privately(folder, &cache.file)) {
             Some(Ok(())) => cache.connect(&mut locked(&cache.connection), true),
             Some(Err(error)) => cache.note(error),
             None => {}
@@ -180,12 +180,36 @@ impl Cache {
             // If this fails, so does connecting, and that is reported.
             let _ = std::fs::remove_file(file);
         }
-        self.connect(connection, false);
+        match create_privately(self.file.parent().unwrap_or(Path::new("")), &self.file) {
+            Ok(()) => self.connect(connection, false),
+            Err(error) => self.note(error),
+        }
     }
 
     fn note(&self, error: impl std::fmt::Display) {
         *locked(&self.trouble) = Some(format!("cannot use {}: {error}", self.file.display()));
     }
+}
+
+/// The cache holds names and words of the code. The folder may be one that others share, so the
+/// file is closed to them too, and SQLite gives its journal the same permissions.
+#[cfg(unix)]
+fn create_privately(folder: &Path, file: &Path) -> std::io::Result<()> {
+    use std::os::unix::fs::{DirBuilderExt, OpenOptionsExt, PermissionsExt};
+    match std::fs::metadata(file) {
+        Ok(metadata) if metadata.permissions().mode() & 0o077 == 0 => Ok(()),
+        Ok(_) => std::fs::set_permissions(file, std::fs::Permissions::from_mode(0o600)),
+        Err(_) => {
+            std::fs::DirBuilder::new().recursive(true).mode(0o700).create(folder)?;
+            std::fs::File::options().append(true).create(true).mode(0o600).open(file).map(drop)
+        }
+    }
+}
+
+/// The user's cache folder is closed to others already.
+#[cfg(not(unix))]
+fn create_privately(folder: &Path, _file: &Path) -> std::io::Result<()> {
+    std::fs::create_dir_all(folder)
 }
 
 fn prepare(file: &Path) -> rusqlite::Result<Connection> {

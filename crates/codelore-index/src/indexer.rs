@@ -11,8 +11,9 @@ use rustc_hash::FxHashMap;
 use crate::cache::{Blob, Cache, Key, digest};
 use crate::repo::{Connections, discard};
 use crate::role::Judge;
+use crate::sight::Sight;
 use crate::source::{self, Record, Summary};
-use crate::walk::{self, Entry, Listing};
+use crate::walk::{self, CompiledFilters, Entry, Listing};
 use crate::{Error, File, FileMap, Filters, Repo, Role, Skipped, Source, text};
 
 /// How far a refresh has come.
@@ -66,6 +67,7 @@ const MOST_KEPT_BYTES: u64 = 2 << 20;
 struct Refresh<'a> {
     root: PathBuf,
     filters: &'a Filters,
+    compiled_filters: CompiledFilters,
     on_progress: &'a (dyn Fn(Progress) + Sync),
     cache: Cache,
     listing: Listing,
@@ -114,6 +116,7 @@ impl<'a> Refresh<'a> {
             has_lost_files: !known.is_empty(),
             has_new_records: !known.is_empty(),
             filters: indexer.filters,
+            compiled_filters: CompiledFilters::new(indexer.filters)?,
             on_progress: indexer.on_progress,
             root,
             cache,
@@ -283,6 +286,16 @@ impl<'a> Refresh<'a> {
             sources,
             skipped: self.listing.skipped,
             symlinks: self.listing.symlinks,
+            sight: Sight {
+                filters: self.compiled_filters,
+                left_out: self.listing.left_out,
+                sparse: self.listing.sparse,
+                absent_submodules: self.listing.submodules,
+                unindexed: self.listing.unindexed,
+                not_checked_out: OnceLock::new(),
+            },
+            repositories: self.listing.repositories,
+            unread: OnceLock::new(),
             connections,
             graph: OnceLock::new(),
             cache: self.cache,

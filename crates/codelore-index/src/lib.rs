@@ -9,9 +9,11 @@ pub mod git;
 mod indexer;
 mod repo;
 mod role;
+mod sight;
 mod source;
 mod survey;
 pub mod text;
+mod unread;
 mod walk;
 
 use std::path::PathBuf;
@@ -20,8 +22,10 @@ pub use cache::default_cache_folder;
 pub use indexer::{Indexer, Progress};
 pub use repo::{File, FileMap, Repo, Skipped, Source};
 pub use role::Role;
+pub use sight::Unseen;
 pub use survey::Survey;
-pub use walk::{EXPORT_LIST, Filters};
+pub use unread::UnreadLanguage;
+pub use walk::{EXPORT_LIST, Filters, is_own_output};
 
 #[derive(Debug, thiserror::Error)]
 pub enum Error {

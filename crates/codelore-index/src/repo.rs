@@ -15,6 +15,8 @@ use serde::{Deserialize, Serialize};
 use xxhash_rust::xxh3::xxh3_128;
 
 use crate::cache::{Blob, Cache, Key};
+use crate::sight::Sight;
+use crate::walk::Repository;
 use crate::{Error, Filters, Role, source};
 use codelore_text::decode;
 
@@ -27,6 +29,11 @@ pub struct FileMap {
     pub(crate) sources: Vec<FileId>,
     pub(crate) skipped: Vec<Skipped>,
     pub(crate) symlinks: Vec<(String, String)>,
+    pub(crate) sight: Sight,
+    /// The checkout around the root and those inside it, sorted by folder.
+    pub(crate) repositories: Vec<Repository>,
+    /// The files in languages that are not read, in order.
+    pub(crate) unread: OnceLock<Vec<(FileId, &'static str)>>,
     pub(crate) connections: Connections,
     pub(crate) graph: OnceLock<Graph>,
     pub(crate) cache: Cache,

@@ -61,8 +61,9 @@ pub(crate) fn load(
     (Record { stamp, content: Ok(summary) }, Some(facts))
 }
 
+/// Opening a pipe would wait for ever, so only a plain file is read.
 pub(crate) fn read_text(path: &Path) -> Option<String> {
-    decode(read_bytes(path).ok()?)
+    decode(path.is_file().then(|| read_bytes(path))?.ok()?)
 }
 
 /// A file's bytes, or the reason why they cannot be had.

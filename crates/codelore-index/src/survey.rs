@@ -7,18 +7,19 @@ use rayon::prelude::*;
 
 use crate::cache::digest;
 use crate::source::Stamp;
+use crate::walk::Repository;
 use crate::{Error, Filters, walk};
 
 /// What the file system says of a tree, without a file having been read.
 #[derive(Clone, Debug)]
 pub struct Survey {
-    /// Changes with any file that is indexed.
+    /// Changes with any file that is indexed, and with what is out of sight.
     pub files: u64,
     /// Changes with any page of the wiki or the specs.
     pub pages: u64,
     /// Whether every file is old enough that another write to it must change a sum.
     pub is_settled: bool,
-    /// The folders in which a change can matter, from the root.
+    /// The folders in which a change can matter: from the root, or absolute for git's own.
     pub folders: Vec<String>,
 }
 
@@ -34,13 +35,24 @@ impl Survey {
             };
             let stamps: Vec<Option<Stamp>> = listing.entries.par_iter().map(stamp).collect();
             let paths: Vec<&str> = listing.entries.iter().map(|entry| &*entry.path).collect();
+            let skipped: Vec<&str> = listing.skipped.iter().map(|it| &*it.path).collect();
+            let hidden = listing.left_out.iter().filter(|left| left.is_project_code);
+            let hidden: Vec<&str> = hidden.map(|left| &*left.path).collect();
+            let unseen = (skipped, hidden, &listing.sparse, &listing.submodules);
             (
-                digest((paths, &stamps, &listing.symlinks)),
+                digest((paths, &stamps, &listing.symlinks, unseen)),
                 stamps.iter().flatten().all(|stamp| stamp.is_settled(now)),
             )
         };
         let (files, pages) = (sum(&tree), sum(&output));
-        let folders = [tree.folders, output.folders].concat();
+        let mut folders = [tree.folders, output.folders].concat();
+        for Repository { checkout, .. } in &tree.repositories {
+            // `git add --force` changes the listing, and nothing but git's index.
+            let rules = checkout.common_folder.join("info");
+            let above = root.ancestors().skip(1).filter(|outer| outer.starts_with(&checkout.top));
+            let others = above.chain([&*checkout.git_folder, &rules]).filter(|it| it.is_dir());
+            folders.extend(others.filter_map(Path::to_str).map(str::to_owned));
+        }
         Ok(Survey { files: files.0, pages: pages.0, is_settled: files.1 && pages.1, folders })
     }
 }

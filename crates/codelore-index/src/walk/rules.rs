@@ -1,0 +1,173 @@
+//! The patterns that leave files out: those of ignore files, and the user's filters.
+
+use std::path::{Path, PathBuf};
+
+use codelore_lang::paths;
+use ignore::gitignore::{Gitignore, GitignoreBuilder, gitconfig_excludes_path};
+use serde::{Deserialize, Serialize};
+
+use crate::git::Checkout;
+use crate::{Error, source};
+
+/// Patterns in `.gitignore` syntax that narrow the walk.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Filters {
+    /// If there are any, only files that match one are indexed.
+    pub include: Vec<String>,
+    pub exclude: Vec<String>,
+}
+
+pub(crate) struct CompiledFilters {
+    include: Gitignore,
+    exclude: Gitignore,
+}
+
+impl CompiledFilters {
+    pub(crate) fn new(filters: &Filters) -> Result<CompiledFilters, Error> {
+        Ok(CompiledFilters {
+            include: compile(&filters.include)?,
+            exclude: compile(&filters.exclude)?,
+        })
+    }
+
+    /// Says nothing of the folders above `path`.
+    pub(crate) fn excludes(&self, path: &str, is_folder: bool) -> bool {
+        self.exclude.matched(path, is_folder).is_ignore()
+    }
+
+    pub(crate) fn includes(&self, path: &str, is_folder: bool) -> bool {
+        self.include.is_empty()
+            || self.include.matched_path_or_any_parents(path, is_folder).is_ignore()
+    }
+}
+
+/// The ignore files of one folder, and those around it.
+pub(super) struct Rules<'a> {
+    folder: &'a str,
+    git: Option<Gitignore>,
+    lore: Option<Gitignore>,
+    /// Present at the top of a checkout, where the `.gitignore` files of outer folders end.
+    beyond: Option<Vec<OuterRules>>,
+    outer: Option<&'a Rules<'a>>,
+}
+
+/// Patterns of git that count in a folder, and come from no file in it.
+pub(super) struct OuterRules {
+    /// The way from where the patterns start to that folder.
+    lead: PathBuf,
+    patterns: Gitignore,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Verdict {
+    Kept,
+    /// Unless it is tracked.
+    IgnoredByGit,
+    IgnoredByLore,
+}
+
+impl<'a> Rules<'a> {
+    /// Reads those ignore files of `folder` for which `is_present` holds.
+    pub(super) fn read(
+        root: &Path,
+        folder: &'a str,
+        is_present: impl Fn(&str) -> bool,
+        beyond: Option<Vec<OuterRules>>,
+        outer: Option<&'a Rules<'a>>,
+    ) -> Option<Rules<'a>> {
+        let read = |name| is_present(name).then(|| read_patterns(&root.join(folder).join(name)))?;
+        let (git, lore) = (read(".gitignore"), read(".loreignore"));
+        let has_any = git.is_some() || lore.is_some() || beyond.is_some();
+        has_any.then_some(Rules { folder, git, lore, beyond, outer })
+    }
+
+    /// The nearest pattern decides, and `.loreignore` comes before the `.gitignore` beside it.
+    pub(super) fn judge(&self, path: &str, is_folder: bool) -> Verdict {
+        let (mut is_ignored_by_git, mut is_in_checkout) = (false, true);
+        for rules in self.outwards() {
+            let below = paths::below(rules.folder, path).unwrap_or(path);
+            match rules.lore.as_ref().and_then(|lore| ignores(lore, below, is_folder)) {
+                Some(true) => return Verdict::IgnoredByLore,
+                Some(false) if is_ignored_by_git => break,
+                Some(false) => return Verdict::Kept,
+                None if is_ignored_by_git || !is_in_checkout => continue,
+                None => {}
+            }
+            let own = rules.git.as_ref().and_then(|git| ignores(git, below, is_folder));
+            let mut beyond = rules.beyond.iter().flatten();
+            match own.or_else(|| {
+                beyond.find_map(|outer| ignores(&outer.patterns, outer.lead.join(below), is_folder))
+            }) {
+                Some(true) => is_ignored_by_git = true,
+                Some(false) => return Verdict::Kept,
+                None => is_in_checkout = rules.beyond.is_none(),
+            }
+        }
+        if is_ignored_by_git { Verdict::IgnoredByGit } else { Verdict::Kept }
+    }
+
+    /// Whether a `.loreignore` takes this folder back by its name, and not by a mere `!*/`.
+    pub(super) fn asks_for(&self, folder: &str) -> bool {
+        let mut verdicts = self.outwards().filter_map(|rules| {
+            let verdict = rules.lore.as_ref()?.matched(paths::below(rules.folder, folder)?, true);
+            verdict.inner().copied()
+        });
+        verdicts.next().is_some_and(|pattern| {
+            pattern.is_whitelist() && pattern.original().contains(paths::file_name(folder))
+        })
+    }
+
+    fn outwards(&self) -> impl Iterator<Item = &Rules<'a>> {
+        std::iter::successors(Some(self), |rules| rules.outer)
+    }
+}
+
+impl OuterRules {
+    /// For a folder of `checkout`, the nearest first: the `.gitignore` files above it, the
+    /// repository's `info/exclude`, and the user's own ignore file.
+    pub(super) fn of(checkout: &Checkout, folder: &Path) -> Vec<OuterRules> {
+        let above = folder.ancestors().skip(1).take_while(|outer| outer.starts_with(&checkout.top));
+        let personal =
+            [Some(checkout.common_folder.join("info/exclude")), gitconfig_excludes_path()];
+        let files = above.map(|outer| (outer, outer.join(".gitignore")));
+        let files = files.chain(personal.into_iter().flatten().map(|file| (&*checkout.top, file)));
+        let read = |(start, file): (&Path, PathBuf)| {
+            let lead = folder.strip_prefix(start).ok()?.to_owned();
+            Some(OuterRules { lead, patterns: read_patterns(&file)? })
+        };
+        files.filter_map(read).collect()
+    }
+}
+
+/// None if no pattern matches.
+fn ignores(patterns: &Gitignore, path: impl AsRef<Path>, is_folder: bool) -> Option<bool> {
+    patterns.matched(path, is_folder).inner().map(|pattern| !pattern.is_whitelist())
+}
+
+fn read_patterns(file: &Path) -> Option<Gitignore> {
+    let mut builder = GitignoreBuilder::new(".");
+    for line in source::read_text(file)?.lines() {
+        // Git has no `{a,b}`, and passes over a line that it cannot understand.
+        let line = line.replace("\\{", "{").replace("\\}", "}");
+        let _ = builder.add_line(None, &line.replace('{', "\\{").replace('}', "\\}"));
+    }
+    builder.build().ok().filter(|patterns| !patterns.is_empty())
+}
+
+fn compile(patterns: &[String]) -> Result<Gitignore, Error> {
+    let invalid = |pattern: &str, error: ignore::Error| Error::Pattern {
+        pattern: pattern.to_owned(),
+        cause: match error {
+            ignore::Error::Glob { err, .. } => err,
+            other => other.to_string(),
+        },
+    };
+    let mut builder = GitignoreBuilder::new(".");
+    builder.allow_unclosed_class(false);
+    for pattern in patterns {
+        let anchored = pattern.strip_prefix("./").map(|rest| format!("/{rest}"));
+        let line = anchored.as_deref().unwrap_or(pattern);
+        builder.add_line(None, line).map_err(|error| invalid(pattern, error))?;
+    }
+    builder.build().map_err(|error| invalid(&patterns.join(" "), error))
+}
