@@ -97,3 +97,19 @@ fn the_text_of_any_other_file_that_has_changed_since_is_refused() {
     let error = repo.text(repo.file_at("a.py").unwrap()).unwrap_err();
     assert_eq!(error.to_string(), "a.py changed while it was being read");
 }
+
+#[cfg(unix)]
+#[test]
+fn other_users_cannot_read_the_cache() {
+    use std::os::unix::fs::PermissionsExt;
+
+    let tree = Tree::new(&[("a.py", "")]);
+    tree.repo();
+    let mode = |path: &std::path::Path| fs::metadata(path).unwrap().permissions().mode() & 0o777;
+    let file = fs::read_dir(tree.cache()).unwrap().next().unwrap().unwrap().path();
+    assert_eq!((mode(&tree.cache()), mode(&file)), (0o700, 0o600));
+    fs::set_permissions(&file, fs::Permissions::from_mode(0o644)).unwrap();
+    fs::write(&file, "damaged ".repeat(100)).unwrap();
+    assert_eq!(tree.repo().cache_trouble(), None);
+    assert_eq!(mode(&file), 0o600);
+}

@@ -4,7 +4,7 @@ use expect_test::{Expect, expect};
 
 use crate::{Tree, edges};
 
-fn check(tree: &Tree, expected: Expect) {
+pub(crate) fn check(tree: &Tree, expected: Expect) {
     let repo = tree.repo();
     let sources = repo.sources().map(|(file, _)| repo.path(file).to_owned());
     let skipped = repo.skipped().iter().map(|it| format!("skipped {}: {}", it.path, it.reason));
