@@ -15,6 +15,8 @@ use crate::{Codelore, Cycle, Domain, Error, Grouping, RankedFile};
 #[derive(Clone, Debug, PartialEq, Serialize)]
 #[non_exhaustive]
 pub struct Analysis {
+    /// Program code that codelore does not read, and that no other count holds. Most files first.
+    pub unread_languages: Vec<UnreadLanguage>,
     /// How many source files there are.
     pub files: usize,
     /// How many edges there are between them.
@@ -55,6 +57,16 @@ pub struct LanguageShare {
     pub files: usize,
     /// How many lines in them.
     pub lines: u64,
+}
+
+/// How much of the repository is in a language that codelore does not read.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[non_exhaustive]
+pub struct UnreadLanguage {
+    /// As people write it, such as `C++`.
+    pub language: &'static str,
+    /// How many files.
+    pub files: usize,
 }
 
 /// Where a program or a library starts.
@@ -130,8 +142,8 @@ pub struct Problem {
 impl Codelore {
     /// Sums up the repository.
     pub fn analyze(&self) -> Result<Analysis, Error> {
-        self.with_evidence(|evidence| {
-            let repo = evidence.repo;
+        let repo = &self.any_repo()?;
+        self.weigh(repo, |evidence| {
             let files = || repo.sources().map(|(file, _)| file);
             let (external, unresolved) =
                 (external_packages(repo, files()), unresolved_imports(repo, files()));
@@ -143,6 +155,7 @@ impl Codelore {
                 .iter()
                 .map(|it| Skipped { path: it.path.clone(), reason: it.reason.clone() });
             Ok(Analysis {
+                unread_languages: unread_languages(repo),
                 files: repo.source_count(),
                 edges: repo.edges().len(),
                 symbols: files().map(|file| repo.facts(file).definitions.len()).sum(),
@@ -176,6 +189,13 @@ fn languages(map: &FileMap) -> Vec<LanguageShare> {
         Language::all().map(share).filter(|it| it.files > 0).collect();
     shares.sort_by_key(|share| Reverse(share.lines));
     shares
+}
+
+pub(crate) fn unread_languages(map: &FileMap) -> Vec<UnreadLanguage> {
+    let languages = map.unread_languages().into_iter();
+    languages
+        .map(|unread| UnreadLanguage { language: unread.name, files: unread.files.len() })
+        .collect()
 }
 
 fn entry_points(map: &FileMap) -> Vec<EntryPoint> {

@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use codelore_graph::Node;
-use codelore_index::FileMap;
+use codelore_index::{FileMap, Unseen};
 use codelore_lang::{FileId, paths};
 
 use crate::error::{Error, ErrorKind};
@@ -22,6 +22,13 @@ pub(crate) fn source_named(map: &FileMap, typed: &str) -> Result<(FileId, Node),
     let by_ending: Vec<_> = sources().filter(|it| it.2.ends_with(&ending)).collect();
     let failed =
         |message: String, hint: String| Err(Error::new(ErrorKind::Argument, message, hint));
+    if by_ending.is_empty() {
+        let by_name = || Some(map.files().find(|(_, file)| file.path.ends_with(&ending))?.0);
+        let other = map.file_at(&path).or_else(by_name);
+        if let Some(file) = other.filter(|&file| map.unread_language(file).is_some()) {
+            refuse_unread(map, file)?;
+        }
+    }
     if let [(file, node, _)] = by_ending[..] {
         Ok((file, node))
     } else if let Some(skipped) =
@@ -35,19 +42,45 @@ pub(crate) fn source_named(map: &FileMap, typed: &str) -> Result<(FileId, Node),
     } else if sources().any(|it| paths::below(&path, it.2).is_some()) {
         let inside = sources().map(|it| it.2).filter(|it| paths::below(&path, it).is_some());
         failed(format!("{typed} is a folder"), choices("name a file in it", inside))
+    } else if let Some(unseen) = map.out_of_sight(&path).filter(|&unseen| {
+        // A filter leaves out a mistyped path too.
+        unseen != Unseen::Filtered || map.root().join(&path).exists()
+    }) {
+        failed(format!("{typed} is {unseen}"), how_to_see(unseen).to_owned())
     } else if map.root().join(&path).exists() {
         let message = format!("{typed} is not a source file of the map");
-        failed(
-            message,
-            "it is ignored, outside the root, or in a language that codelore does not read"
-                .to_owned(),
-        )
+        failed(message, "it is outside the root, or no program code".to_owned())
     } else {
         let hint = match near_matches(&path, sources().map(|it| it.2)) {
             near if near.is_empty() => format!("paths start at the root, {}", map.root().display()),
             near => choices("these are close", near.into_iter()),
         };
         failed(format!("there is no file {typed}"), hint)
+    }
+}
+
+/// For a file whose lack of edges would look like an answer.
+pub(crate) fn refuse_unread(map: &FileMap, file: FileId) -> Result<(), Error> {
+    let path = map.path(file);
+    let (cause, hint) = match (map.unread_language(file), map.out_of_sight(path)) {
+        (Some(language), _) => (
+            format!("in {language}, which codelore does not read"),
+            "`codelore search` finds names in any text",
+        ),
+        (_, Some(unseen)) => (unseen.to_string(), how_to_see(unseen)),
+        _ => return Ok(()),
+    };
+    let message = format!("{path} is {cause}, so what it uses and what uses it is not known");
+    Err(Error::new(ErrorKind::Argument, message, hint))
+}
+
+fn how_to_see(unseen: Unseen) -> &'static str {
+    match unseen {
+        Unseen::Filtered => "`build` remembers both, and an empty pattern clears them",
+        Unseen::Ignored => "a pattern that starts with `!` in .loreignore takes it back",
+        Unseen::Skipped => "`codelore analyze` lists what is skipped, and why",
+        Unseen::NotCheckedOut => "run `git sparse-checkout add` with its folder",
+        Unseen::InAbsentSubmodule => "run `git submodule update --init --recursive`",
     }
 }
 

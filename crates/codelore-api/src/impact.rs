@@ -1,13 +1,14 @@
 //! What a change can affect.
 
 use codelore_context::Place;
-use codelore_context::impact::{self, FileChange, Status};
+use codelore_context::impact::{self, Status};
 use codelore_index::{Repo, git};
 use serde::Serialize;
 
 use crate::analyze::possible_importers;
 use crate::cover::{cut, or_no_limit, target_id};
 use crate::error::from_index;
+use crate::files;
 use crate::{Codelore, Error, ErrorKind, ReachedFile, entity};
 
 /// The arguments of [`Codelore::impact`].
@@ -81,6 +82,8 @@ pub struct Impact {
 pub struct ImpactSummary {
     /// How many files differ, for a diff.
     pub changes: usize,
+    /// How many of those have an effect that is not known, and that no other count holds.
+    pub unknown_changes: usize,
     /// How many files are affected at each depth, from 1.
     pub files_by_depth: Vec<usize>,
     /// How many test files reach the change.
@@ -105,6 +108,8 @@ pub struct Change {
     pub from: Option<String>,
     /// Whether it is source code. What a change to any other file affects is not known.
     pub is_source: bool,
+    /// Why what it affects is not known, such as `not source` or `not checked out`.
+    pub unknown: Option<String>,
     /// The definitions that are new or differ, by what follows `#` in their ids.
     pub changed: Vec<String>,
     /// The definitions that are gone.
@@ -152,15 +157,12 @@ impl Codelore {
             let (target, changes, impact) = match &query.subject {
                 Subject::Entity(text) => {
                     let entity = entity::resolve(repo, text, query.kind.as_deref())?;
+                    files::refuse_unread(repo, entity.file)?;
                     let impact = impact::of_entity(repo, evidence.importance, &entity, depth);
                     (Some(target_id(repo, &entity)), Vec::new(), impact)
                 }
                 Subject::Diff(since) => {
-                    let changes = git::changes(repo.root(), since.as_deref()).map_err(from_git)?;
-                    let changes: Vec<_> = changes
-                        .into_iter()
-                        .map(|(path, old_text)| FileChange { path, old_text })
-                        .collect();
+                    let changes = git::changes(repo, since.as_deref()).map_err(from_git)?;
                     let (changes, impact) =
                         impact::of_changes(repo, evidence.importance, &changes, depth)
                             .map_err(from_index)?;
@@ -175,7 +177,7 @@ impl Codelore {
 fn describe(
     repo: &Repo,
     target: Option<String>,
-    mut changes: Vec<impact::ChangedFile>,
+    changes: Vec<impact::ChangedFile>,
     mut impact: impact::Impact,
     most: usize,
 ) -> Impact {
@@ -188,8 +190,11 @@ fn describe(
     let targets: Vec<_> =
         impact.files.iter().take_while(|it| it.depth == 0).map(|it| it.file).collect();
     let importers = possible_importers(repo, &targets);
+    let mut changes: Vec<Change> =
+        changes.into_iter().map(|it| describe_change(repo, it)).collect();
     let summary = ImpactSummary {
         changes: changes.len(),
+        unknown_changes: changes.iter().filter(|change| change.unknown.is_some()).count(),
         files_by_depth,
         tests: impact.tests.len(),
         possible_callers: impact.possible_calls.len(),
@@ -213,7 +218,7 @@ fn describe(
     Impact {
         target,
         summary,
-        changes: changes.into_iter().map(describe_change).collect(),
+        changes,
         files: impact
             .files
             .iter()
@@ -225,7 +230,7 @@ fn describe(
     }
 }
 
-fn describe_change(change: impact::ChangedFile) -> Change {
+fn describe_change(repo: &Repo, change: impact::ChangedFile) -> Change {
     let (status, from) = match change.status {
         Status::Added => ("added", None),
         Status::Modified => ("modified", None),
@@ -233,7 +238,15 @@ fn describe_change(change: impact::ChangedFile) -> Change {
         Status::Renamed { from } => ("renamed", Some(from)),
     };
     let is_source = codelore_lang::Language::of(&change.path).is_some();
+    let unread = repo.file_at(&change.path).and_then(|file| repo.unread_language(file));
+    let unknown = match (change.unseen, unread) {
+        (Some(unseen), _) => Some(unseen.to_string()),
+        (_, Some(language)) => Some(format!("{language} is not read")),
+        _ if change.path.ends_with('/') => Some("a submodule".to_owned()),
+        _ => (!is_source).then(|| "not source".to_owned()),
+    };
     Change {
+        unknown,
         path: change.path,
         status,
         from,
@@ -244,16 +257,28 @@ fn describe_change(change: impact::ChangedFile) -> Change {
 }
 
 fn from_git(error: git::Error) -> Error {
-    let (kind, hint) = match error {
-        git::Error::Missing(_) => {
-            (ErrorKind::Io, "install git, or name an entity instead of --diff")
-        }
-        git::Error::Failed(_) => {
-            (ErrorKind::Io, "--diff needs a git repository; elsewhere, name an entity")
-        }
-        git::Error::Revision(_) => {
-            (ErrorKind::Argument, "give one branch, tag or commit, such as `main` or `HEAD~3`")
-        }
+    use git::Error::{
+        Failed, Missing, NoRepository, Partial, Revision, Shallow, SubmoduleCommit, Untrusted,
     };
+    let hint = match &error {
+        Missing(_) => "install git, or name an entity instead of --diff".to_owned(),
+        NoRepository { .. } => {
+            "--diff needs a git repository; elsewhere, name an entity".to_owned()
+        }
+        Untrusted { top } => format!(
+            "if you trust it, run `git config --global --add safe.directory \"{}\"`",
+            top.display()
+        ),
+        Failed { .. } => "mend what `git status` reports there, or name an entity".to_owned(),
+        Revision { .. } => "give one branch, tag or commit, such as `main` or `HEAD~3`".to_owned(),
+        Shallow { .. } => "run `git fetch --unshallow` there, and fetch the branch if the clone \
+                           has only one; with actions/checkout, set `fetch-depth: 0`"
+            .to_owned(),
+        SubmoduleCommit { commit, .. } => format!("run `git fetch origin {commit}` there"),
+        Partial { commit, .. } => format!(
+            "run `git diff --stat {commit}` there, which fetches it; codelore itself never fetches"
+        ),
+    };
+    let kind = if matches!(error, Revision { .. }) { ErrorKind::Argument } else { ErrorKind::Io };
     Error::new(kind, error, hint)
 }

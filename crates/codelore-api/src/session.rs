@@ -8,6 +8,7 @@ use codelore_index::{FileMap, Filters, Indexer, Progress, Repo, Role};
 use codelore_lang::{Language, paths};
 use codelore_wiki::{Wiki, markdown::listed};
 
+use crate::analyze::{UnreadLanguage, unread_languages};
 use crate::error::{self, Error, ErrorKind};
 use crate::models::ModelChoice;
 
@@ -120,13 +121,13 @@ impl Codelore {
     /// The files and their edges, of which there is at least one source file.
     pub(crate) fn map(&self) -> Result<FileMap, Error> {
         let map = self.index(|indexer| indexer.map())?;
-        self.check(&map).map(|()| map)
+        self.check_graph(&map).map(|()| map)
     }
 
     /// The same, with definitions and the symbol graph.
     pub(crate) fn repo(&self) -> Result<Repo, Error> {
         let repo = self.index(|indexer| indexer.repo())?;
-        self.check(&repo).map(|()| repo)
+        self.check_graph(&repo).map(|()| repo)
     }
 
     /// The same, for an operation that can do without source files.
@@ -161,6 +162,23 @@ impl Codelore {
         let (filters, cache_folder) = (&self.filters()?, self.cache_folder.as_deref());
         load(&Indexer { root: &self.root, filters, cache_folder, on_progress })
             .map_err(error::from_index)
+    }
+
+    /// For an answer from the graph, which misleads if much of the code is not in it.
+    fn check_graph(&self, map: &FileMap) -> Result<(), Error> {
+        /// A few scripts beside a small program hide nothing.
+        const FEW: usize = 5;
+        self.check(map)?;
+        let languages = unread_languages(map);
+        let unread: usize = languages.iter().map(|language| language.files).sum();
+        let all = unread + map.source_count();
+        if 2 * unread > all || 5 * unread >= all && unread > FEW {
+            self.warn(&format!(
+                "this leaves out {unread} of {all} code files, in languages that are not read: {}",
+                some_languages(&languages)
+            ));
+        }
+        Ok(())
     }
 
     fn check(&self, map: &FileMap) -> Result<(), Error> {
@@ -209,7 +227,14 @@ impl Codelore {
             .root
             .read_dir()
             .is_ok_and(|mut entries| entries.all(|it| it.is_ok_and(|it| it.file_name() == ".git")));
+        let unread = unread_languages(map);
         let message = match seen.is_empty() {
+            _ if !unread.is_empty() => {
+                format!(
+                    "no code in {root} is in a language that is read: {}",
+                    some_languages(&unread)
+                )
+            }
             _ if is_empty => format!("{root} is empty"),
             true => format!("every file in {root} is ignored or filtered out"),
             false => format!("no source files in {root}, only {}", listed(&seen)),
@@ -217,6 +242,9 @@ impl Codelore {
         let languages: Vec<String> = Language::all().map(|it| it.title().to_owned()).collect();
         let filters = self.filters().unwrap_or_default();
         let hint = match filters == Filters::default() {
+            true if !unread.is_empty() => {
+                "`analyze`, `build`, `search` and `pack` work on any code"
+            }
             true => "point -C at a repository's root, and check its .gitignore and .loreignore",
             false => {
                 "check --include and --exclude, which `build` remembers (an empty pattern clears them)"
@@ -228,4 +256,13 @@ impl Codelore {
             format!("{hint}; codelore reads {}", listed(&languages)),
         )
     }
+}
+
+/// Such as `C (262), Shell (9) and 2 more`.
+fn some_languages(languages: &[UnreadLanguage]) -> String {
+    const MOST: usize = 3;
+    let shown =
+        languages.iter().take(MOST).map(|unread| format!("{} ({})", unread.language, unread.files));
+    let more = (languages.len() > MOST).then(|| format!("{} more", languages.len() - MOST));
+    listed(&shown.chain(more).collect::<Vec<_>>())
 }

@@ -148,7 +148,7 @@ impl FileMap {
         }
     }
 
-    fn is_skipped(&self, path: &str) -> bool {
+    pub(crate) fn is_skipped(&self, path: &str) -> bool {
         self.skipped.binary_search_by(|skipped| skipped.path.as_str().cmp(path)).is_ok()
     }
 

@@ -85,12 +85,21 @@ pub(crate) fn impact(codelore: &Codelore, arguments: &Arguments) -> Result<Strin
         return Ok("Nothing has changed. Give an entity, or a revision as `since`.".to_owned());
     }
     let affected: usize = summary.files_by_depth.iter().sum();
-    let mut text = format!(
-        "{}: other files affected: {affected}, directly: {}; test files that reach it: {}.\n",
-        impact.target.as_deref().unwrap_or("The changes"),
-        summary.files_by_depth.first().unwrap_or(&0),
-        summary.tests
-    );
+    let mut text = match summary.unknown_changes {
+        0 => String::new(),
+        count => {
+            format!("Changed files whose effect is not known: {count} of {}.\n", summary.changes)
+        }
+    };
+    if impact.target.is_some() || summary.unknown_changes < summary.changes {
+        let changes = if text.is_empty() { "The changes" } else { "The other changes" };
+        text += &format!(
+            "{}: other files affected: {affected}, directly: {}; test files that reach it: {}.\n",
+            impact.target.as_deref().unwrap_or(changes),
+            summary.files_by_depth.first().unwrap_or(&0),
+            summary.tests
+        );
+    }
     text += &list("Changed", impact.changes.iter().map(change), summary.changes);
     text += &list("Affected", impact.files.iter().filter(|it| it.depth > 0).map(reached), affected);
     let callers = impact
@@ -152,7 +161,8 @@ fn change(change: &Change) -> String {
             (!names.is_empty()).then(|| format!("; {verb} {}", some_of(names, NAMES_IN_A_LINE))),
         );
     }
-    text + if change.is_source { "" } else { "; not source, so its effect is not known" }
+    text.extend(change.unknown.iter().map(|why| format!("; {why}, so its effect is not known")));
+    text
 }
 
 fn reached(file: &ReachedFile) -> String {

@@ -49,9 +49,23 @@ fn domain<'a>(snapshot: &'a Snapshot, name: &str) -> Result<MapView<'a>, Error> 
 fn overview(codelore: &Codelore, view: &MapView<'_>, limit: usize) -> Result<String, Error> {
     let analysis = codelore.analyze()?;
     let languages = analysis.languages.iter().map(|it| format!("{} {}", it.files, it.language));
-    let mut text = format!(
-        "Source files: {}. Unresolved imports: {}. Skipped files and folders: {}.\n",
-        languages.collect::<Vec<_>>().join(", "),
+    let languages = if analysis.files == 0 {
+        "none".to_owned()
+    } else {
+        languages.collect::<Vec<_>>().join(", ")
+    };
+    let unread = analysis.unread_languages.iter();
+    let unread: Vec<String> =
+        unread.map(|unread| format!("{} {}", unread.files, unread.language)).collect();
+    let mut text = match unread.is_empty() {
+        true => String::new(),
+        false => format!(
+            "Files in languages that are not read: {}. Their definitions and uses are not known; search and read show their text.\n",
+            unread.join(", ")
+        ),
+    };
+    text += &format!(
+        "Source files: {languages}. Unresolved imports: {}. Skipped files and folders: {}.\n",
         analysis.imports.unresolved,
         analysis.skipped.len()
     );

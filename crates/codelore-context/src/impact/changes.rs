@@ -1,23 +1,19 @@
 //! Which definitions differ between two versions of a file.
 
-use codelore_index::Repo;
+use codelore_index::git::FileChange;
+use codelore_index::{Repo, Unseen};
 use codelore_lang::{DefinitionIndex, Facts, FileId, Import, Language, Span, Takes};
 use rayon::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::reach::Place;
 
-/// A path whose content may differ from what it was.
-pub struct FileChange {
-    pub path: String,
-    /// None if the file is new, and empty if it was no text.
-    pub old_text: Option<String>,
-}
-
 #[derive(Clone, Debug, PartialEq)]
 pub struct ChangedFile {
     pub path: String,
     pub status: Status,
+    /// Present if the file is out of sight, so that its definitions are not known.
+    pub unseen: Option<Unseen>,
     /// The local ids of the definitions that are new or differ.
     pub changed: Vec<String>,
     /// The local ids of the definitions that are gone.
@@ -56,27 +52,34 @@ pub(super) fn compare(
     };
     let current: Vec<Option<(FileId, Option<String>)>> =
         changes.par_iter().map(read).collect::<Result<_, _>>()?;
-    let origins = renames(changes, &current);
+    let is_deleted = |change: &FileChange| {
+        repo.out_of_sight(&change.path).is_none()
+            && repo.root().join(&change.path).symlink_metadata().is_err()
+    };
+    let origins = renames(changes, &current, is_deleted);
     let compare_one = |(index, change): (usize, &FileChange)| {
         let origin = origins.get(&index).map(|&deleted| &changes[deleted]);
         let new = current[index].as_ref().map(|(file, text)| (*file, text.as_deref()));
         let status = match (origin, &change.old_text, new) {
             (Some(origin), ..) => Status::Renamed { from: origin.path.clone() },
-            (_, None, None) => return None,
+            (_, None, None) if is_deleted(change) => return None,
             (_, None, _) => Status::Added,
             (_, Some(old), Some((_, new))) if Some(old.as_str()) == new => return None,
             (_, _, Some(_)) => Status::Modified,
-            // A file that is ignored or too large is not in the index, and yet is not deleted.
-            _ if repo.root().join(&change.path).symlink_metadata().is_ok() => return None,
+            _ if !is_deleted(change) => Status::Modified,
             _ if origins.values().any(|&deleted| deleted == index) => return None,
             _ => Status::Deleted,
         };
         let summary = ChangedFile {
             path: change.path.clone(),
             status,
+            unseen: repo.out_of_sight(&change.path),
             changed: Vec::new(),
             removed: Vec::new(),
         };
+        if summary.unseen.is_some() {
+            return Some(Compared { summary, places: Vec::new(), old: None });
+        }
         Some(compare_versions(repo, summary, origin.unwrap_or(change), new))
     };
     Ok(changes.par_iter().enumerate().filter_map(compare_one).collect())
@@ -86,6 +89,7 @@ pub(super) fn compare(
 fn renames(
     changes: &[FileChange],
     current: &[Option<(FileId, Option<String>)>],
+    is_deleted: impl Fn(&FileChange) -> bool,
 ) -> FxHashMap<usize, usize> {
     /// Every pair is compared. Beyond this, a rename counts as a deletion and an addition.
     const MOST_PAIRS: usize = 250_000;
@@ -93,7 +97,7 @@ fn renames(
     for (index, (change, current)) in changes.iter().zip(current).enumerate() {
         match (&change.old_text, current) {
             (None, Some((_, Some(text)))) => added.push((index, distinct_lines(text))),
-            (Some(text), None) => deleted.push((index, distinct_lines(text))),
+            (Some(text), None) if is_deleted(change) => deleted.push((index, distinct_lines(text))),
             _ => {}
         }
     }

@@ -5,11 +5,12 @@ mod past;
 
 use std::cmp::Reverse;
 
+use codelore_index::git::FileChange;
 use codelore_index::{Repo, Role};
 use codelore_lang::{FileId, Kind, PossibleCall, SymbolId, paths};
 use rustc_hash::FxHashSet;
 
-pub use changes::{ChangedFile, FileChange, Status};
+pub use changes::{ChangedFile, Status};
 
 use crate::cover::{Covered, files_of};
 use crate::reach::{self, Place, Users, Visit, Walk};

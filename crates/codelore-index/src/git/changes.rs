@@ -1,152 +1,229 @@
-//! Asks git what changed, without letting the repository's configuration run anything.
+//! Asks git what changed, in each repository of the tree.
 
-use std::io::{BufRead, Read, Write};
+use std::fs;
 use std::path::Path;
-use std::process::{Command, Stdio};
 
+use codelore_lang::paths;
 use codelore_text::decode;
 
-#[derive(Debug, thiserror::Error)]
-pub enum Error {
-    #[error("cannot run git: {0}")]
-    Missing(std::io::Error),
-    #[error("git failed: {0}")]
-    Failed(String),
-    #[error("git knows no revision `{0}`")]
-    Revision(String),
+use super::program::Git;
+use super::{Checkout, Error, Tracked};
+use crate::{FileMap, Unseen, walk};
+
+/// A path whose content differs from what it was.
+pub struct FileChange {
+    /// It ends in `/` for a submodule whose files cannot be compared.
+    pub path: String,
+    /// None if the file is new, and empty if it was no text or is not checked out.
+    pub old_text: Option<String>,
 }
 
-/// The files below `root` that may differ from a commit, each with its text in that commit, or with
-/// none if it is new. Staged, unstaged and untracked changes all count.
+/// The files below the root that differ from a commit, sorted by path. Staged, unstaged and
+/// untracked changes all count, and so do those in submodules and other repositories of the map.
 ///
 /// The commit is `HEAD`, or else where `HEAD` branched off from `since`.
-pub fn changes(root: &Path, since: Option<&str>) -> Result<Vec<(String, Option<String>)>, Error> {
-    let mut git = Git { root, settings: vec![("core.fsmonitor".to_owned(), "false")] };
-    git.run(&["rev-parse", "--git-dir"], b"")?;
-    git.switch_off_filters();
-    let mut new = git.run(&["ls-files", "-z", "--others", "--exclude-standard"], b"")?;
-    let mut old = Vec::new();
-    if let Some(base) = git.base(since)? {
-        let raw = [
-            "diff-index",
-            "-z",
-            "--raw",
-            "--relative",
-            "--no-renames",
-            "--ignore-submodules",
-            &base,
-            "--",
-        ];
-        let listing = git.run(&raw, b"")?;
-        let fields: Vec<&[u8]> = listing.split(|&byte| byte == 0).collect();
-        for [entry, path] in fields.as_chunks::<2>().0 {
-            let entry = String::from_utf8_lossy(entry);
-            match entry.split(' ').collect::<Vec<_>>()[..] {
-                [":000000", ..] => new.extend(path.iter().chain(&[0])),
-                [":100644" | ":100755", _, blob, ..] => {
-                    old.push((String::from_utf8_lossy(path).into_owned(), blob.to_owned()))
+pub fn changes(map: &FileMap, since: Option<&str>) -> Result<Vec<FileChange>, Error> {
+    let mut search = Search { map, visited: Vec::new(), changes: Vec::new() };
+    for walk::Repository { folder, checkout, tracks_files } in &map.repositories {
+        if search.visited.contains(folder) {
+            continue;
+        }
+        let git = Git::open(&map.root.join(folder), checkout)?;
+        if folder.is_empty() && !tracks_files && git.answer(&["check-ignore", "."]).is_some() {
+            continue;
+        }
+        // A revision of the outer repository means nothing in a clone that merely lies inside it.
+        let is_outermost =
+            !search.visited.iter().any(|outer| paths::below(outer, folder).is_some());
+        let base = base(&git, since.filter(|_| is_outermost))?;
+        search.repository(&git, folder, checkout, base.as_deref())?;
+    }
+    if search.visited.is_empty() {
+        return Err(Error::NoRepository { folder: map.root.clone() });
+    }
+    let mut changes = search.changes;
+    // A file that was only taken out of git's index is listed as both, and keeps its old text.
+    changes.sort_by(|a, b| (&a.0, a.1.is_none()).cmp(&(&b.0, b.1.is_none())));
+    changes.dedup_by(|later, kept| later.0 == kept.0);
+    changes.retain(|(path, old)| old.as_ref().is_none_or(|old| !holds(&map.root.join(path), old)));
+    let decoded = |(path, old): (String, Option<Vec<u8>>)| FileChange {
+        path,
+        old_text: old.map(|bytes| decode(bytes).unwrap_or_default()),
+    };
+    Ok(changes.into_iter().map(decoded).collect())
+}
+
+const ABSENT: &str = "000000";
+const SUBMODULE: &str = "160000";
+
+struct Search<'a> {
+    map: &'a FileMap,
+    visited: Vec<String>,
+    /// Each path that may differ, with its earlier bytes.
+    changes: Vec<(String, Option<Vec<u8>>)>,
+}
+
+/// A line of `git diff-index`.
+struct Difference {
+    path: String,
+    old_mode: String,
+    new_mode: String,
+    old_id: String,
+}
+
+impl Search<'_> {
+    /// With no `base`, everything is new.
+    fn repository(
+        &mut self,
+        git: &Git<'_>,
+        folder: &str,
+        checkout: &Checkout,
+        base: Option<&str>,
+    ) -> Result<(), Error> {
+        self.visited.push(folder.to_owned());
+        let differences = match base {
+            Some(base) => self.tracked_files(git, folder, base).map_err(|error| {
+                let promisors = r"^(remote\..*\.promisor|extensions\.partialclone)$";
+                match git.answer(&["config", "--get-regexp", promisors]) {
+                    Some(_) => {
+                        Error::Partial { folder: git.folder.clone(), commit: base.to_owned() }
+                    }
+                    None => error,
                 }
-                _ => {}
+            })?,
+            None => Vec::new(),
+        };
+        let root = &self.map.root;
+        let submodules = Tracked::read(checkout, root)
+            .map_err(|cause| Error::Failed { folder: git.folder.clone(), cause })?
+            .submodules;
+        let cached = base.is_none().then_some("--cached");
+        let listing =
+            ["ls-files", "-z", "--others", "--exclude-standard"].into_iter().chain(cached);
+        let new = git.fields(&listing.collect::<Vec<_>>())?;
+        let new = new.iter().map(|path| paths::child(folder, path));
+        // Git lists a repository as its folder.
+        let new = new.filter(|path| !path.ends_with('/') && !submodules.contains(path));
+        self.changes.extend(new.filter(|path| is_project(self.map, path)).map(|path| (path, None)));
+
+        for path in &submodules {
+            let difference = differences.iter().find(|difference| difference.path == *path);
+            let old = difference.filter(|it| it.old_mode == SUBMODULE).map(|it| it.old_id.as_str());
+            let is_new = base.is_none() || difference.is_some() && old.is_none();
+            // A link in its place is not followed.
+            let inside = root.join(path);
+            let is_real = dunce::canonicalize(&inside).is_ok_and(|real| real == inside);
+            match Checkout::at(&inside).filter(|_| is_real && path != folder) {
+                Some(checkout) if checkout.is_linked_worktree() => {}
+                Some(checkout) => {
+                    self.submodule(path, &checkout, old.or((!is_new).then_some("HEAD")))?
+                }
+                None if is_new || old.is_some() => {
+                    self.changes.push((paths::child(path, ""), old.map(|_| Vec::new())))
+                }
+                None => {}
             }
         }
-    } else {
-        new.extend(git.run(&["ls-files", "-z"], b"")?);
+        let removed =
+            differences.iter().filter(|it| it.old_mode == SUBMODULE && it.new_mode != SUBMODULE);
+        self.changes.extend(removed.map(|it| (paths::child(&it.path, ""), Some(Vec::new()))));
+        Ok(())
     }
-    let texts = git.blobs(old.iter().map(|(_, blob)| blob.as_str()))?;
-    let old = old.into_iter().zip(texts).map(|((path, _), text)| (path, Some(text)));
-    let new = new.split(|&byte| byte == 0).filter(|path| !path.is_empty());
-    let mut changes: Vec<_> =
-        old.chain(new.map(|path| (String::from_utf8_lossy(path).into_owned(), None))).collect();
-    // A file that was only taken out of git's index is listed as both, and keeps its old text.
-    changes.sort_by(|a, b| a.0.cmp(&b.0));
-    changes.dedup_by(|later, kept| later.0 == kept.0);
-    Ok(changes)
+
+    fn submodule(
+        &mut self,
+        folder: &str,
+        checkout: &Checkout,
+        old: Option<&str>,
+    ) -> Result<(), Error> {
+        let git = Git::open(&checkout.top, checkout)?;
+        let lacking = |old: &str| Error::SubmoduleCommit {
+            folder: git.folder.clone(),
+            commit: old.to_owned(),
+        };
+        let base = old.map(|old| commit(&git, old).ok_or_else(|| lacking(old))).transpose()?;
+        self.repository(&git, folder, checkout, base.as_deref())
+    }
+
+    /// Takes the files that differ from `base`, and gives back the differences of submodules.
+    fn tracked_files(
+        &mut self,
+        git: &Git<'_>,
+        folder: &str,
+        base: &str,
+    ) -> Result<Vec<Difference>, Error> {
+        // To tell whether a submodule is dirty, git would run there with its filters on.
+        let options = ["-z", "--raw", "--relative", "--no-renames", "--ignore-submodules=dirty"];
+        let fields = git.fields(&[&["diff-index"], &options[..], &[base, "--"]].concat())?;
+        let (mut submodules, mut old_files) = (Vec::new(), Vec::new());
+        for [entry, path] in fields.as_chunks::<2>().0 {
+            let mut parts = entry.trim_start_matches(':').split(' ');
+            let [old_mode, new_mode, old_id] = [(); 3].map(|()| parts.next().unwrap_or_default());
+            let path = paths::child(folder, path);
+            if old_mode == SUBMODULE || new_mode == SUBMODULE {
+                let [old_mode, new_mode, old_id] = [old_mode, new_mode, old_id].map(str::to_owned);
+                submodules.push(Difference { path: path.clone(), old_mode, new_mode, old_id });
+            }
+            match old_mode {
+                _ if walk::is_own_output(&path) => {}
+                ABSENT if new_mode != SUBMODULE => self.changes.push((path, None)),
+                ABSENT | SUBMODULE => {}
+                // There is nothing to compare it with, and a partial clone would not have it.
+                _ if self.map.out_of_sight(&path) == Some(Unseen::NotCheckedOut) => {
+                    self.changes.push((path, Some(Vec::new())))
+                }
+                _ => old_files.push((path, old_id)),
+            }
+        }
+        let blobs = git.blobs(old_files.iter().map(|&(_, id)| id))?;
+        self.changes
+            .extend(old_files.into_iter().zip(blobs).map(|((path, _), old)| (path, Some(old))));
+        Ok(submodules)
+    }
 }
 
-struct Git<'a> {
-    root: &'a Path,
-    settings: Vec<(String, &'static str)>,
+/// None in a repository that has no commit yet.
+fn base(git: &Git<'_>, since: Option<&str>) -> Result<Option<String>, Error> {
+    let Some(since) = since else { return Ok(commit(git, "HEAD")) };
+    let named = commit(git, since);
+    if let Some(fork) = named.as_ref().and_then(|named| git.answer(&["merge-base", named, "HEAD"]))
+    {
+        return Ok(Some(fork));
+    }
+    let (folder, revision) = (git.folder.clone(), since.to_owned());
+    match git.answer(&["rev-parse", "--is-shallow-repository"]).as_deref() {
+        Some("true") => Err(Error::Shallow { folder, revision }),
+        // Histories that never met differ in all that their tips differ in.
+        _ => named.map(Some).ok_or(Error::Revision { folder, revision }),
+    }
 }
 
-impl Git<'_> {
-    /// Git runs a clean filter when it compares a file that was touched a moment ago.
-    fn switch_off_filters(&mut self) {
-        let keys = self.run(&["config", "-z", "--name-only", "--get-regexp", r"^filter\."], b"");
-        for key in String::from_utf8_lossy(&keys.unwrap_or_default()).split('\0') {
-            let Some((filter, _)) = key.rsplit_once('.') else { continue };
-            let parts = [("clean", ""), ("smudge", ""), ("process", ""), ("required", "false")];
-            self.settings.extend(parts.map(|(part, value)| (format!("{filter}.{part}"), value)));
-        }
-    }
+fn commit(git: &Git<'_>, name: &str) -> Option<String> {
+    let id =
+        git.answer(&["rev-parse", "--verify", "--end-of-options", &format!("{name}^{{commit}}")]);
+    id.filter(|id| id.bytes().all(|byte| byte.is_ascii_hexdigit()))
+}
 
-    /// None in a repository that has no commit yet.
-    fn base(&self, since: Option<&str>) -> Result<Option<String>, Error> {
-        let word = |arguments: &[&str]| {
-            Some(String::from_utf8_lossy(&self.run(arguments, b"").ok()?).trim().to_owned())
-        };
-        let commit = |name| {
-            word(&["rev-parse", "--verify", "--end-of-options", &format!("{name}^{{commit}}")])
-        };
-        let Some(since) = since else { return Ok(commit("HEAD")) };
-        let named = commit(since).filter(|id| id.bytes().all(|byte| byte.is_ascii_hexdigit()));
-        let named = named.ok_or_else(|| Error::Revision(since.to_owned()))?;
-        Ok(word(&["merge-base", &named, "HEAD"]).or(Some(named)))
-    }
+/// Whether an untracked file is someone's work, and not our output or part of a folder such as a
+/// virtual environment.
+fn is_project(map: &FileMap, path: &str) -> bool {
+    let is_in_skipped_folder =
+        map.out_of_sight(path) == Some(Unseen::Skipped) && !map.is_skipped(path);
+    !walk::is_own_output(path) && !is_in_skipped_folder
+}
 
-    /// The text of each blob, which is empty for a binary one.
-    fn blobs<'id>(&self, ids: impl Iterator<Item = &'id str>) -> Result<Vec<String>, Error> {
-        let request: String = ids.flat_map(|id| [id, "\n"]).collect();
-        let output = self.run(&["cat-file", "--batch"], request.as_bytes())?;
-        let (mut rest, mut texts) = (&output[..], Vec::new());
-        let mut header = String::new();
-        while rest.read_line(&mut header).is_ok_and(|length| length > 0) {
-            let size =
-                header.trim_end().rsplit(' ').next().and_then(|size| size.parse::<u64>().ok());
-            let size =
-                size.ok_or_else(|| Error::Failed(format!("the object {}", header.trim_end())))?;
-            let mut bytes = Vec::new();
-            // Reading from memory cannot fail. A line end follows the content.
-            let _ = (&mut rest).take(size + 1).read_to_end(&mut bytes);
-            bytes.pop();
-            texts.push(decode(bytes).unwrap_or_default());
-            header.clear();
+/// Whether a file still has its old content. Git lists one that was only touched, too.
+fn holds(file: &Path, old: &[u8]) -> bool {
+    match file.symlink_metadata() {
+        Ok(metadata) if metadata.is_symlink() => {
+            fs::read_link(file).is_ok_and(|target| target.as_os_str().as_encoded_bytes() == old)
         }
-        Ok(texts)
-    }
-
-    fn run(&self, arguments: &[&str], input: &[u8]) -> Result<Vec<u8>, Error> {
-        let mut command = Command::new("git");
-        command.arg("-C").arg(self.root).args(arguments);
-        command.envs([
-            ("GIT_OPTIONAL_LOCKS", "0"),
-            ("GIT_NO_LAZY_FETCH", "1"),
-            ("GIT_ALLOW_PROTOCOL", ""),
-        ]);
-        command.env("GIT_CONFIG_COUNT", self.settings.len().to_string());
-        for (index, (key, value)) in self.settings.iter().enumerate() {
-            command
-                .env(format!("GIT_CONFIG_KEY_{index}"), key)
-                .env(format!("GIT_CONFIG_VALUE_{index}"), value);
+        // Checking out may have turned each line end into two bytes.
+        Ok(metadata) if metadata.is_file() && metadata.len() <= 2 * old.len() as u64 => {
+            fs::read(file).is_ok_and(|new| {
+                new == old || decode(new).is_some_and(|new| Some(new) == decode(old.to_vec()))
+            })
         }
-        command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
-        let mut child = command.spawn().map_err(Error::Missing)?;
-        let stdin = child.stdin.take();
-        let output = std::thread::scope(|scope| {
-            // If git stops reading, its exit status says why.
-            scope.spawn(|| stdin.map(|mut stdin| stdin.write_all(input)));
-            child.wait_with_output().map_err(Error::Missing)
-        })?;
-        let complaint = String::from_utf8_lossy(&output.stderr);
-        match output.status.success() {
-            true => Ok(output.stdout),
-            false => Err(Error::Failed(
-                complaint
-                    .lines()
-                    .next()
-                    .unwrap_or_default()
-                    .trim_start_matches("fatal: ")
-                    .to_owned(),
-            )),
-        }
+        _ => false,
     }
 }

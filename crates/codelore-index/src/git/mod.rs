@@ -3,9 +3,33 @@
 mod changes;
 mod checkout;
 mod operation;
+mod program;
 mod tracked;
 
-pub use changes::{Error, changes};
+use std::path::PathBuf;
+
+pub use changes::{FileChange, changes};
 pub(crate) use checkout::Checkout;
 pub use operation::{Operation, operation_in_progress};
 pub(crate) use tracked::{Tracked, declared_submodules};
+
+/// Each `folder` is where git was run.
+#[derive(Debug, thiserror::Error)]
+pub enum Error {
+    #[error("cannot run git: {0}")]
+    Missing(std::io::Error),
+    #[error("no git repository tracks {}", folder.display())]
+    NoRepository { folder: PathBuf },
+    #[error("git does not trust {}, which another user owns", top.display())]
+    Untrusted { top: PathBuf },
+    #[error("git failed in {}: {cause}", folder.display())]
+    Failed { folder: PathBuf, cause: String },
+    #[error("git knows no revision `{revision}` in {}", folder.display())]
+    Revision { folder: PathBuf, revision: String },
+    #[error("the shallow clone {} lacks the history back to `{revision}`", folder.display())]
+    Shallow { folder: PathBuf, revision: String },
+    #[error("the submodule {} lacks the commit {commit}, which it was at before", folder.display())]
+    SubmoduleCommit { folder: PathBuf, commit: String },
+    #[error("the partial clone {} lacks the earlier text of the changed files", folder.display())]
+    Partial { folder: PathBuf, commit: String },
+}

@@ -8,6 +8,19 @@ use crate::layout::{Column, Text, counted, number};
 
 pub(crate) fn analysis(analysis: &Analysis, all: bool) -> Text {
     let mut report = Report { text: Text::default(), all };
+    let unread = &analysis.unread_languages;
+    if !unread.is_empty() {
+        let count: usize = unread.iter().map(|language| language.files).sum();
+        let all = counted(count + analysis.files, "code file");
+        report.text.line(&format!(
+            "Not read: {} of {all}, whose definitions and edges are not known",
+            number(count)
+        ));
+        let rows =
+            unread.iter().map(|unread| [unread.language.to_owned(), counted(unread.files, "file")]);
+        report.text.table("  ", [Left, Right], rows);
+        report.text.line("");
+    }
     let (files, edges) = (counted(analysis.files, "source file"), counted(analysis.edges, "edge"));
     let others = analysis.roles.iter().filter(|(role, _)| **role != "main");
     let others: Vec<String> =
@@ -53,7 +66,9 @@ pub(crate) fn analysis(analysis: &Analysis, all: bool) -> Text {
         (imports.unresolved, "unresolved", advice.to_owned()),
     ];
     let rows = rows.map(|(count, sort, aside)| [number(count), sort.to_owned(), aside]);
-    report.section("Imports", usize::MAX, [Right, Left, Aside], rows.into_iter());
+    if analysis.files > 0 {
+        report.section("Imports", usize::MAX, [Right, Left, Aside], rows.into_iter());
+    }
     let rows = analysis.skipped.iter().map(|it| [it.path.clone(), it.reason.clone()]);
     report.section("Skipped", 8, [Left, Aside], rows);
     let rows = analysis.problems.iter().map(|it| {
@@ -67,7 +82,10 @@ pub(crate) fn unresolved(analysis: &Analysis) -> Text {
     let mut text = Text::default();
     unresolved_rows(&mut text, "", &analysis.unresolved);
     if analysis.unresolved.is_empty() {
-        text.note("every import is resolved");
+        text.note(match analysis.unread_languages.is_empty() {
+            true => "every import is resolved",
+            false => "no import is unresolved in the languages that are read",
+        });
     }
     text
 }

@@ -76,31 +76,7 @@ pub(crate) fn impact(impact: &Impact) -> Text {
         text.note("nothing has changed; `--diff REV` also takes the commits since a revision");
         return text;
     }
-    let subject = match &impact.target {
-        Some(target) => format!("Changing {target}"),
-        None => format!("The changes in {}", counted(summary.changes, "file")),
-    };
-    let affected: usize = summary.files_by_depth.iter().sum();
-    let direct = summary.files_by_depth.first().copied().unwrap_or(0);
-    text.line(&format!(
-        "{subject} can affect {} ({} directly), and {} the change.",
-        counted(affected, "other file"),
-        number(direct),
-        counted(summary.tests, "test file")
-            + if summary.tests == 1 { " reaches" } else { " reach" },
-    ));
-    let unbound = match summary.possible_callers {
-        0 => "No unbound call has a changed method's name".to_owned(),
-        count => format!("{} could not be bound", counted(count, "possible caller")),
-    };
-    text.line(&match summary.further_possible_callers {
-        0 => format!("{unbound}."),
-        count => format!(
-            "{unbound}; {} may reach methods that are affected in turn.",
-            counted(count, "unbound call")
-        ),
-    });
-
+    impact_headline(&mut text, impact);
     if !impact.changes.is_empty() {
         text.heading("Changed");
         text.table("  ", [Aside, Left, Aside], impact.changes.iter().map(change_row));
@@ -119,6 +95,7 @@ pub(crate) fn impact(impact: &Impact) -> Text {
             reached(&mut text, &files);
         }
     }
+    let affected: usize = summary.files_by_depth.iter().sum();
     rest(&mut text, affected - impact.files.iter().filter(|file| file.depth > 0).count());
     if !impact.possible_callers.is_empty() {
         text.heading("Possible callers");
@@ -141,6 +118,43 @@ pub(crate) fn impact(impact: &Impact) -> Text {
     text
 }
 
+fn impact_headline(text: &mut Text, impact: &Impact) {
+    let summary = &impact.summary;
+    let (unknown, known) = (summary.unknown_changes, summary.changes - summary.unknown_changes);
+    if unknown > 0 {
+        text.line(&format!(
+            "What the changes in {} affect is not known.",
+            counted(unknown, "file")
+        ));
+    }
+    let subject = match &impact.target {
+        Some(target) => format!("Changing {target}"),
+        None if known == 0 => return,
+        None if unknown > 0 => format!("The changes in {}", counted(known, "more file")),
+        None => format!("The changes in {}", counted(known, "file")),
+    };
+    let affected: usize = summary.files_by_depth.iter().sum();
+    let direct = summary.files_by_depth.first().copied().unwrap_or(0);
+    text.line(&format!(
+        "{subject} can affect {} ({} directly), and {} the change.",
+        counted(affected, "other file"),
+        number(direct),
+        counted(summary.tests, "test file")
+            + if summary.tests == 1 { " reaches" } else { " reach" },
+    ));
+    let unbound = match summary.possible_callers {
+        0 => "No unbound call has a changed method's name".to_owned(),
+        count => format!("{} could not be bound", counted(count, "possible caller")),
+    };
+    text.line(&match summary.further_possible_callers {
+        0 => format!("{unbound}."),
+        count => format!(
+            "{unbound}; {} may reach methods that are affected in turn.",
+            counted(count, "unbound call")
+        ),
+    });
+}
+
 fn rest(text: &mut Text, count: usize) {
     if count > 0 {
         text.line(&format!("  and {} more (--max-files 0 or --json lists all)", number(count)));
@@ -155,9 +169,7 @@ fn change_row(change: &Change) -> [String; 3] {
     if !change.removed.is_empty() {
         parts.push(format!("removes {}", some_of(&change.removed)));
     }
-    if !change.is_source {
-        parts.push("not source: its effect is not known".to_owned());
-    }
+    parts.extend(change.unknown.iter().map(|why| format!("{why}: its effect is not known")));
     [change.status.to_owned(), change.path.clone(), parts.join("; ")]
 }
 

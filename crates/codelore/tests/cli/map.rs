@@ -1,5 +1,7 @@
 //! The commands that read the map.
 
+mod unread;
+
 use expect_test::expect;
 use serde_json::json;
 
@@ -322,11 +324,11 @@ fn a_wrong_file_gets_a_way_forward() {
     project.check(
         &["deps", "README.md"],
         expect![[r#"
-        --- stderr
-        error: README.md is not a source file of the map
-        hint: it is ignored, outside the root, or in a language that codelore does not read
-        --- status 2
-    "#]],
+            --- stderr
+            error: README.md is not a source file of the map
+            hint: it is outside the root, or no program code
+            --- status 2
+        "#]],
     );
     project.check(
         &["graph", "--exclude", "a["],
@@ -355,11 +357,11 @@ fn a_tree_without_source_says_what_it_holds() {
         hint: point -C at a repository's root, and check its .gitignore and .loreignore; codelore reads Go, Java, JavaScript, TypeScript, Vue, Svelte, Python and Rust
         --- status 2
     "#]]);
-    project.write("main.c", "");
+    project.write("rows.csv", "");
     project.write("Makefile", "");
     project.check(&["build"], expect![[r#"
         --- stderr
-        error: no source files in ROOT, only 1 .c and 1 Makefile
+        error: no source files in ROOT, only 1 .csv and 1 Makefile
         hint: point -C at a repository's root, and check its .gitignore and .loreignore; codelore reads Go, Java, JavaScript, TypeScript, Vue, Svelte, Python and Rust
         --- status 2
     "#]]);

@@ -1,5 +1,7 @@
 //! `find`, `cover` and `impact`.
 
+mod repositories;
+
 use std::fs;
 
 use expect_test::expect;
@@ -315,7 +317,8 @@ fn a_diff_is_mapped_to_the_symbols_that_differ() {
     project.write("notes.txt", "Hello.\n");
     project.write(".lore/wiki/index.md", "# Index\n");
     project.check(&["impact", "--diff"], expect![[r#"
-        The changes in 4 files can affect 1 other file (1 directly), and 1 test file reaches the change.
+        What the changes in 1 file affect is not known.
+        The changes in 3 more files can affect 1 other file (1 directly), and 1 test file reaches the change.
         No unbound call has a changed method's name.
 
         Changed
@@ -375,7 +378,7 @@ fn a_diff_since_a_revision_has_only_this_branch_s_changes() {
     git(&project, &["commit", "-qam", "Ours"]);
     let run = project.run_in("", &["-C", "shapes", "impact", "--diff", "main", "--json"]);
     let changes = &serde_json::from_str::<serde_json::Value>(&run.stdout).unwrap()["changes"];
-    let change = json!({"path": "units.py", "status": "modified", "from": null, "is_source": true, "changed": ["scale"], "removed": []});
+    let change = json!({"path": "units.py", "status": "modified", "from": null, "is_source": true, "unknown": null, "changed": ["scale"], "removed": []});
     assert_eq!(changes, &json!([change]));
     project.check(
         &["impact", "--diff=--output=x"],
