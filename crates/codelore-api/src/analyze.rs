@@ -4,7 +4,7 @@ use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
 use codelore_index::{FileMap, Role};
-use codelore_lang::{FileId, Language};
+use codelore_lang::{FileId, Language, paths};
 use serde::Serialize;
 
 use crate::cycles::cycles_of;
@@ -41,7 +41,7 @@ pub struct Analysis {
     pub external: Vec<ExternalPackage>,
     /// Every import that leads nowhere.
     pub unresolved: Vec<UnresolvedImport>,
-    /// Files and folders that could not be used.
+    /// Files and folders that could not be used, or are not checked out.
     pub skipped: Vec<Skipped>,
     /// Source files and manifests that were only partly understood.
     pub problems: Vec<Problem>,
@@ -150,10 +150,6 @@ impl Codelore {
             let mut roles = BTreeMap::new();
             repo.sources()
                 .for_each(|(_, source)| *roles.entry(source.role.name()).or_default() += 1);
-            let skipped = repo
-                .skipped()
-                .iter()
-                .map(|it| Skipped { path: it.path.clone(), reason: it.reason.clone() });
             Ok(Analysis {
                 unread_languages: unread_languages(repo),
                 files: repo.source_count(),
@@ -172,7 +168,7 @@ impl Codelore {
                 },
                 external,
                 unresolved,
-                skipped: skipped.collect(),
+                skipped: skipped(repo),
                 problems: problems(repo),
             })
         })
@@ -250,6 +246,33 @@ pub(crate) fn possible_importers(map: &FileMap, files: &[FileId]) -> Vec<FileId>
         .sources()
         .filter(|(_, it)| it.role != Role::Vendored && families.contains(&it.language.family()));
     sources.map(|(file, _)| file).collect()
+}
+
+fn skipped(map: &FileMap) -> Vec<Skipped> {
+    let unusable = map.skipped().iter();
+    let unusable = unusable
+        .map(|skipped| Skipped { path: skipped.path.clone(), reason: skipped.reason.clone() });
+    let absent = not_checked_out(map).into_iter();
+    let absent = absent.map(|path| Skipped { path, reason: "it is not checked out".to_owned() });
+    let mut skipped: Vec<Skipped> = unusable.chain(absent).collect();
+    skipped.sort_by(|a, b| a.path.cmp(&b.path));
+    skipped
+}
+
+/// What the checkout lacks, with a folder standing for its files if it is missing itself.
+pub(crate) fn not_checked_out(map: &FileMap) -> Vec<String> {
+    let widen = |path: &String| {
+        let folders = paths::ancestors(paths::parent(path));
+        let is_absent = |folder: &&str| !folder.is_empty() && !map.root().join(folder).exists();
+        folders.take_while(is_absent).last().map_or(path.clone(), |folder| paths::child(folder, ""))
+    };
+    let mut absent: Vec<String> = Vec::new();
+    for path in map.not_checked_out() {
+        if !absent.last().is_some_and(|last| last.ends_with('/') && path.starts_with(last)) {
+            absent.push(widen(path));
+        }
+    }
+    absent
 }
 
 fn problems(map: &FileMap) -> Vec<Problem> {

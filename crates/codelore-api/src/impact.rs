@@ -5,7 +5,7 @@ use codelore_context::impact::{self, Status};
 use codelore_index::{Repo, git};
 use serde::Serialize;
 
-use crate::analyze::possible_importers;
+use crate::analyze::{not_checked_out, possible_importers};
 use crate::cover::{cut, or_no_limit, target_id};
 use crate::error::from_index;
 use crate::files;
@@ -94,6 +94,8 @@ pub struct ImpactSummary {
     pub further_possible_callers: usize,
     /// How many imports in the same language are unresolved, and so could hide more.
     pub unresolved_imports: usize,
+    /// How many files and folders are not checked out, and so could hide more.
+    pub not_checked_out: usize,
 }
 
 /// A file that differs.
@@ -196,6 +198,7 @@ fn describe(
         changes: changes.len(),
         unknown_changes: changes.iter().filter(|change| change.unknown.is_some()).count(),
         files_by_depth,
+        not_checked_out: not_checked_out(repo).len(),
         tests: impact.tests.len(),
         possible_callers: impact.possible_calls.len(),
         further_possible_callers: impact.further_possible_calls,

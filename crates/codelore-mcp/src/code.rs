@@ -112,6 +112,9 @@ pub(crate) fn impact(codelore: &Codelore, arguments: &Arguments) -> Result<Strin
     if impact.target.as_ref().is_some_and(|it| !it.contains('#')) && affected == 0 {
         text += "Only uses in source code are followed, so a manifest or a data file shows none.\n";
     }
+    if summary.not_checked_out > 0 {
+        text += "\nSome of the repository is not checked out, and may be affected too.\n";
+    }
     let (calls, imports) = (summary.further_possible_callers, summary.unresolved_imports);
     if calls + imports > 0 {
         text += &format!(

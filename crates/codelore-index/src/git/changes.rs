@@ -29,7 +29,7 @@ pub fn changes(map: &FileMap, since: Option<&str>) -> Result<Vec<FileChange>, Er
             continue;
         }
         let git = Git::open(&map.root.join(folder), checkout)?;
-        if folder.is_empty() && !tracks_files && git.answer(&["check-ignore", "."]).is_some() {
+        if !tracks_files && watches_nothing(&git) {
             continue;
         }
         // A revision of the outer repository means nothing in a clone that merely lies inside it.
@@ -180,6 +180,14 @@ impl Search<'_> {
             .extend(old_files.into_iter().zip(blobs).map(|((path, _), old)| (path, Some(old))));
         Ok(submodules)
     }
+}
+
+/// Whether the folder is one that its repository ignores, or only holds a bare one.
+fn watches_nothing(git: &Git<'_>) -> bool {
+    let is_below_top =
+        git.answer(&["rev-parse", "--show-prefix"]).is_some_and(|path| !path.is_empty());
+    is_below_top && git.answer(&["check-ignore", "."]).is_some()
+        || git.answer(&["rev-parse", "--is-bare-repository"]).as_deref() == Some("true")
 }
 
 /// None in a repository that has no commit yet.

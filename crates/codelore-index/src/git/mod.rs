@@ -26,7 +26,7 @@ pub enum Error {
     Failed { folder: PathBuf, cause: String },
     #[error("git knows no revision `{revision}` in {}", folder.display())]
     Revision { folder: PathBuf, revision: String },
-    #[error("the shallow clone {} lacks the history back to `{revision}`", folder.display())]
+    #[error("the shallow clone {} lacks `{revision}`, or the history back to it", folder.display())]
     Shallow { folder: PathBuf, revision: String },
     #[error("the submodule {} lacks the commit {commit}, which it was at before", folder.display())]
     SubmoduleCommit { folder: PathBuf, commit: String },

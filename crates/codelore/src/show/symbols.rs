@@ -115,6 +115,9 @@ pub(crate) fn impact(impact: &Impact) -> Text {
         let count = counted(summary.unresolved_imports, "unresolved import");
         text.note(format!("{count} could hide more; `codelore analyze --unresolved` lists them"));
     }
+    if summary.not_checked_out > 0 {
+        text.note("what is not checked out could hide more; `codelore analyze` lists it");
+    }
     text
 }
 
@@ -122,10 +125,8 @@ fn impact_headline(text: &mut Text, impact: &Impact) {
     let summary = &impact.summary;
     let (unknown, known) = (summary.unknown_changes, summary.changes - summary.unknown_changes);
     if unknown > 0 {
-        text.line(&format!(
-            "What the changes in {} affect is not known.",
-            counted(unknown, "file")
-        ));
+        let files = counted(unknown, "file");
+        text.line(&format!("The effect of the changes in {files} is not known."));
     }
     let subject = match &impact.target {
         Some(target) => format!("Changing {target}"),

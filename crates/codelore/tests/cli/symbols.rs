@@ -317,7 +317,7 @@ fn a_diff_is_mapped_to_the_symbols_that_differ() {
     project.write("notes.txt", "Hello.\n");
     project.write(".lore/wiki/index.md", "# Index\n");
     project.check(&["impact", "--diff"], expect![[r#"
-        What the changes in 1 file affect is not known.
+        The effect of the changes in 1 file is not known.
         The changes in 3 more files can affect 1 other file (1 directly), and 1 test file reaches the change.
         No unbound call has a changed method's name.
 
@@ -383,11 +383,11 @@ fn a_diff_since_a_revision_has_only_this_branch_s_changes() {
     project.check(
         &["impact", "--diff=--output=x"],
         expect![[r#"
-        --- stderr
-        error: git knows no revision `--output=x`
-        hint: give one branch, tag or commit, such as `main` or `HEAD~3`
-        --- status 2
-    "#]],
+            --- stderr
+            error: git knows no revision `--output=x` in ROOT
+            hint: give one branch, tag or commit, such as `main` or `HEAD~3`
+            --- status 2
+        "#]],
     );
 }
 

@@ -10,15 +10,20 @@ const LIBRARY: &str = "//- src/pack.c\n//- src/tree.c\n//- include/tree.h\n//- r
 #[test]
 fn analyze_names_it_first() {
     let project = Project::new(LIBRARY);
-    project.check(&["analyze"], expect![[r#"
+    project.check(
+        &["analyze"],
+        expect![[r#"
         Not read: 4 of 4 code files, whose definitions and edges are not known
           C      3 files
           Shell   1 file
 
         0 source files, 0 definitions, 0 edges
-    "#]]);
+    "#]],
+    );
     project.write("release.py", "def release(): ...");
-    project.check(&["analyze"], expect![[r#"
+    project.check(
+        &["analyze"],
+        expect![[r#"
         Not read: 4 of 5 code files, whose definitions and edges are not known
           C      3 files
           Shell   1 file
@@ -38,7 +43,8 @@ fn analyze_names_it_first() {
           0  internal
           0  external
           0  unresolved
-    "#]]);
+    "#]],
+    );
     let analysis = project.json(&["analyze"]);
     let counts = json!([{"language": "C", "files": 3}, {"language": "Shell", "files": 1}]);
     let first = analysis.as_object().unwrap().iter().next().unwrap();

@@ -86,11 +86,12 @@ fn a_change_in_a_submodule_counts_whether_dirty_committed_or_recorded() {
 
     clone(&project, "");
     expect![[r#"
-        What the changes in 1 file affect is not known.
+        The effect of the changes in 1 file is not known.
 
         Changed
           modified  shop/  in a submodule that is not checked out: its effect is not known
-    "#]].assert_eq(&project.run_in("../clone", &["impact", "--diff", "HEAD~1"]).stdout);
+    "#]]
+    .assert_eq(&project.run_in("../clone", &["impact", "--diff", "HEAD~1"]).stdout);
 }
 
 #[test]
@@ -131,19 +132,23 @@ fn a_change_that_is_out_of_sight_has_an_unknown_effect() {
     }
     project.write("old/same.py", "\r\n");
     project.write("big.js", vec![b' '; (4 << 20) + 1]);
-    project.check(&["impact", "--diff", "HEAD~1", "--exclude", "shop"], expect![[r#"
-        What the changes in 6 files affect is not known.
+    project.check(
+        &["impact", "--diff", "HEAD~1", "--exclude", "shop"],
+        expect![[r#"
+            The effect of the changes in 6 files is not known.
 
-        Changed
-          modified  big.js       skipped: its effect is not known
-          modified  far/b.py     not checked out: its effect is not known
-          modified  fast.c       C is not read: its effect is not known
-          modified  old/a.py     ignored by .gitignore or .loreignore: its effect is not known
-          added     old/new.py   ignored by .gitignore or .loreignore: its effect is not known
-          modified  shop/tax.py  left out by --include or --exclude: its effect is not known
-        --- stderr
-        warning: could not fully read big.js; `codelore analyze` says why
-    "#]]);
+            Changed
+              modified  big.js       skipped: its effect is not known
+              modified  far/b.py     not checked out: its effect is not known
+              modified  fast.c       C is not read: its effect is not known
+              modified  old/a.py     ignored by .gitignore or .loreignore: its effect is not known
+              added     old/new.py   ignored by .gitignore or .loreignore: its effect is not known
+              modified  shop/tax.py  left out by --include or --exclude: its effect is not known
+            --- stderr
+            warning: could not fully read big.js; `codelore analyze` says why
+            note: what is not checked out could hide more; `codelore analyze` lists it
+        "#]],
+    );
 }
 
 #[test]
@@ -179,12 +184,15 @@ fn settings_from_the_environment_stay_in_force() {
     let mut project = committed(TAX);
     change_rate(&project, ".");
     project.set_variables([("GIT_TEST_ASSUME_DIFFERENT_OWNER", "1")]);
-    project.check(&["impact", "--diff"], expect![[r#"
+    project.check(
+        &["impact", "--diff"],
+        expect![[r#"
         --- stderr
         error: git does not trust ROOT, which another user owns
         hint: if you trust it, run `git config --global --add safe.directory "ROOT"`
         --- status 2
-    "#]]);
+    "#]],
+    );
     project.set_variables([
         ("GIT_CONFIG_COUNT", "1"),
         ("GIT_CONFIG_KEY_0", "safe.directory"),
@@ -230,4 +238,33 @@ fn without_git_the_map_is_the_same() {
     project.set_variables([("PATH", "")]);
     assert_eq!(project.json(&["impact", "rate"])["tests"], json!(["tests/test_tax.py"]));
     assert!(project.run(&["impact", "--diff"]).stderr.contains("install git"));
+}
+
+#[test]
+fn a_bare_repository_with_its_worktrees_is_one_project() {
+    let project = Project::new(&TAX.replace("//- ", "//- ../origin/"));
+    commit_folder(&project, "../origin");
+    script(&project, "clone --bare ../origin .bare");
+    project.write(".git", "gitdir: ./.bare\n");
+    script(&project, "worktree add main\nworktree add work");
+    change_rate(&project, "main");
+    assert_eq!(project.json(&["impact", "--diff"])["tests"], json!(["main/tests/test_tax.py"]));
+}
+
+#[test]
+fn what_the_user_ignores_everywhere_is_left_out_unless_it_is_tracked() {
+    let mut project = committed(&format!("{TAX}//- ../home/.config/git/ignore\nshop/"));
+    project.set_variables([("HOME", project.root().join("../home").display())]);
+    project.write("shop/scratch.py", "");
+    assert_eq!(project.json(&["analyze"])["files"], 3);
+}
+
+#[test]
+fn analyze_lists_what_is_not_checked_out() {
+    let project = committed(&format!("{TAX}//- web/a/b.py\n//- web/c.py\n//- shop/db/rows.py"));
+    script(&project, "sparse-checkout set --no-cone /* !/web/ !rows.py !test_other.py");
+    let skipped = &project.json(&["analyze"])["skipped"];
+    let absent = ["shop/db/", "tests/test_other.py", "web/"];
+    let absent = absent.map(|path| json!({"path": path, "reason": "it is not checked out"}));
+    assert_eq!(*skipped, json!(absent));
 }
