@@ -60,7 +60,8 @@ fn overview(codelore: &Codelore, view: &MapView<'_>, limit: usize) -> Result<Str
     let mut text = match unread.is_empty() {
         true => String::new(),
         false => format!(
-            "Files in languages that are not read: {}. Their definitions and uses are not known; search and read show their text.\n",
+            "Files in languages that are not read: {}. Their definitions and uses are not known: \
+             use search, and read with path:first-last.\n",
             unread.join(", ")
         ),
     };

@@ -130,3 +130,18 @@ fn filters_hide_sources_only_if_wider_ones_would_list_more_code() {
         assert!(!tree.repo().hides_sources_of(&excluding(&format!("{pattern}/"))));
     }
 }
+
+#[test]
+fn gitmodules_is_read_as_people_save_it() {
+    let tree = shop();
+    let lines = [
+        "\u{feff}[submodule \"a\"]",
+        "\tPath=libs/a/ # ours",
+        "\tpath = \"libs/b #2\"",
+        "\t; path = libs/c",
+        "\tpath = ../outside",
+        "\tpath = shop",
+    ];
+    tree.write(".gitmodules", lines.join("\r\n"));
+    assert_eq!(tree.repo().not_checked_out(), ["libs/a/", "libs/b #2/"]);
+}

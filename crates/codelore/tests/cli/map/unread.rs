@@ -4,6 +4,7 @@ use expect_test::expect;
 use serde_json::json;
 
 use crate::Project;
+use crate::serve::Running;
 
 const LIBRARY: &str = "//- src/pack.c\n//- src/tree.c\n//- include/tree.h\n//- run.sh";
 
@@ -49,6 +50,32 @@ fn analyze_names_it_first() {
     let counts = json!([{"language": "C", "files": 3}, {"language": "Shell", "files": 1}]);
     let first = analysis.as_object().unwrap().iter().next().unwrap();
     assert_eq!((first.0.as_str(), first.1), ("unread_languages", &counts));
+}
+
+#[test]
+fn an_agent_is_told_first_and_can_still_read_it() {
+    let project = Project::new(LIBRARY);
+    project.write("src/tree.c", "int grow(void);\n");
+    let mut server = Running::start(&project, &["mcp"]);
+    let calls = [
+        ("map", json!({})),
+        ("search", json!({"query": "grow"})),
+        ("read", json!({"entity": "src/tree.c:1-5"})),
+    ];
+    let answers = calls.map(|(name, arguments)| {
+        let result = server.ask("tools/call", json!({"name": name, "arguments": arguments}));
+        result["content"][0]["text"].as_str().unwrap().to_owned()
+    });
+    expect![[r#"
+        Files in languages that are not read: 3 C, 1 Shell. Their definitions and uses are not known: use search, and read with path:first-last.
+        Source files: none. Unresolved imports: 0. Skipped files and folders: 0.
+
+        Lines, at most three of a file:
+        - src/tree.c:1: int grow(void);
+
+        src/tree.c has 1 lines.
+        1	int grow(void);
+    "#]].assert_eq(&answers.join("\n"));
 }
 
 #[test]
