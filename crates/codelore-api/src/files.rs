@@ -79,7 +79,9 @@ fn how_to_see(unseen: Unseen) -> &'static str {
         Unseen::Filtered => "`build` remembers both, and an empty pattern clears them",
         Unseen::Ignored => "a pattern that starts with `!` in .loreignore takes it back",
         Unseen::Skipped => "`codelore analyze` lists what is skipped, and why",
-        Unseen::NotCheckedOut => "run `git sparse-checkout add` with its folder",
+        Unseen::NotCheckedOut => {
+            "check it out: in a sparse checkout, with `git sparse-checkout add`"
+        }
         Unseen::InAbsentSubmodule => "run `git submodule update --init --recursive`",
     }
 }

@@ -35,7 +35,7 @@ pub(crate) struct Listing {
     /// Those that were walked.
     pub(crate) folders: Vec<String>,
     pub(crate) repositories: Vec<Repository>,
-    /// What git tracks and does not expect on disk.
+    /// What belongs to the project, and is not expected on disk.
     pub(crate) sparse: Vec<String>,
     /// Once the walk is over, only those that are not checked out.
     pub(crate) submodules: Vec<String>,
@@ -80,6 +80,7 @@ pub(crate) fn walk(root: &Path, filters: &Filters) -> Result<Listing, Error> {
     listing.symlinks.sort();
     listing.skipped.sort();
     listing.sparse.sort();
+    listing.sparse.dedup();
     listing.submodules.retain(|folder| repositories::is_hollow(&root.join(folder)));
     listing.submodules.iter_mut().for_each(|folder| folder.push('/'));
     listing.submodules.sort();
@@ -212,6 +213,11 @@ impl Walker<'_> {
         let beyond = checkout.map(|checkout| OuterRules::of(&checkout, &self.root.join(folder)));
         let rules = Rules::read(self.root, folder, has_file, beyond, outer.rules);
         scope.rules = rules.as_ref().or(outer.rules);
+        // A fresh clone lacks these, although nobody has deleted them.
+        let taken_back = rules.iter().flat_map(|rules| rules.taken_back(self.root));
+        let lacking =
+            taken_back.filter(|path| !scope.tracks(path) && !self.root.join(path).exists());
+        listing.sparse.extend(lacking.map(|path| path + "/"));
 
         let mut folders = Vec::new();
         for (name, child) in children {

@@ -93,11 +93,7 @@ impl<'a> Rules<'a> {
                 None if is_ignored_by_git || !is_in_checkout => continue,
                 None => {}
             }
-            let own = rules.git.as_ref().and_then(|git| ignores(git, below, is_folder));
-            let mut beyond = rules.beyond.iter().flatten();
-            match own.or_else(|| {
-                beyond.find_map(|outer| ignores(&outer.patterns, outer.lead.join(below), is_folder))
-            }) {
+            match rules.git_ignores(below, is_folder) {
                 Some(true) => is_ignored_by_git = true,
                 Some(false) => return Verdict::Kept,
                 None => is_in_checkout = rules.beyond.is_none(),
@@ -114,6 +110,31 @@ impl<'a> Rules<'a> {
         });
         verdicts.next().is_some_and(|pattern| {
             pattern.is_whitelist() && pattern.original().contains(paths::file_name(folder))
+        })
+    }
+
+    /// The folders that git ignores, and that this folder's `.loreignore` takes back by their path.
+    pub(super) fn taken_back(&self, root: &Path) -> Vec<String> {
+        let file = root.join(self.folder).join(".loreignore");
+        let text = self.lore.as_ref().and_then(|_| source::read_text(&file)).unwrap_or_default();
+        let named =
+            text.lines().filter_map(|line| line.trim_end().strip_prefix("!/")?.strip_suffix('/'));
+        let named = named.filter(|path| !path.contains(['*', '?', '[', '\\']));
+        let is_ignored = |folder: &String| {
+            let mut verdicts = self
+                .outwards()
+                .filter_map(|rules| rules.git_ignores(paths::below(rules.folder, folder)?, true));
+            verdicts.next() == Some(true)
+        };
+        named.filter_map(|path| paths::join(self.folder, path)).filter(is_ignored).collect()
+    }
+
+    /// For a path from this folder. None if no pattern matches.
+    fn git_ignores(&self, path: &str, is_folder: bool) -> Option<bool> {
+        let own = self.git.as_ref().and_then(|git| ignores(git, path, is_folder));
+        let mut beyond = self.beyond.iter().flatten();
+        own.or_else(|| {
+            beyond.find_map(|outer| ignores(&outer.patterns, outer.lead.join(path), is_folder))
         })
     }
 

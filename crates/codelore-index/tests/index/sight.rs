@@ -145,3 +145,14 @@ fn gitmodules_is_read_as_people_save_it() {
     tree.write(".gitmodules", lines.join("\r\n"));
     assert_eq!(tree.repo().not_checked_out(), ["libs/a/", "libs/b #2/"]);
 }
+
+#[test]
+fn an_ignored_folder_that_was_taken_back_is_not_deleted_where_it_was_never_cloned() {
+    let tree = shop();
+    tree.write(".gitignore", "/api/\n/clones/");
+    tree.write(".loreignore", "!/api/\n!/clones/\n!/old/");
+    tree.commit("");
+    tree.write("clones/a.py", "");
+    let absent = Some(Unseen::NotCheckedOut);
+    check(&tree, &[("api/main.py", absent), ("clones/deleted.py", None), ("old/a.py", None)]);
+}
