@@ -1,11 +1,16 @@
 //! Writing the wiki.
 
-use codelore_wiki::Outcome;
+use codelore_wiki::{BuildOptions, Outcome};
 use serde::Serialize;
 
+use crate::deletion::deleted_lines;
 use crate::error::from_wiki;
 use crate::rank::top_files;
-use crate::{Codelore, Error};
+use crate::{Codelore, DeletedLine, Error};
+
+/// How to build.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct BuildQuery(pub(crate) BuildOptions);
 
 /// What a build wrote.
 #[derive(Clone, Debug, PartialEq, Serialize)]
@@ -25,6 +30,10 @@ pub struct Build {
     pub overview: String,
     /// The index, the overview, the domains' pages, and pages whose domain is gone.
     pub pages: Vec<BuiltPage>,
+    /// The lines of a model's that were taken off their pages.
+    pub deleted: Vec<DeletedLine>,
+    /// Which code of the wiki's is out of sight, if any. Then only stale lines were written.
+    pub out_of_sight: Option<String>,
 }
 
 /// One page of the wiki.
@@ -37,6 +46,10 @@ pub struct BuiltPage {
     pub state: PageState,
     /// How many generated lines were left as a person had changed them.
     pub edited_lines: usize,
+    /// The page that has its prose and its notes now.
+    pub notes_to: Option<String>,
+    /// Where it is kept until its code comes back.
+    pub retired_to: Option<String>,
 }
 
 /// What a build did to a page.
@@ -50,22 +63,44 @@ pub enum PageState {
     Updated,
     /// It was not written.
     Unchanged,
-    /// Its domain is gone, and it held nothing by a person.
+    /// Its domain is gone, and what it held is on another page or set aside.
     Removed,
+}
+
+impl BuildQuery {
+    /// With the stored domains, and with all kept that rests on code which is out of sight.
+    pub fn new() -> BuildQuery {
+        BuildQuery::default()
+    }
+
+    /// Replaces the stored domains by fresh ones. Prose and notes go where most of their files go.
+    pub fn regroup(self, regroups: bool) -> BuildQuery {
+        BuildQuery(BuildOptions { regroups, ..self.0 })
+    }
+
+    /// Drops the pages and the generated lines about code that is out of sight.
+    pub fn prune(self, prunes: bool) -> BuildQuery {
+        BuildQuery(BuildOptions { prunes, ..self.0 })
+    }
 }
 
 impl Codelore {
     /// Writes or updates the wiki in `.lore/`, with no model. Lines that a person wrote, changed
     /// or deleted stay that way. With `regroup`, the stored domains are replaced by fresh ones.
     pub fn build(&self, regroup: bool) -> Result<Build, Error> {
-        self.steadily(|| self.try_build(regroup))
+        self.build_with(&BuildQuery::new().regroup(regroup))
     }
 
-    fn try_build(&self, regroup: bool) -> Result<Build, Error> {
+    /// The same, with all of its choices.
+    pub fn build_with(&self, query: &BuildQuery) -> Result<Build, Error> {
+        self.steadily(|| self.try_build(query.0))
+    }
+
+    pub(crate) fn try_build(&self, options: BuildOptions) -> Result<Build, Error> {
         self.with_evidence(|evidence| {
             self.begin("writing the wiki");
-            let report = codelore_wiki::build(&self.wiki(), evidence, &self.filters()?, regroup)
-                .map_err(from_wiki)?;
+            let report =
+                codelore_wiki::build(&self.wiki(), evidence, options).map_err(from_wiki)?;
             let top_level =
                 report.domains.ranked_children(None, &report.domains.members(), evidence);
             let pages = report.pages.into_iter().map(|page| BuiltPage {
@@ -77,6 +112,8 @@ impl Codelore {
                     Outcome::Removed => PageState::Removed,
                 },
                 edited_lines: page.edited_lines,
+                notes_to: page.heir,
+                retired_to: page.retired_to,
             });
             let top_file = top_files(evidence.repo, evidence.importance, &[], 1).pop();
             Ok(Build {
@@ -90,6 +127,8 @@ impl Codelore {
                 overview: report.overview,
                 new_files: report.newcomers,
                 pages: pages.collect(),
+                deleted: deleted_lines(report.deleted),
+                out_of_sight: report.gap.map(|gap| gap.to_string()),
             })
         })
     }

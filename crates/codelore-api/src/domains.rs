@@ -39,6 +39,8 @@ pub struct Domain {
     pub files: Vec<String>,
     /// How many of them are the project's own code, and no tests, examples or generated files.
     pub main_files: usize,
+    /// The project's own files in it that are in languages which are not read, sorted.
+    pub unread_files: Vec<String>,
     /// Its three most important files.
     pub key_files: Vec<String>,
     /// The domains that a large one is divided into. Some files may be in none of them.
@@ -55,7 +57,8 @@ impl Codelore {
         &self,
         work: impl FnOnce(Evidence<'_>) -> Result<T, Error>,
     ) -> Result<T, Error> {
-        self.weigh(&self.repo()?, work)
+        let repo = self.any_repo()?;
+        self.weigh(&if has_code(&repo) { repo } else { self.repo()? }, work)
     }
 
     pub(crate) fn weigh<T>(
@@ -89,6 +92,11 @@ impl Codelore {
     }
 }
 
+/// Whether there is code to group, even if none of it is read.
+pub(crate) fn has_code(repo: &codelore_index::Repo) -> bool {
+    repo.source_count() > 0 || !repo.unread_languages().is_empty()
+}
+
 fn describe(evidence: Evidence<'_>, domains: &domains::Domains) -> Vec<Domain> {
     below(None, evidence, domains, &domains.members())
 }
@@ -111,6 +119,10 @@ fn below(
             name: domains.list[id].name.clone(),
             files: members[id].iter().map(path).collect(),
             main_files: members[id].iter().filter(is_main).count(),
+            unread_files: domains
+                .unread_members(id)
+                .map(|it| evidence.repo.path(it).to_owned())
+                .collect(),
             key_files: ranked.iter().take(3).map(path).collect(),
             children: below(Some(id), evidence, domains, members),
         }

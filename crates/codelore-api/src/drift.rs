@@ -1,9 +1,10 @@
 //! The lines whose code has changed under them.
 
+use codelore_index::Unseen;
 use codelore_text::secrets;
 use codelore_wiki::anchor::Basis;
-use codelore_wiki::article::Owner;
-use codelore_wiki::drift::{self, AnchoredPage, Judge, Place, Stale, State};
+use codelore_wiki::article::{Owner, Passage};
+use codelore_wiki::drift::{self, AnchoredPage, Judge, Obstacle, Place, Stale, State};
 use serde::Serialize;
 
 use crate::error::from_wiki;
@@ -19,6 +20,8 @@ pub struct Drift {
     pub uncovered: Vec<UncoveredCode>,
     /// How many lines rest on code.
     pub checked: usize,
+    /// How many of them rest on something of which nothing can be said.
+    pub unknown: usize,
 }
 
 /// A line, and one piece of code that it rested on.
@@ -33,6 +36,8 @@ pub struct StaleLine {
     pub anchor: String,
     /// What has become of it.
     pub state: DriftState,
+    /// Why nothing can be said of it, if its state is unknown.
+    pub reason: Option<UnknownReason>,
     /// Its id now, if it was moved or renamed.
     pub now: Option<String>,
     /// The file that used it, if the line rests on that use.
@@ -56,8 +61,46 @@ pub enum DriftState {
     Moved,
     /// It was deleted or renamed.
     Gone,
-    /// Its file does not parse, so nothing can be said.
+    /// It is out of sight or does not parse, so nothing can be said.
     Unknown,
+}
+
+/// Why nothing can be said of the code that a line rests on.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
+#[serde(rename_all = "snake_case")]
+#[non_exhaustive]
+pub enum UnknownReason {
+    /// `--include` or `--exclude` leaves it out.
+    Filtered,
+    /// `.gitignore` or `.loreignore` leaves it out.
+    Ignored,
+    /// It is too large or cannot be opened, or lies in a folder that is skipped.
+    Skipped,
+    /// A sparse checkout leaves it out.
+    NotCheckedOut,
+    /// It is in a submodule that is not checked out.
+    InAbsentSubmodule,
+    /// Its file has a syntax error.
+    DoesNotParse,
+    /// The anchor is mistyped, or its comment is broken.
+    UnreadableAnchor,
+    /// A later codelore wrote the anchor.
+    LaterVersion,
+}
+
+impl UnknownReason {
+    fn of(obstacle: Obstacle) -> UnknownReason {
+        match obstacle {
+            Obstacle::OutOfSight(Unseen::Filtered) => UnknownReason::Filtered,
+            Obstacle::OutOfSight(Unseen::Ignored) => UnknownReason::Ignored,
+            Obstacle::OutOfSight(Unseen::Skipped) => UnknownReason::Skipped,
+            Obstacle::OutOfSight(Unseen::NotCheckedOut) => UnknownReason::NotCheckedOut,
+            Obstacle::OutOfSight(Unseen::InAbsentSubmodule) => UnknownReason::InAbsentSubmodule,
+            Obstacle::DoesNotParse => UnknownReason::DoesNotParse,
+            Obstacle::Unreadable => UnknownReason::UnreadableAnchor,
+            Obstacle::LaterVersion => UnknownReason::LaterVersion,
+        }
+    }
 }
 
 /// Who may rewrite a line.
@@ -120,7 +163,7 @@ impl LineOwner {
 }
 
 impl Drift {
-    /// Whether a line is known to be stale. One whose file does not parse is not.
+    /// Whether a line is known to be stale. One whose state is unknown is not.
     pub fn has_stale_lines(&self) -> bool {
         self.stale.iter().any(|line| line.state != DriftState::Unknown)
     }
@@ -153,7 +196,8 @@ impl Codelore {
             }
         }
         let passages = pages.iter().flat_map(|page| &page.article.passages);
-        let checked = passages.filter(|it| !it.provenance.anchors.is_empty()).count();
+        let count_lines = |passage: &Passage| passage.anchors().chunk_by(|a, b| a.0 == b.0).count();
+        let checked = passages.map(count_lines).sum();
         let repo = &self.any_repo()?;
         self.begin("comparing");
         let judge = &Judge::of(repo, pages.iter().map(|page| &page.article));
@@ -165,7 +209,10 @@ impl Codelore {
             path: it.target.path,
             page: it.page,
         });
-        Ok(Drift { stale: describe(stale), uncovered: uncovered.collect(), checked })
+        let stale = describe(stale);
+        let lines = stale.chunk_by(|a, b| (&a.file, a.line) == (&b.file, b.line));
+        let unknown = lines.filter(|anchors| anchors.iter().any(|it| it.reason.is_some())).count();
+        Ok(Drift { stale, uncovered: uncovered.collect(), checked, unknown })
     }
 
     /// Declares stale lines to be true of the code as it is now. Each place is `PAGE:LINE`, or a
@@ -215,11 +262,12 @@ impl Codelore {
 }
 
 fn describe(stale: Vec<Stale>) -> Vec<StaleLine> {
-    let describe = |Stale { path, line, text, owner, anchor, verdict }| StaleLine {
+    let describe = |Stale { path, line, text, owner, anchor, verdict, obstacle }| StaleLine {
         file: path,
         line,
         anchor: anchor.target.to_string(),
         state: DriftState::of(verdict.state),
+        reason: obstacle.map(UnknownReason::of),
         now: verdict
             .now
             .filter(|now| now.target != anchor.target)

@@ -77,7 +77,8 @@ pub(crate) fn from_index(error: codelore_index::Error) -> Error {
 
 pub(crate) fn from_wiki(error: codelore_wiki::Error) -> Error {
     use codelore_wiki::Error::{
-        Conflict, Encoding, Index, Io, Link, NewerFormat, Outside, Settings,
+        Conflict, Encoding, Index, Interrupted, Io, Link, NewerFormat, OutOfSight, Outside,
+        Settings,
     };
     const REPAIR: &str = "run `codelore index --repair`";
     let (kind, hint) = match error {
@@ -102,6 +103,11 @@ pub(crate) fn from_wiki(error: codelore_wiki::Error) -> Error {
         Settings { .. } => {
             (ErrorKind::Wiki, "mend the file, or delete it to forget the remembered filters")
         }
+        OutOfSight(_) => (
+            ErrorKind::Wiki,
+            "check that code out and clear the filters with --include '' --exclude '', or add --prune to drop it from the wiki",
+        ),
+        Interrupted => (ErrorKind::Changed, "nothing was written: try again when git has finished"),
         NewerFormat { .. } => (ErrorKind::Wiki, "upgrade codelore"),
     };
     Error::new(kind, error, hint)

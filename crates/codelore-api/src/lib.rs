@@ -28,6 +28,7 @@ mod build;
 mod compile;
 mod cover;
 mod cycles;
+mod deletion;
 mod deps;
 mod documents;
 mod domains;
@@ -56,20 +57,21 @@ pub use analyze::{
     UnresolvedImport,
 };
 pub use answers::{Answer, Citation, Passage, Question};
-pub use build::{Build, BuiltPage, PageState};
+pub use build::{Build, BuildQuery, BuiltPage, PageState};
 pub use compile::{
     ArticleState, Compile, CompilePlan, CompileQuery, CompiledArticle, PlannedStage, SkippedSource,
     SourceName, UnsourcedLine,
 };
 pub use cover::{Cover, CoverQuery, ReachedFile};
 pub use cycles::{Cycle, Cycles};
+pub use deletion::{DeletedLine, DeletionReason};
 pub use deps::{Dependency, Deps, DepsQuery, FilePath};
 pub use documents::{
     ArticleLink, Diagnostic, Ingest, IngestOutcome, IngestQuery, IngestedSource, Init, Lint,
     Reindex, Severity, SkippedInput, SourceState, SourceStatus, Status,
 };
 pub use domains::{Domain, Domains, Grouping};
-pub use drift::{Accepted, Drift, DriftState, LineOwner, StaleLine, UncoveredCode};
+pub use drift::{Accepted, Drift, DriftState, LineOwner, StaleLine, UncoveredCode, UnknownReason};
 pub use error::{Error, ErrorKind};
 pub use export::{Export, ExportFormat};
 pub use find::{FindQuery, Found, Symbol};

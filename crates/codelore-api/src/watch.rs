@@ -9,9 +9,12 @@ use std::path::Path;
 use std::sync::mpsc::{self, Receiver};
 use std::time::Duration;
 
+use codelore_index::git;
+use codelore_wiki::BuildOptions;
+use codelore_wiki::store::INDEX;
 use notify::{PathOp, RecommendedWatcher, Watcher};
 
-use crate::{Codelore, Error};
+use crate::{Build, Codelore, Error, ErrorKind, Event};
 
 /// A save is often several writes, and a checkout thousands.
 const QUIET: Duration = Duration::from_millis(80);
@@ -68,6 +71,35 @@ impl Codelore {
                 return Ok(value);
             }
             alarm.wait();
+        }
+    }
+
+    /// A build that nobody asked for just now. It waits while git switches, merges or rebases, and
+    /// gives nothing if there is no wiki, since a checkout may have removed that.
+    pub fn rebuild(&self) -> Result<Option<Build>, Error> {
+        loop {
+            self.wait_for_git();
+            if !self.wiki().is_taken(INDEX) {
+                return Ok(None);
+            }
+            match self.try_build(BuildOptions { yields_to_git: true, ..BuildOptions::default() }) {
+                Err(error) if error.kind() == ErrorKind::Changed => std::thread::sleep(QUIET),
+                other => return other.map(Some),
+            }
+        }
+    }
+
+    /// Returns when git is in the middle of nothing.
+    pub fn wait_for_git(&self) {
+        let mut pauses = 0;
+        while let Some(operation) = git::operation_in_progress(self.root()) {
+            // A `git status` holds the index for a moment too.
+            if pauses == MOST_PAUSES {
+                let sign = operation.sign.display();
+                (self.observer)(Event::Note(&format!("waiting while {operation} ({sign} exists)")));
+            }
+            pauses += 1;
+            std::thread::sleep(QUIET);
         }
     }
 }

@@ -6,8 +6,10 @@ use codelore_wiki::compile::{Options, Progress, Report};
 use codelore_wiki::operations::Operation;
 use serde::{Deserialize, Serialize};
 
+use crate::deletion::deleted_lines;
+use crate::domains::has_code;
 use crate::error::from_wiki;
-use crate::{Codelore, Error, ErrorKind, PageState};
+use crate::{Codelore, DeletedLine, Error, ErrorKind, PageState};
 
 /// What the wiki is waiting for.
 #[derive(Clone, Debug, PartialEq, Serialize)]
@@ -72,6 +74,8 @@ pub struct Submitted {
     pub pages: Vec<String>,
     /// The paths of those that had no line left, and are gone.
     pub removed: Vec<String>,
+    /// The lines of a model's that were taken out.
+    pub deleted: Vec<DeletedLine>,
     /// The id of the next part, if the work was a part of a long document.
     pub sequel: Option<String>,
 }
@@ -106,7 +110,7 @@ impl Codelore {
     /// Checks the operations as [`Codelore::compile`] checks a model's, and writes all or none.
     pub fn submit_work(&self, id: &str, operations: &[LineOperation]) -> Result<Submitted, Error> {
         let (task, seal) = parse(id)?;
-        let (wiki, mut pages) = (self.wiki(), Vec::new());
+        let (wiki, mut pages, mut deleted) = (self.wiki(), Vec::new(), Vec::new());
         let observer = &|progress: Progress<'_>| {
             if let Progress::Warning(warning) = progress {
                 self.warn(warning)
@@ -115,9 +119,11 @@ impl Codelore {
         if task == Task::Build && !operations.is_empty() {
             let hint = "submit it with none";
             return Err(Error::new(ErrorKind::Argument, "`build` takes no operations", hint));
-        } else if task == Task::Build && self.any_repo()?.source_count() > 0 {
+        } else if task == Task::Build && has_code(&self.any_repo()?) {
             drop(work::lock_soon(&wiki).map_err(refused)?);
-            let built = self.build(false)?.pages.into_iter();
+            let build = self.build(false)?;
+            deleted = build.deleted;
+            let built = build.pages.into_iter();
             pages.extend(built.filter(|it| it.state != PageState::Unchanged).map(|it| it.path));
         } else if task != Task::Build && seal.is_empty() {
             let hint =
@@ -138,7 +144,8 @@ impl Codelore {
         pages.sort();
         pages.dedup();
         let (pages, removed) = pages.into_iter().partition(|path| wiki.is_taken(path));
-        Ok(Submitted { pages, removed, sequel: sequel.map(|task| task.to_string()) })
+        deleted.extend(deleted_lines(report.deleted));
+        Ok(Submitted { pages, removed, deleted, sequel: sequel.map(|task| task.to_string()) })
     }
 
     fn with_any_code<T>(
@@ -146,7 +153,7 @@ impl Codelore {
         work: impl FnOnce(Option<Evidence<'_>>) -> Result<T, Error>,
     ) -> Result<T, Error> {
         match self.any_repo()? {
-            repo if repo.source_count() == 0 => work(None),
+            repo if !has_code(&repo) => work(None),
             repo => self.weigh(&repo, |evidence| work(Some(evidence))),
         }
     }

@@ -96,6 +96,10 @@ impl FileMap {
         &self.root
     }
 
+    pub fn filters(&self) -> &Filters {
+        &self.filters
+    }
+
     /// Every file that passes the filters, source or not, sorted by path.
     pub fn files(&self) -> impl Iterator<Item = (FileId, &File)> {
         self.all_files().filter(|(_, file)| file.is_included)

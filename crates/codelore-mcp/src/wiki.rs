@@ -49,8 +49,14 @@ pub(crate) fn edit(codelore: &Codelore, arguments: &Arguments) -> Result<String,
     let submitted = codelore.submit_work(id, &operations.unwrap_or_default())?;
     let lists = [("Wrote", &submitted.pages), ("Removed", &submitted.removed)].into_iter();
     let lists = lists.filter(|it| !it.1.is_empty());
-    let done: String =
+    let mut done: String =
         lists.map(|(verb, paths)| format!("{verb} {}.\n", crate::some_of(paths, 5))).collect();
+    if !submitted.deleted.is_empty() {
+        let lines = submitted.deleted.iter().map(|it| {
+            format!("{}:{} ({}): {}", it.file, it.line, it.reason, parts::start(&it.text, 120))
+        });
+        done += list("Deleted lines", lines, submitted.deleted.len()).trim_start();
+    }
     let done = if done.is_empty() { "Accepted. No page had to change.\n".to_owned() } else { done };
     if let Some(sequel) = submitted.sequel {
         return Ok(format!("{done}The document goes on. Next: {sequel}"));

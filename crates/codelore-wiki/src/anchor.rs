@@ -71,6 +71,21 @@ impl Anchor {
         }
     }
 
+    /// Whether what follows `code:` names something, and has a basis that this or a later version
+    /// could have written.
+    pub fn is_readable(stored: &str) -> bool {
+        let Anchor { target, basis } = Anchor::parse(stored);
+        let has_basis = match basis {
+            Basis::Hash(_, None) => !stored.rsplit('@').next().unwrap_or_default().contains(':'),
+            Basis::Other(basis) => matches!(
+                basis.split(':').next().unwrap_or_default().as_bytes(),
+                [b'p' | b's' | b'b' | b'd' | b't' | b'u' | b'x', b'2'..=b'9']
+            ),
+            _ => true,
+        };
+        has_basis && !target.path.is_empty()
+    }
+
     /// What follows `code:`.
     pub fn stored(&self) -> String {
         let mut target = escape(&self.target.path);

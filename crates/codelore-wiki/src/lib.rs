@@ -7,6 +7,7 @@ pub mod answer;
 pub mod article;
 mod build;
 pub mod compile;
+pub mod deletion;
 pub mod drift;
 pub mod markdown;
 mod merge;
@@ -20,8 +21,8 @@ pub mod upkeep;
 
 use std::path::PathBuf;
 
-pub use build::{BuildReport, Outcome, PageReport, Uncovered, build, uncovered};
-pub use provenance::sum;
+pub use build::{BuildOptions, BuildReport, Outcome, PageReport, Uncovered, build, uncovered};
+pub use provenance::{sum, text_sum};
 pub use store::Wiki;
 
 #[derive(Debug, thiserror::Error)]
@@ -40,6 +41,10 @@ pub enum Error {
     Settings { path: String, cause: String },
     #[error("the wiki has format {found}, and this codelore knows formats up to {known}")]
     NewerFormat { found: u64, known: u64 },
+    #[error("the wiki describes code that is out of sight: {0}")]
+    OutOfSight(drift::Gap),
+    #[error("git is changing the files")]
+    Interrupted,
     #[error(transparent)]
     Index(#[from] codelore_index::Error),
 }

@@ -3,7 +3,9 @@
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::anchor::Anchor;
-use crate::page::{BLOCK_END, BLOCK_START, Page, Piece, Record};
+use crate::article::{Kind, Owner, Passage};
+use crate::operations::written;
+use crate::page::{BLOCK_END, BLOCK_START, Page, Record};
 use crate::provenance;
 
 /// A line or block that `build` wants on a page.
@@ -24,77 +26,82 @@ impl Line {
         Line { id, former_id: None, text, anchors: Vec::new(), is_spaced: false }
     }
 
-    fn raw(&self) -> String {
-        let fields = provenance::fields(&self.anchors, &self.id, &self.text);
+    fn passage(&self) -> Passage {
+        let Line { id, text, anchors, .. } = self;
+        let fields = provenance::fields(anchors, id, text);
         // Other programs read a title from the first heading, and would take a comment along.
-        if self.text.contains('\n') || self.text.starts_with("# ") {
-            format!("{BLOCK_START}{fields} -->\n{}\n{BLOCK_END}", self.text)
-        } else {
-            format!("{} <!-- {fields} -->", self.text)
-        }
+        let raw = match text.contains('\n') || text.starts_with("# ") {
+            true => format!("{BLOCK_START}{fields} -->\n{text}\n{BLOCK_END}"),
+            false => format!("{text} <!-- {fields} -->"),
+        };
+        let kind = match text.chars().next() {
+            Some('#') => Kind::Heading,
+            Some('`') if text.contains('\n') => Kind::Code,
+            _ => Kind::Prose,
+        };
+        let mut passage =
+            Passage { raw, id: Some(id.clone()), ..Passage::plain(text, kind, Owner::Build) };
+        passage.provenance.anchors = anchors.iter().map(Anchor::stored).collect();
+        passage.sum = fields.rsplit(':').next().map(str::to_owned);
+        passage
     }
 }
 
-pub(crate) struct Merged {
-    pub(crate) page: Page,
-    /// How many generated lines were kept because a person had changed them.
-    pub(crate) edited: usize,
+/// What a merge must leave as it is, because the draft was made without all of the code.
+#[derive(Default)]
+pub(crate) struct Restraint {
+    /// The ids of the lines that stay, whatever the draft says.
+    pub(crate) kept: FxHashSet<String>,
+    pub(crate) adds_nothing: bool,
 }
 
 /// Lines keep their places. A new one follows the line that precedes it in the draft.
-pub(crate) fn merge(old: &Page, draft: &[Line]) -> Merged {
+pub(crate) fn merge(old: &Page, draft: &[Line], restraint: &Restraint) -> Page {
     let mut wanted: FxHashMap<&str, &Line> = FxHashMap::default();
     for line in draft.iter().rev() {
         wanted.insert(&line.id, line);
     }
-    let old = &with_new_ids(old, draft, |id| wanted.contains_key(id));
-    let written = old.record.as_ref().map(|record| record.lines.clone()).unwrap_or_default();
-    let mut record = Record { domain: None, lines: written.clone() };
-    let mut page = Page {
-        pieces: claim(old, |id| written.contains(id) || wanted.contains_key(id)),
-        record: None,
+    let mut page = with_new_ids(old, draft, |id| wanted.contains_key(id));
+    let mut lines = page.record.take().map(|record| record.lines).unwrap_or_default();
+    disown_copies(&mut page, |id| lines.contains(id) || wanted.contains_key(id));
+    let stays = |passage: &Passage| {
+        passage.owner != Owner::Build
+            || passage.id.as_ref().is_none_or(|id| restraint.kept.contains(id))
     };
-    let edited = page.pieces.iter().filter(|it| it.id.is_some() && !it.is_intact).count();
 
-    let mut index = page.pieces.len();
-    while let Some(before) = index.checked_sub(1) {
-        index = before;
-        let Some(id) = page.pieces[index].id.clone() else { continue };
-        record.lines.insert(id.clone());
-        match wanted.get(id.as_str()) {
-            _ if !page.pieces[index].is_intact || page.pieces[index].is_pinned => {}
-            Some(line) => {
-                let (old, mut raw) = (&page.pieces[index], line.raw());
-                if is_item(old) && raw.starts_with("- ") {
-                    raw.replace_range(..1, &old.raw[..1]);
+    for index in (0..page.passages.len()).rev() {
+        let old = &page.passages[index];
+        let Some(id) = old.id.clone() else { continue };
+        lines.insert(id.clone());
+        match wanted.get(id.as_str()).map(|line| line.passage()) {
+            _ if stays(old) => {}
+            // Whatever a formatter made of it stays.
+            Some(new) if new.sum == old.sum && new.provenance == old.provenance => {}
+            Some(mut new) => {
+                if is_item(old) && is_item(&new) {
+                    new.raw.replace_range(..1, &old.raw[..1]);
                 }
-                // Formatters put blank lines inside the markers.
-                let is_filled = |line: &&str| !line.is_empty();
-                if !old.raw.lines().filter(is_filled).eq(raw.lines().filter(is_filled)) {
-                    page.pieces[index].raw = raw;
-                }
+                page.passages[index] = old.replaced_by(new);
             }
-            None if heads_other_text(&page.pieces[index..]) => {}
+            None if heads_other_text(&page.passages[index..], stays) => {}
             None => {
-                record.lines.remove(&id);
-                withdraw(&mut page.pieces, index);
+                lines.remove(&id);
+                withdraw(&mut page.passages, index);
             }
         }
     }
 
     let mut place = page.front_matter_length();
     for line in draft {
-        if let Some(index) = page.pieces.iter().position(|it| it.id.as_ref() == Some(&line.id)) {
+        if let Some(index) = page.position_of(&line.id) {
             place = index + 1;
-        } else if record.lines.insert(line.id.clone()) {
+        } else if !restraint.adds_nothing && lines.insert(line.id.clone()) {
             place = insert(&mut page, place, line) + 1;
         }
     }
-    space_generated_neighbours(&mut page.pieces, |id| {
-        wanted.get(id).is_some_and(|it| it.is_spaced)
-    });
-    page.record = Some(record);
-    Merged { page, edited }
+    space_new_neighbours(&mut page.passages, |id| wanted.get(id).is_some_and(|it| it.is_spaced));
+    page.record = Some(Record { domain: None, lines });
+    page
 }
 
 /// A line whose code has moved stays the same line: in its place, edited or deleted.
@@ -106,88 +113,81 @@ fn with_new_ids(old: &Page, draft: &[Line], is_wanted: impl Fn(&str) -> bool) ->
             continue;
         }
         record.lines.insert(id.clone());
-        if let Some(piece) = page.pieces.iter_mut().find(|it| it.id.as_ref() == Some(former)) {
-            piece.raw = piece.raw.replacen(&format!(" id:{former} "), &format!(" id:{id} "), 1);
-            piece.id = Some(id.clone());
+        if let Some(index) = page.position_of(former) {
+            let is_former = |field: &str| field.strip_prefix("id:") == Some(former);
+            let passage = &mut page.passages[index];
+            passage.raw = passage.with_fields(|_, it| is_former(it).then(|| format!("id:{id}")));
+            passage.id = Some(id.clone());
         }
     }
     page
 }
 
-/// The pieces, of which only the first with each of this page's ids counts as generated. Any other
-/// is a copy that a person made.
-fn claim(page: &Page, is_own: impl Fn(&str) -> bool) -> Vec<Piece> {
+/// Only the first passage with each of this page's ids counts as generated. Any other is a copy
+/// that a person made.
+fn disown_copies(page: &mut Page, is_own: impl Fn(&str) -> bool) {
     let mut seen = FxHashSet::default();
-    let claimed = page.pieces.iter().map(|piece| {
-        match piece.id.as_deref().is_some_and(|id| is_own(id) && seen.insert(id)) {
-            true => piece.clone(),
-            false => Piece { id: None, is_intact: false, ..piece.clone() },
+    for passage in &mut page.passages {
+        if passage.id.take_if(|id| !(is_own(id) && seen.insert(id.clone()))).is_some() {
+            passage.owner = Owner::Person;
         }
-    });
-    claimed.collect()
-}
-
-fn heading_level(piece: &Piece) -> Option<usize> {
-    let text = piece.raw.lines().find(|line| !line.starts_with(BLOCK_START))?;
-    let level = text.bytes().take_while(|&byte| byte == b'#').count();
-    (level > 0 && text[level..].starts_with(' ')).then_some(level)
-}
-
-/// Whether the first piece is a heading that still has text under it.
-fn heads_other_text(pieces: &[Piece]) -> bool {
-    let Some((level, next)) = heading_level(&pieces[0]).zip(pieces.get(1)) else { return false };
-    (!next.is_intact || next.is_pinned) && heading_level(next).is_none_or(|inner| inner > level)
-        || heading_level(next).is_some_and(|inner| inner > level)
-}
-
-fn is_item(piece: &Piece) -> bool {
-    ["- ", "* ", "+ "].iter().any(|bullet| piece.raw.starts_with(bullet))
-}
-
-fn withdraw(pieces: &mut Vec<Piece>, index: usize) {
-    let removed = pieces.remove(index);
-    if let Some(next) = pieces.get_mut(index).filter(|next| next.gap.is_empty() || index == 0) {
-        next.gap = removed.gap;
     }
+}
+
+/// Whether the first passage is a heading that still has text under it.
+fn heads_other_text(passages: &[Passage], stays: impl Fn(&Passage) -> bool) -> bool {
+    let Some((level, next)) = passages[0].heading_level().zip(passages.get(1)) else {
+        return false;
+    };
+    next.heading_level().map_or(stays(next) && !written::is_record(next), |inner| inner > level)
+}
+
+fn is_item(passage: &Passage) -> bool {
+    ["- ", "* ", "+ "].iter().any(|bullet| passage.raw.starts_with(bullet))
+}
+
+pub(crate) fn withdraw(passages: &mut Vec<Passage>, index: usize) -> Passage {
+    let removed = passages.remove(index);
+    if let Some(next) = passages.get_mut(index).filter(|next| next.gap.is_empty() || index == 0) {
+        next.gap.clone_from(&removed.gap);
+    }
+    removed
 }
 
 /// Inserts at `place`, or after the text that a person attached there, and says where.
 fn insert(page: &mut Page, mut place: usize, line: &Line) -> usize {
-    let mut piece = Piece {
-        raw: line.raw(),
-        gap: String::new(),
-        id: Some(line.id.clone()),
-        is_intact: true,
-        is_pinned: false,
-    };
-    let starts_section = heading_level(&piece).is_some();
-    let is_attached = |next: &Piece| {
+    let mut passage = line.passage();
+    let starts_section = passage.kind == Kind::Heading;
+    let is_attached = |next: &Passage| {
         next.id.is_none()
-            && (starts_section || next.gap.is_empty() || next.raw.starts_with([' ', '\t']))
+            && (starts_section && !written::is_record(next)
+                || next.gap.is_empty()
+                || next.raw.starts_with([' ', '\t']))
     };
     if place > page.front_matter_length() {
-        place += page.pieces[place..].iter().take_while(|next| is_attached(next)).count();
+        place += page.passages[place..].iter().take_while(|next| is_attached(next)).count();
     }
-    if let Some(previous) = page.pieces[..place].last() {
-        piece.gap = gap_between(previous, &piece);
+    if let Some(previous) = page.passages[..place].last() {
+        passage.gap = gap_between(previous, &passage);
     }
-    if let Some(next) = page.pieces.get_mut(place).filter(|next| next.gap.is_empty()) {
-        next.gap = gap_between(&piece, next);
+    if let Some(next) = page.passages.get_mut(place).filter(|next| next.gap.is_empty()) {
+        next.gap = gap_between(&passage, next);
     }
-    page.pieces.insert(place, piece);
+    page.passages.insert(place, passage);
     place
 }
 
-fn gap_between(previous: &Piece, next: &Piece) -> String {
+pub(crate) fn gap_between(previous: &Passage, next: &Passage) -> String {
     if is_item(previous) && is_item(next) { "" } else { "\n" }.to_owned()
 }
 
-fn space_generated_neighbours(pieces: &mut [Piece], is_spaced: impl Fn(&str) -> bool) {
-    for index in 1..pieces.len() {
-        if pieces[index - 1].is_intact && pieces[index].is_intact {
-            pieces[index].gap = match pieces[index].id.as_deref().is_some_and(&is_spaced) {
+fn space_new_neighbours(passages: &mut [Passage], is_spaced: impl Fn(&str) -> bool) {
+    for index in 1..passages.len() {
+        let (previous, this) = (&passages[index - 1], &passages[index]);
+        if previous.owner == Owner::Build && this.owner == Owner::Build && !this.follows(previous) {
+            passages[index].gap = match this.id.as_deref().is_some_and(&is_spaced) {
                 true => "\n".to_owned(),
-                false => gap_between(&pieces[index - 1], &pieces[index]),
+                false => gap_between(previous, this),
             };
         }
     }
@@ -207,7 +207,8 @@ mod tests {
             let (id, text) = line.split_once(' ').unwrap();
             Line::new(id.to_owned(), text.to_owned())
         };
-        merge(&Page::parse(page), &draft.iter().map(line).collect::<Vec<_>>()).page.render()
+        let draft: Vec<Line> = draft.iter().map(line).collect();
+        merge(&Page::parse(page), &draft, &Restraint::default()).render()
     }
 
     const DRAFT: &[&str] = &[

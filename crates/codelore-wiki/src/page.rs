@@ -1,31 +1,17 @@
-//! A page as it is stored: generated pieces, other text, and the record at its end.
+//! A page that `build` keeps: its passages, and the record at its end.
 
 use std::collections::BTreeSet;
 
 use codelore_context::domains::PlannedDomain;
 
-use crate::provenance::{self, BUILD, Stamp, escape, unescape};
+use crate::article::{Article, Kind, Owner, Passage, Slug, render};
+use crate::provenance::{escape, unescape};
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub(crate) struct Page {
-    pub(crate) pieces: Vec<Piece>,
-    /// Present on a page that `build` keeps.
+    /// All but the record.
+    pub(crate) passages: Vec<Passage>,
     pub(crate) record: Option<Record>,
-}
-
-/// One line, or one block between markers.
-#[derive(Clone, Debug, PartialEq)]
-pub(crate) struct Piece {
-    /// With its comments, and without the last line end.
-    pub(crate) raw: String,
-    /// The blank lines above it, each with its line end.
-    pub(crate) gap: String,
-    /// Present if `build` wrote it.
-    pub(crate) id: Option<String>,
-    /// Whether it is still as `build` wrote it.
-    pub(crate) is_intact: bool,
-    /// Whether it rests on a file that does not parse, and so must stay as it is for now.
-    pub(crate) is_pinned: bool,
 }
 
 /// What `build` must remember of a page.
@@ -39,38 +25,34 @@ pub(crate) struct Record {
 
 pub(crate) const RECORD_START: &str = "<!-- codelore";
 const RECORD_END: &str = "-->";
+const KEYS: [&str; 4] = ["domain:", "parent:", "path:", "lines:"];
 pub(crate) const BLOCK_START: &str = "<!-- begin ";
 pub(crate) const BLOCK_END: &str = "<!-- end -->";
 
 impl Page {
     /// Any text is a page, and [`Page::render`] gives its lines back.
     pub(crate) fn parse(text: &str) -> Page {
-        let mut lines: Vec<&str> = text.lines().collect();
-        let record = take_record(&mut lines);
-        let (mut pieces, mut gap, mut next) = (Vec::new(), String::new(), 0);
-        while let Some(line) = lines.get(next) {
-            if line.trim().is_empty() {
-                gap.extend([line, "\n"]);
-                next += 1;
-                continue;
-            }
-            let (length, stamp, text) =
-                generated_at(&lines[next..]).unwrap_or((1, None, String::new()));
-            let stamp = stamp.filter(|stamp| stamp.author == BUILD);
-            pieces.push(Piece {
-                raw: lines[next..next + length].join("\n"),
-                gap: std::mem::take(&mut gap),
-                id: stamp.map(|stamp| stamp.id.to_owned()),
-                is_pinned: false,
-                is_intact: stamp.is_some_and(|stamp| stamp.sum == provenance::sum(&text)),
-            });
-            next += length;
+        Page::of(&Article::parse(Slug::new("page"), text))
+    }
+
+    /// Text that a person put into the record, or below it, stays on the page.
+    pub(crate) fn of(article: &Article) -> Page {
+        let mut passages = article.passages.clone();
+        let Some(at) = passages.iter().rposition(Passage::is_build_record) else {
+            return Page { passages, record: None };
+        };
+        let stored = passages.remove(at);
+        let (record, strangers) = Record::parse(&stored.raw);
+        let plain = |line| Passage::plain(line, Kind::Prose, Owner::Person);
+        passages.splice(at..at, strangers.into_iter().map(plain));
+        if let Some(next) = passages.get_mut(at) {
+            next.gap.insert_str(0, &stored.gap);
         }
-        Page { pieces, record }
+        Page { passages, record: Some(record) }
     }
 
     pub(crate) fn render(&self) -> String {
-        let mut text: String = self.pieces.iter().flat_map(|it| [&it.gap, &it.raw, "\n"]).collect();
+        let mut text = render(&self.passages);
         let Some(record) = &self.record else { return text };
         let mut lines = vec![String::new(), RECORD_START.to_owned()];
         if let Some(domain) = &record.domain {
@@ -83,9 +65,7 @@ impl Page {
         // Branches that touch different domains share the other pages. In the order of the page,
         // and with a blank line between, git can merge their ids wherever it can merge their lines.
         if record.domain.is_none() {
-            ids.sort_by_cached_key(|&id| {
-                self.pieces.iter().position(|it| it.id.as_deref() == Some(id))
-            });
+            ids.sort_by_cached_key(|&id| self.position_of(id));
             separator = "\n\nlines: ";
         }
         lines.push(format!("lines: {}", ids.join(separator)));
@@ -96,63 +76,77 @@ impl Page {
 
     /// Whether `build` wrote any of it.
     pub(crate) fn is_generated(&self) -> bool {
-        self.record.is_some() || self.pieces.iter().any(|piece| piece.id.is_some())
+        self.record.is_some() || self.passages.iter().any(|passage| passage.id.is_some())
     }
 
-    pub(crate) fn piece(&self, id: &str) -> Option<&Piece> {
-        self.pieces.iter().find(|piece| piece.id.as_deref() == Some(id))
+    pub(crate) fn domain(&self) -> Option<&PlannedDomain> {
+        self.record.as_ref()?.domain.as_ref()
     }
 
-    /// How many pieces the front matter takes.
+    pub(crate) fn position_of(&self, id: &str) -> Option<usize> {
+        self.passages.iter().position(|passage| passage.id.as_deref() == Some(id))
+    }
+
+    /// How many passages the front matter takes.
     pub(crate) fn front_matter_length(&self) -> usize {
-        let mut rules = self.pieces.iter().enumerate().filter(|(_, it)| it.raw.trim_end() == "---");
-        match (rules.next(), rules.next()) {
-            (Some((0, _)), Some((last, _))) => last + 1,
-            _ => 0,
-        }
+        usize::from(self.passages.first().is_some_and(|first| first.kind == Kind::FrontMatter))
     }
 }
 
-/// The number of lines, the stamp and the text of the piece with provenance that starts here.
-fn generated_at<'a>(lines: &[&'a str]) -> Option<(usize, Option<Stamp<'a>>, String)> {
-    let (text, fields) = provenance::split_comment(lines[0])?;
-    let stamp = Stamp::parse(fields);
-    if !lines[0].starts_with(BLOCK_START) || !text.is_empty() {
-        return Some((1, stamp, text.to_owned()));
-    }
-    let is_marker = |line: &&str| line.starts_with(BLOCK_START) || line.trim_end() == BLOCK_END;
-    let end = lines[1..].iter().position(is_marker).map(|inner| inner + 1);
-    match end.filter(|&end| lines[end].trim_end() == BLOCK_END) {
-        Some(end) => Some((end + 1, stamp, lines[1..end].join("\n"))),
-        None => Some((1, stamp, String::new())),
-    }
-}
-
-/// Takes the last record out of the lines. Text that a person added below it stays.
-fn take_record(lines: &mut Vec<&str>) -> Option<Record> {
-    let start = lines.iter().rposition(|line| line.trim_end() == RECORD_START)?;
-    let end = start + lines[start..].iter().position(|line| line.trim() == RECORD_END)?;
-    let mut record = Record::default();
-    let mut domain = PlannedDomain { name: String::new(), parent: None, paths: Vec::new() };
-    let mut strangers = Vec::new();
-    for &line in &lines[start + 1..end] {
-        match line.split_once(':').map(|(key, value)| (key.trim(), value.trim())) {
-            Some(("domain", name)) => domain.name = unescape(name),
-            Some(("parent", name)) => domain.parent = Some(unescape(name)),
-            Some(("path", path)) if !path.is_empty() => domain.paths.push(unescape(path)),
-            Some(("lines", ids)) => record.lines.extend(ids.split_whitespace().map(str::to_owned)),
-            // The list of ids is long, and may have been wrapped.
-            None if line.split_whitespace().all(is_id) => {
-                record.lines.extend(line.split_whitespace().map(str::to_owned))
+impl Record {
+    /// Reads the comment, however an editor has wrapped it. It also gives the lines in there that
+    /// are no part of a record.
+    fn parse(comment: &str) -> (Record, Vec<&str>) {
+        let inside =
+            comment.trim_end().trim_start_matches(RECORD_START).trim_end_matches(RECORD_END);
+        let (mut entries, mut strangers) = (Vec::<(&str, Vec<&str>)>::new(), Vec::new());
+        for line in inside.lines().filter(|line| !line.trim().is_empty()) {
+            let key_of = |word: &str| KEYS.into_iter().find(|key| word.starts_with(key));
+            let mut unkeyed = line.split_whitespace().take_while(|word| key_of(word).is_none());
+            let goes_on = match entries.last() {
+                Some(("lines:", _)) => unkeyed.all(is_id),
+                Some((_, words)) if words.is_empty() => true,
+                _ => unkeyed.next().is_none(),
+            };
+            if !goes_on {
+                strangers.push(line);
+                continue;
             }
-            _ => strangers.push(line),
+            for word in line.split_whitespace() {
+                let key = key_of(word);
+                entries.extend(key.map(|key| (key, Vec::new())));
+                let value = Some(&word[key.map_or(0, str::len)..]).filter(|it| !it.is_empty());
+                entries.last_mut().into_iter().for_each(|(_, words)| words.extend(value));
+            }
         }
+        let mut record = Record::default();
+        let mut domain = PlannedDomain { name: String::new(), parent: None, paths: Vec::new() };
+        for (key, words) in entries.into_iter().filter(|(_, words)| !words.is_empty()) {
+            match key {
+                "domain:" => domain.name = unescape(&words.join(" ")),
+                "parent:" => domain.parent = Some(unescape(&words.join(" "))),
+                "path:" => domain.paths.push(unescape(&words.join(" "))),
+                _ => record.lines.extend(words.into_iter().map(str::to_owned)),
+            }
+        }
+        record.domain = (!domain.name.is_empty()).then_some(domain);
+        (record, strangers)
     }
-    record.domain = (!domain.name.is_empty()).then_some(domain);
-    lines.splice(start..=end, strangers);
-    Some(record)
 }
 
 fn is_id(word: &str) -> bool {
     word.len() == 6 && word.bytes().all(|byte| byte.is_ascii_hexdigit())
+}
+
+impl Article {
+    /// The record of a page that `build` keeps.
+    pub(crate) fn record(&self) -> Option<Record> {
+        let stored = self.passages.iter().rfind(|passage| passage.is_build_record())?;
+        Some(Record::parse(&stored.raw).0)
+    }
+
+    /// For a page that `build` keeps: the name of its domain, or none for the overview.
+    pub fn subject(&self) -> Option<Option<String>> {
+        Some(self.record()?.domain.map(|domain| domain.name))
+    }
 }

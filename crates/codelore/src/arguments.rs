@@ -40,6 +40,9 @@ pub(crate) enum Command {
         /// Group the files afresh, instead of keeping the domains that the wiki stores
         #[arg(long)]
         regroup: bool,
+        /// Drop the pages and lines about code that is filtered out, ignored or not checked out
+        #[arg(long)]
+        prune: bool,
     },
     /// List the lines of the wiki and the specs whose code has changed, and exit 1 if there are any
     Drift {

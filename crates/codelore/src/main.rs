@@ -88,8 +88,9 @@ fn run(arguments: &Arguments, console: &Arc<Console>) -> Result<Text, codelore_a
     let file = |typed: &str| from_current_folder(arguments, typed);
     let json = arguments.json;
     Ok(match &arguments.command {
-        &Command::Build { regroup } => {
-            let build = codelore.build(regroup)?;
+        &Command::Build { regroup, prune } => {
+            let build = codelore
+                .build_with(&codelore_api::BuildQuery::new().regroup(regroup).prune(prune))?;
             render(json, &build, |build| {
                 show::build(build, codelore.root(), arguments.root.as_deref())
             })

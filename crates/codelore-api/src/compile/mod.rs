@@ -7,9 +7,10 @@ use codelore_wiki::compile::{self, Failure, Fate, Named, Options, Progress};
 use serde::Serialize;
 
 pub use self::plan::{CompilePlan, PlannedStage};
+use crate::deletion::deleted_lines;
 use crate::error::from_wiki;
 use crate::models::from_llm;
-use crate::{Codelore, Error, ErrorKind, Event, RunSummary};
+use crate::{Codelore, DeletedLine, Error, ErrorKind, Event, RunSummary};
 
 /// What to compile.
 #[derive(Clone, Debug, Default)]
@@ -26,8 +27,12 @@ pub struct Compile {
     pub compiled: Vec<SourceName>,
     /// How many pages got prose.
     pub described: usize,
-    /// How many stale lines were confirmed, rewritten or taken out.
+    /// How many stale lines were confirmed or rewritten.
     pub repaired: usize,
+    /// The lines of a model's that were taken out.
+    pub deleted: Vec<DeletedLine>,
+    /// Which code of the wiki's is out of sight, if any. What rests on it was left alone.
+    pub out_of_sight: Option<String>,
     /// The sources and pages that failed. The next compile tries them again.
     pub skipped: Vec<SkippedSource>,
     /// The removed sources whose lines were taken out.
@@ -168,6 +173,8 @@ impl Codelore {
             compiled: names(report.compiled),
             described: report.described,
             repaired: report.repaired,
+            deleted: deleted_lines(report.deleted),
+            out_of_sight: report.gap.map(|gap| gap.to_string()),
             skipped: report.skipped.into_iter().map(skipped).collect(),
             withdrawn: names(report.withdrawn),
             uncited: names(report.uncited),

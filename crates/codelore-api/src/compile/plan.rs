@@ -3,8 +3,9 @@
 use serde::Serialize;
 
 use super::{CompileQuery, SourceName, names};
+use crate::deletion::deleted_lines;
 use crate::error::from_wiki;
-use crate::{Codelore, Error};
+use crate::{Codelore, DeletedLine, Error};
 
 /// The work ahead of a compile.
 #[derive(Clone, Debug, PartialEq, Serialize)]
@@ -14,6 +15,11 @@ pub struct CompilePlan {
     pub pending: Vec<SourceName>,
     /// The removed sources whose lines it would take out.
     pub removed: Vec<SourceName>,
+    /// The lines of a model's that it would take out whatever a model says. With `force`, these
+    /// include the prose that it would replace.
+    pub deleted: Vec<DeletedLine>,
+    /// Which code of the wiki's is out of sight, if any. What rests on it would be left alone.
+    pub out_of_sight: Option<String>,
     /// In order. All but the first depend on the model's replies, and are estimates.
     pub stages: Vec<PlannedStage>,
     /// The calls of all stages.
@@ -53,6 +59,8 @@ impl Codelore {
         Ok(CompilePlan {
             pending: names(forecast.pending),
             removed: names(forecast.removed),
+            deleted: deleted_lines(forecast.deleted),
+            out_of_sight: forecast.gap.map(|gap| gap.to_string()),
             calls: stages.iter().map(|stage| stage.calls).sum(),
             tokens: stages.iter().map(|stage| stage.tokens).sum(),
             stages,

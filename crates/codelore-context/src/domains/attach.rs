@@ -40,7 +40,7 @@ pub(super) fn complete(
         let best = ballot.into_iter().rev().max_by(|a, b| a.1.total_cmp(&b.1));
         domain_of[node as usize] = best.map_or(0, |(domain, _)| domain);
     }
-    Domains { list, domain_of }
+    Domains { list, domain_of, unread: Vec::new() }
 }
 
 fn add(sum: &mut Votes, votes: &Votes, weight: f64) {

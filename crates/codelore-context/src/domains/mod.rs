@@ -10,13 +10,14 @@ mod attach;
 mod naming;
 mod plan;
 mod split;
+mod unread;
 
 use codelore_graph::{LouvainOptions, Node};
 use codelore_index::{Repo, Role};
-use codelore_lang::paths;
+use codelore_lang::{FileId, paths};
 use serde::{Deserialize, Serialize};
 
-pub use plan::{PlannedDomain, unplanned};
+pub use plan::{PlannedDomain, covered, for_newcomers, unplanned};
 
 use crate::Usage;
 
@@ -27,6 +28,9 @@ pub struct Domains {
     pub list: Vec<Domain>,
     /// By node: the innermost domain.
     pub domain_of: Vec<DomainId>,
+    /// The same for the project's own files in languages that are not read, sorted. A stray
+    /// script may have none.
+    pub unread: Vec<(FileId, DomainId)>,
 }
 
 /// A position in [`Domains::list`].
@@ -75,7 +79,8 @@ impl<'a> Evidence<'a> {
 impl Domains {
     /// Groups the files afresh.
     pub fn find(evidence: Evidence<'_>) -> Domains {
-        let groups = split::groups(evidence);
+        let has_sources = evidence.repo.source_count() > 0;
+        let groups = if has_sources { split::groups(evidence) } else { Vec::new() };
         let mut assigned = vec![None; evidence.repo.source_count()];
         // Children come later, and take their files from their parent.
         for (id, group) in groups.iter().enumerate() {
@@ -84,7 +89,9 @@ impl Domains {
         let names = naming::names(evidence, &groups);
         let list =
             names.into_iter().zip(&groups).map(|(name, it)| Domain { name, parent: it.parent });
-        attach::complete(evidence, list.collect(), assigned)
+        let mut domains = attach::complete(evidence, list.collect(), assigned);
+        domains.group_unread(evidence, evidence.unread_files());
+        domains
     }
 
     /// Plain Louvain on the file graph, with no affinities and every file counted.
@@ -97,6 +104,7 @@ impl Domains {
         Domains {
             list: names.into_iter().map(|name| Domain { name, parent: None }).collect(),
             domain_of: partition.community_of.iter().map(|&id| id as DomainId).collect(),
+            unread: Vec::new(),
         }
     }
 
@@ -113,8 +121,14 @@ impl Domains {
         members: &[Vec<Node>],
         evidence: Evidence<'_>,
     ) -> Vec<DomainId> {
-        let weigh =
-            |id: DomainId| (id, members[id].iter().map(|&it| evidence.prominence(it)).sum());
+        let prominence =
+            |nodes: &[Node]| nodes.iter().map(|&it| evidence.prominence(it)).sum::<f64>();
+        // A file that is not read has no rank, and counts as an average one.
+        let own = if self.unread.is_empty() { Vec::new() } else { evidence.deciding_nodes() };
+        let average = (prominence(&own) / own.len() as f64).max(f64::EPSILON);
+        let weigh = |id: DomainId| {
+            (id, prominence(&members[id]) + average * self.unread_members(id).count() as f64)
+        };
         let mut children: Vec<(DomainId, f64)> = self.children(parent).map(weigh).collect();
         children.sort_by(|a, b| b.1.total_cmp(&a.1));
         children.into_iter().map(|(id, _)| id).collect()
@@ -123,6 +137,12 @@ impl Domains {
     /// The domain and those around it, innermost first.
     pub fn ancestry(&self, domain: DomainId) -> impl Iterator<Item = DomainId> {
         std::iter::successors(Some(domain), |&inner| self.list[inner].parent)
+    }
+
+    /// The files of a domain and its descendants that are in languages which are not read.
+    pub fn unread_members(&self, domain: DomainId) -> impl Iterator<Item = FileId> {
+        let is_inside = move |innermost| self.ancestry(innermost).any(|it| it == domain);
+        self.unread.iter().filter(move |it| is_inside(it.1)).map(|&(file, _)| file)
     }
 
     /// By domain: its files and those of its descendants, sorted.

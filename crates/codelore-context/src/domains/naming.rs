@@ -10,7 +10,7 @@ use super::split::{Group, Shape};
 use crate::words;
 
 /// Whether a folder only says where code is kept.
-fn is_bland(folder: &str) -> bool {
+pub(super) fn is_bland(folder: &str) -> bool {
     const NAMES: &[&str] =
         &["", "src", "source", "sources", "lib", "pkg", "packages", "crates", "apps"];
     NAMES.contains(&paths::file_name(folder))
@@ -40,6 +40,16 @@ pub(super) fn names(evidence: Evidence<'_>, groups: &[Group]) -> Vec<String> {
         names[index] = all.find(|name| taken.insert(name.to_lowercase())).unwrap_or_default();
     }
     names
+}
+
+/// The first of `wishes` that is not taken, or else the first with a number.
+pub(super) fn free_name<'a, const N: usize>(
+    wishes: [String; N],
+    taken: impl Iterator<Item = &'a str> + Clone,
+) -> String {
+    let numbered = (2..).map(|number| format!("{} {number}", wishes[0]));
+    let mut names = wishes.iter().filter(|name| !name.is_empty()).cloned().chain(numbered);
+    names.find(|name| !taken.clone().any(|it| it.eq_ignore_ascii_case(name))).unwrap_or_default()
 }
 
 /// Names for a group, the best first.

@@ -81,8 +81,8 @@ const LARGEST_REST: f64 = 0.15;
 const NEARLY_ALL: f64 = 0.8;
 const ROOMY_TOP_LEVEL: usize = 15;
 /// A domain of fewer files fits on a page. The number grows with each level.
-const FEWEST_FILES_TO_DIVIDE: usize = 36;
-const MOST_LEVELS: usize = 3;
+pub(super) const FEWEST_FILES_TO_DIVIDE: usize = 36;
+pub(super) const MOST_LEVELS: usize = 3;
 
 /// All groups, each parent before its children and heavier siblings first.
 pub(super) fn groups(evidence: Evidence<'_>) -> Vec<Group> {

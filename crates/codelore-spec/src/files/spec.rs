@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use codelore_wiki::anchor::Anchor;
 use codelore_wiki::article::{Article, Kind, Owner, Passage, Slug};
-use codelore_wiki::sum;
+use codelore_wiki::{sum, text_sum};
 
 use crate::Stage;
 
@@ -68,7 +68,7 @@ impl Spec {
         let starts: Vec<usize> =
             lines.scan(0, |at, line| Some(std::mem::replace(at, *at + line.len()))).collect();
         let start = |passage: Option<&Passage>| {
-            passage.and_then(|it| starts.get(it.line - 1)).map_or(text.len(), |&start| start)
+            passage.and_then(|it| starts.get(it.extent[0] - 1)).map_or(text.len(), |&start| start)
         };
         let is_above = |it: &Passage, level| it.heading_level().is_some_and(|own| own <= level);
         let (passages, mut requirements, mut end_of_requirements) =
@@ -84,7 +84,7 @@ impl Spec {
             } else if let Some(name) = title.strip_prefix("Requirement:").filter(|_| level == 3) {
                 let range = start(Some(heading))..end;
                 let (name, passages) = (name.trim(), &below[..length]);
-                requirements.push(Requirement::parse(name, heading, passages, &text, range));
+                requirements.push(Requirement::parse(name, heading, passages, range));
             }
         }
         Spec { text, is_utf8: true, article, requirements, end_of_requirements }
@@ -139,14 +139,11 @@ impl Spec {
 
     /// Takes the place of its namesake, unless a person has changed or deleted that.
     pub(crate) fn replace_part(&mut self, part: &Part) {
-        let is_ours = self.part(part.name).is_some_and(|old| old.owner != Owner::Person);
-        let place = || {
-            let field = self.text.find(&format!(" part:{} by:", part.name))?;
-            let end = field + self.text[field..].find(PART_END)? + PART_END.len();
-            Some(self.text[..field].rfind("<!-- begin")?..end)
-        };
-        if let Some(range) = place().filter(|_| is_ours) {
-            self.splice(range, &part.marked());
+        if let Some(old) = self.part(part.name).filter(|old| old.owner != Owner::Person) {
+            let end_of =
+                |line: usize| self.text.split_inclusive('\n').take(line).map(str::len).sum();
+            let (start, end): (usize, usize) = (end_of(old.extent[0] - 1), end_of(old.extent[1]));
+            self.splice(start..self.text[..end].trim_end().len(), &part.marked());
         }
     }
 
@@ -173,7 +170,6 @@ impl Requirement {
         name: &str,
         heading: &Passage,
         passages: &[Passage],
-        text: &str,
         range: Range<usize>,
     ) -> Requirement {
         let stamped = passages.iter().filter(|it| it.kind == Kind::Prose).find_map(|it| {
@@ -182,11 +178,7 @@ impl Requirement {
             Some((it, Stamp { stage, key, anchors }))
         });
         let statement = stamped.as_ref().map(|it| it.0);
-        let lines = (heading.line..).zip(text[range.clone()].lines()).skip(1);
-        let lines = lines.map(|(number, line)| {
-            statement.filter(|it| it.line == number).map_or(line, |it| it.text.as_str())
-        });
-        let body = lines.collect::<Vec<_>>().join("\n").trim().to_owned();
+        let body = unwrapped(passages);
         Requirement {
             name: name.to_owned(),
             line: statement.unwrap_or(heading).line,
@@ -212,7 +204,7 @@ impl Stamp {
             self.stage.name(),
             self.key,
             whole_sum(name, body),
-            sum(statement),
+            text_sum(statement),
         )
     }
 }
@@ -220,7 +212,7 @@ impl Stamp {
 impl Part {
     pub(crate) fn marked(&self) -> String {
         let Part { name, author, text, anchors } = self;
-        let (anchors, sum) = (fields(anchors), sum(text));
+        let (anchors, sum) = (fields(anchors), text_sum(text));
         format!("<!-- begin {anchors}part:{name} by:{author} sum:{sum} -->\n{text}\n{PART_END}")
     }
 }
@@ -230,10 +222,29 @@ pub fn mark_edited(page: &mut Article) {
     if page.passages.iter().any(|it| field(it, "whole:").is_some()) {
         let spec = Spec::parse(page.stored_text().to_owned());
         for edited in spec.requirements.iter().filter(|it| !it.is_ours) {
-            let statements = page.passages.iter_mut().filter(|it| it.line == edited.line);
+            let statements = page
+                .passages
+                .iter_mut()
+                .filter(|it| it.line == edited.line && field(it, "whole:").is_some());
             statements.for_each(|it| it.owner = Owner::Person);
         }
     }
+}
+
+/// The text of the passages, with each paragraph and item on one line as it was generated.
+fn unwrapped(passages: &[Passage]) -> String {
+    let mut text = String::new();
+    for (index, passage) in passages.iter().enumerate() {
+        let goes_on = passages[..index].last().is_some_and(|previous| previous.kind == Kind::Prose)
+            && passage.kind == Kind::Prose
+            && !passage.is_item();
+        match (passage.starts_block(), goes_on) {
+            (true, _) => text.extend(["\n\n", &passage.text]),
+            (false, true) => text.extend([" ", passage.text.trim_start()]),
+            (false, false) => text.extend(["\n", &passage.text]),
+        }
+    }
+    text.trim().to_owned()
 }
 
 fn fields(anchors: &[Anchor]) -> String {

@@ -40,15 +40,21 @@ impl Wiki {
     }
 
     pub fn article(&self, slug: &Slug) -> Result<Option<Article>, Error> {
-        let Some(bytes) = self.read(&slug.path())? else { return Ok(None) };
+        Ok(self.read(&slug.path())?.map(|bytes| Article::decode(slug.clone(), bytes)))
+    }
+}
+
+impl Article {
+    /// The content of a file, in whichever encoding it was saved.
+    pub(crate) fn decode(slug: Slug, bytes: Vec<u8>) -> Article {
         let (has_crlf, is_unicode) = (has_crlf(&bytes), is_unicode(&bytes));
         let text = codelore_text::decode(bytes);
-        let mut article = Article::parse(slug.clone(), text.as_deref().unwrap_or_default());
+        let mut article = Article::parse(slug, text.as_deref().unwrap_or_default());
         article.has_crlf = has_crlf;
         if !is_unicode || text.is_none() {
             article.defect = Some(Error::Encoding { path: "it".into() }.to_string());
         }
-        Ok(Some(article))
+        article
     }
 }
 

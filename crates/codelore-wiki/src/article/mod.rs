@@ -1,10 +1,15 @@
 //! Any Markdown article, whoever wrote it: its lines, what each rests on, and who owns it.
 
 mod collection;
+mod comment;
+mod derived;
 mod front_matter;
+mod layout;
 mod links;
+mod lore;
 mod parse;
 mod provenance;
+mod reflow;
 mod slug;
 #[cfg(test)]
 mod tests;
@@ -15,8 +20,9 @@ pub use self::links::{Link, links_in, without_part};
 pub(crate) use self::parse::fence;
 pub use self::provenance::{Citation, Confidence, Provenance};
 pub use self::slug::Slug;
+use crate::anchor::Anchor;
 use crate::page::{BLOCK_END, BLOCK_START, RECORD_START};
-use crate::provenance::{COMPILE, MODEL, sum};
+use crate::provenance::{COMPILE, MODEL, text_sum};
 
 /// One file of the wiki. Every text is an article, and none of its bytes is forgotten.
 #[derive(Clone, Debug, PartialEq)]
@@ -27,18 +33,22 @@ pub struct Article {
     pub passages: Vec<Passage>,
     /// Why it must not be written back, such as a merge conflict in it.
     pub defect: Option<String>,
+    /// What looks like an anchor and is in no comment that can be read, each with its line.
+    stray_anchors: Vec<(usize, String)>,
     /// As stored, with `\n` line ends.
     text: String,
     has_crlf: bool,
 }
 
-/// One physical line, or several that only make sense together: a code block, a table, the front
-/// matter, or whatever sits between two markers.
+/// A sentence with its comment, however it is wrapped, or else one physical line, or several that
+/// only make sense together: a code block, a table, the front matter, or what sits between markers.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Passage {
     /// The number in the file of the first line of `text`, from 1.
     pub line: usize,
-    /// Without provenance comments and markers.
+    /// The first and the last line of all of it, with its comments and markers.
+    pub extent: [usize; 2],
+    /// Without provenance comments and markers. A sentence that was wrapped is on one line.
     pub text: String,
     pub kind: Kind,
     pub owner: Owner,
@@ -47,6 +57,14 @@ pub struct Passage {
     pub(crate) raw: String,
     /// The blank lines above it, each with its line end.
     pub(crate) gap: String,
+    /// What a line of `build`'s is about, also after a person has edited it.
+    pub(crate) id: Option<String>,
+    /// The sum in its comment.
+    pub(crate) sum: Option<String>,
+    /// The spaces before it, if it shares a line with the passage before.
+    pub(crate) joint: Option<String>,
+    /// Its place among the passages that it was read with.
+    pub(crate) position: Option<usize>,
 }
 
 /// One physical line of a passage.
@@ -105,11 +123,14 @@ impl Article {
     pub fn parse(slug: Slug, text: &str) -> Article {
         let has_crlf = text.contains("\r\n");
         let text = text.strip_prefix('\u{feff}').unwrap_or(text).replace("\r\n", "\n");
-        let passages = parse::passages(&text);
+        let parse::Parsed { passages, open_fence, stray_anchors } = parse::parse(&text);
         let front_matter = passages.first().filter(|first| first.kind == Kind::FrontMatter);
         let front_matter = front_matter.map(|it| FrontMatter::parse(&it.text)).unwrap_or_default();
         let defect = crate::store::check_for_conflict("it", &text).err().map(|it| it.to_string());
-        Article { slug, front_matter, passages, defect, text, has_crlf }
+        let open_fence =
+            open_fence.map(|line| format!("the code block at line {line} is not closed"));
+        let defect = defect.or(open_fence);
+        Article { slug, front_matter, passages, defect, stray_anchors, text, has_crlf }
     }
 
     /// The same file with another text.
@@ -138,11 +159,12 @@ impl Article {
 
     /// The file's content, with the line ends that it was saved with.
     pub fn to_bytes(&self) -> Vec<u8> {
-        if self.has_crlf {
-            self.text.replace('\n', "\r\n").into()
-        } else {
-            self.text.clone().into()
-        }
+        self.encoded(&self.text)
+    }
+
+    /// Another text for the same file.
+    pub(crate) fn encoded(&self, text: &str) -> Vec<u8> {
+        if self.has_crlf { text.replace('\n', "\r\n").into() } else { text.into() }
     }
 
     /// Every line but markers, and blank ones between passages.
@@ -171,6 +193,13 @@ impl Article {
         self.passages.iter().flat_map(|passage| &passage.provenance.sources)
     }
 
+    /// What was meant as an anchor and watches nothing, each with its line.
+    pub fn unreadable_anchors(&self) -> Vec<(usize, &str)> {
+        let read = self.passages.iter().flat_map(Passage::anchors);
+        let strays = self.stray_anchors.iter().map(|(line, stored)| (*line, stored.as_str()));
+        read.filter(|(_, stored)| !Anchor::is_readable(stored)).chain(strays).collect()
+    }
+
     /// Whether `build` keeps this page.
     pub fn is_built(&self) -> bool {
         self.passages.iter().any(|it| it.owner == Owner::Build || it.is_build_record())
@@ -181,18 +210,69 @@ impl Passage {
     /// A passage that the model or `compile` owns, with the comment that says so.
     pub(crate) fn stamped(text: &str, kind: Kind, owner: Owner, provenance: Provenance) -> Passage {
         let author = if owner == Owner::Derived { COMPILE } else { MODEL };
-        let fields = format!("{}by:{author} sum:{}", provenance.fields(), sum(text));
+        let fields = format!("{}by:{author} sum:{}", provenance.fields(), text_sum(text));
         let raw = match text.contains('\n') || kind == Kind::Rule {
             true => format!("{BLOCK_START}{fields} -->\n{text}\n{BLOCK_END}"),
             false => format!("{text} <!-- {fields} -->"),
         };
-        Passage { raw, provenance, ..Passage::plain(text, kind, owner) }
+        Passage { raw, provenance, sum: Some(text_sum(text)), ..Passage::plain(text, kind, owner) }
     }
 
     /// A passage with no comment.
     pub(crate) fn plain(text: &str, kind: Kind, owner: Owner) -> Passage {
         let (text, raw, provenance) = (text.to_owned(), text.to_owned(), Provenance::default());
-        Passage { line: 0, text, kind, owner, provenance, raw, gap: String::new() }
+        let (line, extent, gap, id, sum, joint, position) = Default::default();
+        Passage { line, extent, text, kind, owner, provenance, raw, gap, id, sum, joint, position }
+    }
+
+    /// `new`, standing where this one stands.
+    pub(crate) fn replaced_by(&self, new: Passage) -> Passage {
+        let Passage { line, extent, position, .. } = *self;
+        Passage { line, extent, position, gap: self.gap.clone(), joint: self.joint.clone(), ..new }
+    }
+
+    /// Whether it came directly after `previous` when both were read.
+    pub(crate) fn follows(&self, previous: &Passage) -> bool {
+        previous.position.is_some_and(|position| self.position == Some(position + 1))
+    }
+
+    /// Whether a blank line or a marker parts it from the text above.
+    pub fn starts_block(&self) -> bool {
+        !self.gap.is_empty() || self.line > self.extent[0]
+    }
+
+    /// Its anchors as they are stored, each with its line. In a table that is the line of its row.
+    pub fn anchors(&self) -> Vec<(usize, &str)> {
+        let anchors = self.provenance.anchors.iter().map(String::as_str);
+        if self.kind != Kind::Table {
+            return anchors.map(|stored| (self.line, stored)).collect();
+        }
+        let fields = comment::fields(&self.raw).filter_map(|(at, field)| {
+            let stored = field.strip_prefix("code:")?;
+            anchors.clone().any(|it| it == stored).then(|| (self.line_of_field(at), stored))
+        });
+        fields.collect()
+    }
+
+    /// As it is stored, but with each field of its comments that `replace` has another for. That
+    /// gets the line as [`Passage::anchors`] gives it, and takes a field out with an empty string.
+    pub(crate) fn with_fields(
+        &self,
+        mut replace: impl FnMut(usize, &str) -> Option<String>,
+    ) -> String {
+        comment::with_fields(&self.raw, |at, field| replace(self.line_of_field(at), field))
+    }
+
+    fn line_of_field(&self, at: usize) -> usize {
+        match self.kind {
+            Kind::Table => self.line.max(self.extent[0] + parse::count_lines(&self.raw[..at])),
+            _ => self.line,
+        }
+    }
+
+    /// Its text and its anchors, as if no formatter had been at them.
+    pub(crate) fn with_anchors(&self) -> String {
+        format!("{}\n{}", self.text, self.provenance.fields())
     }
 
     pub fn lines(&self) -> impl Iterator<Item = Line<'_>> {
@@ -231,7 +311,25 @@ impl Passage {
     }
 
     pub(crate) fn is_build_record(&self) -> bool {
-        self.kind == Kind::Comment
-            && self.raw.lines().next().map(str::trim_end) == Some(RECORD_START)
+        let rest = self.raw.strip_prefix(RECORD_START).filter(|_| self.kind == Kind::Comment);
+        rest.is_some_and(|rest| {
+            let words = rest.trim_start_matches([' ', '\t']);
+            ["\n", "domain:", "lines:"].iter().any(|start| words.starts_with(start))
+        })
     }
+}
+
+/// The text of these passages. Two that shared a line, and are still neighbours, share it again.
+pub(crate) fn render(passages: &[Passage]) -> String {
+    let mut text = String::new();
+    for (index, passage) in passages.iter().enumerate() {
+        let is_in_place = passage.gap.is_empty()
+            && passages[..index].last().is_some_and(|previous| passage.follows(previous));
+        match passage.joint.as_ref().filter(|_| is_in_place) {
+            Some(joint) => text.replace_range(text.len() - 1.., joint),
+            None => text.push_str(&passage.gap),
+        }
+        text.extend([&passage.raw, "\n"]);
+    }
+    text
 }

@@ -1,181 +1,285 @@
 //! Splits a text into passages, and finds the kind and the owner of each.
 
-use super::provenance::{Comment, split_lore_prefix};
-use super::{Kind, Owner, Passage, Provenance, Slug};
-use crate::page::{BLOCK_END, BLOCK_START};
-use crate::provenance::{BUILD, COMPILE, MODEL, sum};
+use std::ops::Range;
 
-pub(super) fn passages(text: &str) -> Vec<Passage> {
-    let lines: Vec<&str> = text.split_terminator('\n').collect();
-    let (mut passages, mut gap, mut next) = (Vec::<Passage>::new(), String::new(), 0);
-    // Without this, a page of comments that never end would take quadratic time.
-    let last_closing = lines.iter().rposition(|line| line.contains("-->"));
-    while let Some(line) = lines.get(next) {
-        if line.trim().is_empty() {
-            gap.extend([line, "\n"]);
-            next += 1;
-            continue;
-        }
-        let rest = &lines[next..];
-        let (length, mut passage) = marked_block(rest).unwrap_or_else(|| {
-            let (length, kind) =
-                match passages.is_empty().then(|| front_matter_length(rest)).flatten() {
-                    Some(length) => (length, Kind::FrontMatter),
-                    None if last_closing < Some(next) && line.trim_start().starts_with("<!--") => {
-                        (1, Kind::Prose)
-                    }
-                    None => extent(rest, passages.last(), !gap.is_empty()),
-                };
-            (length, unmarked(&rest[..length], kind))
-        });
-        passage.line += next + 1;
-        passage.raw = rest[..length].join("\n");
-        passage.gap = std::mem::take(&mut gap);
-        passages.push(passage);
-        next += length;
-    }
-    mark_derived_sections(&mut passages);
-    passages
+use super::comment::{Comment, comments, fields};
+use super::layout::{Block, Layout, line_end, line_start};
+use super::{Kind, Owner, Passage, Provenance, derived, lore, reflow};
+use crate::provenance::BUILD;
+
+pub(super) struct Parsed {
+    pub(super) passages: Vec<Passage>,
+    /// The line of a code block that is not closed before the next generated line.
+    pub(super) open_fence: Option<usize>,
+    /// What looks like an anchor and is in no comment that can be read, each with its line.
+    pub(super) stray_anchors: Vec<(usize, String)>,
 }
 
-fn marked_block(lines: &[&str]) -> Option<(usize, Passage)> {
-    let (_, comment) = Comment::split(lines[0])
-        .filter(|(text, _)| text.is_empty() && lines[0].starts_with(BLOCK_START))?;
-    let is_marker = |line: &&str| line.starts_with(BLOCK_START) || line.trim_end() == BLOCK_END;
-    let end = 1 + lines[1..].iter().position(is_marker)?;
-    // Formatters put blank lines inside the markers.
-    let start = (1..end).find(|&index| !lines[index].trim().is_empty())?;
-    if lines[end].trim_end() != BLOCK_END {
-        return None;
-    }
-    let text = lines[start..end].join("\n").trim_end().to_owned();
-    let (_, kind) = extent(&lines[start..end], None, true);
-    let owner = owner_of(&comment, &text);
-    Some((end + 1, Passage { line: start, ..passage(text, kind, owner, comment.provenance) }))
+/// A comment that is not inside code.
+struct Mark<'a> {
+    range: Range<usize>,
+    /// Present if it is one of ours.
+    comment: Option<Comment<'a>>,
 }
 
-fn unmarked(lines: &[&str], kind: Kind) -> Passage {
-    let (mut provenance, mut texts, mut is_lore_s) = (Provenance::default(), Vec::new(), true);
-    for line in lines {
-        let (prefix, text) = split_lore_prefix(line);
-        is_lore_s &= prefix.is_some() || text.trim().is_empty() || fence(text).is_some();
-        provenance.absorb(&prefix.unwrap_or_default());
-        texts.push(text);
-    }
-    if let ([line], false) = (&texts[..], kind == Kind::Code)
-        && let Some((text, comment)) = Comment::split(line)
-    {
-        let owner = owner_of(&comment, text);
-        provenance.absorb(&comment.provenance);
-        return passage(text.to_owned(), kind, owner, provenance);
-    }
-    // Lore keeps no sum, so a person's change to one of its lines cannot be seen.
-    let owner = if is_lore_s && !provenance.is_empty() { Owner::Model } else { Owner::Person };
-    passage(texts.join("\n"), kind, owner, provenance)
+struct Splitter<'a> {
+    text: &'a str,
+    layout: &'a Layout,
+    marks: &'a [Mark<'a>],
+    passages: Vec<Passage>,
+    /// Where each of them is in the text.
+    ranges: Vec<Range<usize>>,
+    /// How far the text has been split, and the number of that line.
+    done: usize,
+    line: usize,
 }
 
-fn passage(text: String, kind: Kind, owner: Owner, provenance: Provenance) -> Passage {
-    Passage { provenance, ..Passage::plain(&text, kind, owner) }
-}
-
-fn owner_of(comment: &Comment<'_>, text: &str) -> Owner {
-    match comment.author.filter(|_| comment.sum == Some(&sum(text))) {
-        Some(BUILD) => Owner::Build,
-        Some(MODEL) => Owner::Model,
-        Some(COMPILE) => Owner::Derived,
-        _ => Owner::Person,
-    }
-}
-
-fn front_matter_length(lines: &[&str]) -> Option<usize> {
-    let is_rule = |line: &&str| matches!(line.trim_end(), "---" | "...");
-    let end = lines[1..].iter().position(is_rule).filter(|_| lines[0].trim_end() == "---")?;
-    // A rule that opens a text has no keys below it.
-    let first =
-        lines[1..=end].iter().find(|line| !line.trim().is_empty() && !line.starts_with('#'));
-    first.is_none_or(|line| line.contains(':') && !line.contains("<!--")).then_some(end + 2)
-}
-
-/// How many lines the passage that starts here has, and its kind.
-fn extent(lines: &[&str], previous: Option<&Passage>, follows_gap: bool) -> (usize, Kind) {
-    let text = |index: usize| lines.get(index).map(|line| split_lore_prefix(line).1);
-    let until = |from: usize, ends: &dyn Fn(&str) -> bool| {
-        (from..lines.len()).find(|&index| text(index).is_some_and(ends))
+pub(super) fn parse(text: &str) -> Parsed {
+    let layout = &Layout::of(text);
+    let is_example = |range: &Range<usize>| {
+        // A stray backtick can draw a comment into a span, but no span ends with its line open.
+        let ends_line = || text[range.end..line_end(text, range.end)].trim().is_empty();
+        layout.is_in_code_block(range.start) || layout.is_in_code_span(range.start) && !ends_line()
     };
-    let first = text(0).unwrap_or_default();
-    let is_stamped = |line: &str| Comment::split(line).is_some();
-    let is_in_list = previous.is_some_and(|it| {
-        it.is_item() || it.kind != Kind::Code && it.text.starts_with([' ', '\t'])
-    });
-    let is_indented = |line: &str| line.starts_with("    ") || line.starts_with('\t');
-    if let Some(opening) = fence(first) {
-        let closes =
-            |line: &str| fence(line).is_some_and(|it| it.starts_with(opening) && it == line.trim());
-        (until(1, &closes).map_or(lines.len(), |end| end + 1), Kind::Code)
-    } else if first.trim_start().starts_with("<!--") {
-        let end = until(0, &|line| line.contains("-->")).unwrap_or(0);
-        let is_all =
-            text(end).and_then(|it| it.split_once("-->")).is_some_and(|it| it.1.trim().is_empty());
-        (end + 1, if is_all { Kind::Comment } else { Kind::Prose })
-    } else if is_indented(first) && follows_gap && !is_in_list && !is_stamped(first) {
-        (until(1, &|line| !is_indented(line)).unwrap_or(lines.len()), Kind::Code)
-    } else if heading_level(first).is_some() {
-        (1, Kind::Heading)
-    } else if is_rule(first) {
-        (1, Kind::Rule)
-    } else if first.contains('|') && text(1).is_some_and(is_table_rule) {
-        (until(2, &|line| !line.contains('|')).unwrap_or(lines.len()), Kind::Table)
-    } else if text(1).is_some_and(is_underline) && !is_item(first) && !lines[0].contains("<!--") {
-        (2, Kind::Heading)
-    } else {
-        (1, if first.trim().is_empty() { Kind::Comment } else { Kind::Prose })
-    }
+    let found = comments(text).filter(|range| !is_example(range) && !lore::is_prefix(text, range));
+    let marks: Vec<Mark<'_>> =
+        found.map(|range| Mark { comment: Comment::parse(&text[range.clone()]), range }).collect();
+    let (passages, ranges) = Default::default();
+    let mut splitter = Splitter { text, layout, marks: &marks, passages, ranges, done: 0, line: 1 };
+    splitter.split();
+    let stray_anchors = splitter.stray_anchors();
+    let mut passages = splitter.passages;
+    lore::mark_edited(&mut passages);
+    derived::mark_sections(&mut passages);
+    passages.iter_mut().enumerate().for_each(|(index, passage)| passage.position = Some(index));
+    let open_fence = layout.open_fence.map(|at| 1 + count_lines(&text[..at]));
+    Parsed { passages, open_fence, stray_anchors }
 }
 
-/// Tells what `compile` or Lore listed under Related and References from what a person put there.
-fn mark_derived_sections(passages: &mut [Passage]) {
-    let (mut section, mut linked) = (None, Vec::new());
-    for passage in passages.iter_mut() {
-        if passage.kind == Kind::Heading {
-            section = match passage.text.trim_end() {
-                _ if passage.owner == Owner::Build => None,
-                "## Related" => Some(Kind::Related),
-                "## References" => Some(Kind::References),
-                _ => None,
-            };
-            if let Some(kind) = section {
-                (passage.kind, passage.owner) = (kind, Owner::Derived);
+impl Splitter<'_> {
+    fn split(&mut self) {
+        let mut blocks = self.layout.blocks.iter().peekable();
+        for (index, mark) in self.marks.iter().enumerate() {
+            while let Some(block) = blocks.next_if(|block| block.range.start <= mark.range.start) {
+                self.block(block);
             }
-        } else if passage.owner == Owner::Derived
-            || section == Some(Kind::References) && is_lore_reference(&passage.raw)
+            match &mark.comment {
+                _ if mark.range.start < self.done => {}
+                Some(comment) if comment.begins => self.marked_block(index, comment),
+                Some(comment) => self.sentence(mark.range.clone(), comment),
+                None => self.remark(mark.range.clone()),
+            }
+        }
+        blocks.for_each(|block| self.block(block));
+        self.lines_up_to(self.text.len());
+    }
+
+    fn block(&mut self, block: &Block) {
+        if block.range.start >= self.done {
+            let mut passage = self.unstamped(block.range.clone(), block.kind);
+            // Lore has no comment on a fence or a blank line.
+            let is_lore_s = |line: &str| {
+                let (prefix, text) = lore::split_prefix(line);
+                prefix.is_some() || text.trim().is_empty() || fence(text).is_some()
+            };
+            if !self.text[block.range.clone()].lines().all(is_lore_s) {
+                passage.owner = Owner::Person;
+            }
+            self.lines_up_to(block.range.start);
+            self.push(block.range.clone(), passage);
+        }
+    }
+
+    /// What stands between the marker at `index` and the next one.
+    fn marked_block(&mut self, index: usize, comment: &Comment<'_>) {
+        let (text, marker) = (self.text, self.marks[index].range.clone());
+        let is_end = |mark: &Mark<'_>| fields(&text[mark.range.clone()]).map(|it| it.1).eq(["end"]);
+        let is_marker =
+            |mark: &&Mark<'_>| is_end(mark) || mark.comment.as_ref().is_some_and(|it| it.begins);
+        let end = self.marks[index + 1..].iter().find(is_marker).filter(|mark| is_end(mark));
+        let inside = marker.end..end.map_or(marker.end, |end| end.range.start);
+        // Formatters put blank lines inside the markers.
+        let first = inside.end - text[inside.clone()].trim_start().len();
+        let start = Some(line_start(text, first)).filter(|&it| it >= inside.start).unwrap_or(first);
+        let words = text[start..inside.end].trim_end();
+        let kind = match self.layout.block_at(first) {
+            Some(block) if !words.is_empty() => block.kind,
+            _ => kind_of_line(words),
+        };
+        let mut passage = self.unstamped(start..start + words.len(), kind);
+        let last = end.map_or(marker.end, |end| end.range.end);
+        let beside = [line_start(text, marker.start)..marker.start, last..line_end(text, last)];
+        // What a person typed beside a marker must not be left without it.
+        if beside.into_iter().all(|range| text[range].trim().is_empty()) {
+            passage.owner = comment.owner_of(words);
+        }
+        passage.line = if words.is_empty() { 0 } else { count_lines(&text[marker.start..start]) };
+        self.lines_up_to(marker.start);
+        self.push(marker.start..last, stamped(passage, comment));
+    }
+
+    /// The sentence that a comment ends.
+    fn sentence(&mut self, mark: Range<usize>, comment: &Comment<'_>) {
+        let before = &self.text[self.done..mark.start];
+        let follows_directly = before.trim().is_empty() && count_lines(before) < 2;
+        if let Some((last, range)) = self.passages.last_mut().zip(self.ranges.last_mut())
+            && follows_directly
+            && last.kind.is_body()
         {
-            (passage.kind, passage.owner) = (Kind::References, Owner::Derived);
-        } else if section == Some(Kind::Related) && is_bare_link(&passage.raw) {
-            passage.kind = Kind::Related;
+            // A person has added an anchor to a block, or to a line that has a comment already.
+            last.raw.push_str(&self.text[self.done..mark.end]);
+            last.provenance.absorb(&comment.provenance);
+            self.line += count_lines(&self.text[self.done..mark.end]);
+            (last.owner, last.extent[1], range.end, self.done) =
+                (Owner::Person, self.line, mark.end, mark.end);
+            return;
+        }
+        let (start, text, owner) = match before.trim().is_empty() {
+            true => (mark.start, String::new(), Owner::Person),
+            false => reflow::sentence(self.text, self.done..mark.start, comment),
+        };
+        let starts_line = self.text[line_start(self.text, start)..start].trim().is_empty();
+        let kind = if starts_line || text.is_empty() { kind_of_line(&text) } else { Kind::Prose };
+        let provenance = lore::split_prefix(&self.text[start..mark.start]).0.unwrap_or_default();
+        self.lines_up_to(start);
+        let passage = Passage { provenance, ..Passage::plain(&text, kind, owner) };
+        self.push(start..mark.end, stamped(passage, comment));
+    }
+
+    /// A comment with no provenance is a passage unless it is only a part of a line.
+    fn remark(&mut self, mark: Range<usize>) {
+        let start = line_start(self.text, mark.start).max(self.done);
+        let ends_line = self.text[mark.end..line_end(self.text, mark.end)].trim().is_empty();
+        let source = &self.text[mark.clone()];
+        if self.text[start..mark.start].trim().is_empty() && (ends_line || source.contains('\n')) {
+            self.lines_up_to(mark.start);
+            self.push(mark, Passage::plain(source, Kind::Comment, Owner::Person));
         }
     }
-    if passages.iter().any(|passage| passage.kind == Kind::Related) {
-        let body = passages.iter().filter(|passage| passage.kind.is_body());
-        linked.extend(body.flat_map(Passage::links).map(|link| Slug::new(&link.target)));
-    }
-    // A link that is nowhere in the body was listed by a person.
-    for passage in passages.iter_mut().filter(|passage| passage.kind == Kind::Related) {
-        if passage.links().iter().any(|link| linked.contains(&Slug::new(&link.target))) {
-            passage.owner = Owner::Derived;
+
+    /// Each line up to `end` that is not blank is a passage.
+    fn lines_up_to(&mut self, end: usize) {
+        loop {
+            let first = end - self.text[self.done..end].trim_start().len();
+            if first == end {
+                return;
+            }
+            let start = Some(line_start(self.text, first)).filter(|&it| it >= self.done);
+            let is_joined = start.is_none();
+            let start = start.unwrap_or(first);
+            let line = self.text[start..end].split('\n').next().unwrap_or_default().trim_end();
+            let kind =
+                if is_joined { Kind::Prose } else { kind_of_line(lore::split_prefix(line).1) };
+            let passage = self.unstamped(start..start + line.len(), kind);
+            self.push(start..start + line.len(), passage);
         }
+    }
+
+    /// Text that no sum vouches for, with the provenance of the comments in it.
+    fn unstamped(&self, range: Range<usize>, kind: Kind) -> Passage {
+        let (mut provenance, mut text, mut copied) =
+            (Provenance::default(), String::new(), range.start);
+        let first = self.marks.partition_point(|mark| mark.range.start < range.start);
+        for mark in self.marks[first..].iter().take_while(|mark| mark.range.end <= range.end) {
+            if let Some(comment) = &mark.comment {
+                provenance.absorb(&comment.provenance);
+                text.push_str(self.text[copied..mark.range.start].trim_end_matches(' '));
+                copied = mark.range.end;
+            }
+        }
+        text.push_str(&self.text[copied..range.end]);
+        let has_own_comment = copied > range.start;
+        let lines = text.split('\n').map(lore::split_prefix).map(|(prefix, line)| {
+            provenance.absorb(&prefix.unwrap_or_default());
+            line
+        });
+        let text = lines.collect::<Vec<_>>().join("\n");
+        let is_lore_s = !provenance.is_empty() && !has_own_comment;
+        let owner = if is_lore_s { Owner::Model } else { Owner::Person };
+        Passage { provenance, ..Passage::plain(&text, kind, owner) }
+    }
+
+    /// Adds a passage, with the white space that shares its first and last line.
+    fn push(&mut self, mut range: Range<usize>, mut passage: Passage) {
+        let text = self.text;
+        let first_line = line_start(text, range.start);
+        if first_line >= self.done {
+            range.start = first_line;
+            let above = &text[self.done..first_line];
+            let is_first = self.passages.is_empty();
+            passage.gap =
+                above.split_once('\n').filter(|_| !is_first).map_or(above, |it| it.1).into();
+        } else {
+            passage.joint = Some(text[self.done..range.start].to_owned());
+        }
+        let rest = text[range.end..].split(|it: char| it == '\n' || !it.is_whitespace()).next();
+        let end = range.end + rest.unwrap_or_default().len();
+        if text[end..].starts_with('\n') || end == text.len() {
+            range.end = end;
+        }
+        let first = self.line + count_lines(&text[self.done..range.start]);
+        (self.line, self.done) = (first + count_lines(&text[range.clone()]), range.end);
+        passage.line += first;
+        passage.extent = [first, self.line];
+        passage.raw = text[range.clone()].to_owned();
+        self.passages.push(passage);
+        self.ranges.push(range);
+    }
+
+    fn stray_anchors(&self) -> Vec<(usize, String)> {
+        let mut strays = Vec::new();
+        let suspects = self.passages.iter().zip(&self.ranges).filter(|(passage, _)| {
+            passage.owner == Owner::Person
+                && passage.kind != Kind::Code
+                && passage.raw.contains('@')
+                // That is how a model's text in a spec is kept from being a comment.
+                && !passage.raw.contains("\\<!–")
+        });
+        for (passage, range) in suspects {
+            let (mut at, mut line) = (range.start, passage.extent[0]);
+            for word in passage.raw.split_inclusive(char::is_whitespace) {
+                let bare = word.trim_end().trim_start_matches("<!--").trim_end_matches(['-', '>']);
+                let stored = bare.strip_prefix("code:").unwrap_or(bare);
+                let is_read =
+                    bare != stored && passage.provenance.anchors.iter().any(|it| it == stored);
+                let is_example = self.layout.is_in_code_span(at + word.find('@').unwrap_or(0));
+                if looks_like_anchor(stored) && !is_read && !is_example {
+                    strays.push((line, stored.to_owned()));
+                }
+                (at, line) = (at + word.len(), line + count_lines(word));
+            }
+        }
+        strays
     }
 }
 
-fn is_lore_reference(line: &str) -> bool {
-    is_item(line)
-        && line.contains(" — \"")
-        && line.contains("\" (ingested ")
-        && line.trim_end().ends_with(')')
+fn stamped(mut passage: Passage, comment: &Comment<'_>) -> Passage {
+    passage.provenance.absorb(&comment.provenance);
+    passage.sum = comment.sum.map(str::to_owned);
+    passage.id = comment.id.filter(|_| comment.author == Some(BUILD)).map(str::to_owned);
+    passage
 }
 
-fn is_bare_link(line: &str) -> bool {
-    let link = line.trim_end().strip_prefix(['-', '*', '+']).and_then(|it| it.strip_prefix(" [["));
-    link.and_then(|it| it.strip_suffix("]]")).is_some_and(|target| !target.contains("]]"))
+/// Whether a word is a path, an `@` and a basis.
+fn looks_like_anchor(word: &str) -> bool {
+    word.rsplit_once('@').is_some_and(|(target, basis)| {
+        let kind = basis.split(':').next().unwrap_or_default().as_bytes();
+        target.contains(['.', '/', '#'])
+            && !target.contains("://")
+            && matches!(kind, [b'p' | b's' | b'b' | b'd' | b't' | b'u' | b'x', b'1' | b'2'])
+    })
+}
+
+fn kind_of_line(line: &str) -> Kind {
+    match heading_level(line) {
+        Some(_) => Kind::Heading,
+        None if line.trim().is_empty() => Kind::Comment,
+        None => Kind::Prose,
+    }
+}
+
+pub(super) fn count_lines(text: &str) -> usize {
+    memchr::memchr_iter(b'\n', text.as_bytes()).count()
 }
 
 /// The run of backticks or tildes with which a line opens or closes a code block.
@@ -196,19 +300,4 @@ pub(super) fn is_item(line: &str) -> bool {
     let number = line.trim_start_matches(|character: char| character.is_ascii_digit());
     let marks: &[char] = if number.len() < line.len() { &['.', ')'] } else { &['-', '*', '+'] };
     number.strip_prefix(marks).is_some_and(|rest| rest.starts_with([' ', '\t']))
-}
-
-fn is_rule(line: &str) -> bool {
-    let marks = || line.chars().filter(|character| !character.is_whitespace());
-    ['-', '*', '_'].iter().any(|mark| marks().all(|it| it == *mark)) && marks().count() >= 3
-}
-
-fn is_underline(line: &str) -> bool {
-    ['=', '-']
-        .iter()
-        .any(|mark| line.trim_end().len() >= 2 && line.trim_end().chars().all(|it| it == *mark))
-}
-
-fn is_table_rule(line: &str) -> bool {
-    line.contains('|') && line.contains('-') && line.chars().all(|it| "|-: \t".contains(it))
 }

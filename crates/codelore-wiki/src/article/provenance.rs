@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use crate::provenance::{escape, split_comment, unescape};
+use crate::provenance::{escape, unescape};
 use crate::sources::is_cited_as;
 
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -32,14 +32,6 @@ pub enum Confidence {
     Inferred,
     /// The source says so.
     Extracted,
-}
-
-/// The fields of a comment of ours.
-#[derive(Default)]
-pub(super) struct Comment<'a> {
-    pub(super) provenance: Provenance,
-    pub(super) author: Option<&'a str>,
-    pub(super) sum: Option<&'a str>,
 }
 
 impl Provenance {
@@ -88,7 +80,7 @@ impl Citation {
         self.names(&other.id) || other.names(&self.id)
     }
 
-    fn parse_list(list: &str) -> impl Iterator<Item = Citation> {
+    pub(super) fn parse_list(list: &str) -> impl Iterator<Item = Citation> {
         list.split(',').map(str::trim).filter(|item| !item.is_empty()).map(|item| {
             // Lore can write `id(extracted)(inferred)`, where the first is the model's word.
             let mut parts = item.split(['(', ')']);
@@ -117,45 +109,4 @@ impl fmt::Display for Confidence {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
         formatter.write_str(self.as_str())
     }
-}
-
-impl<'a> Comment<'a> {
-    /// Splits off the comment that ends a line, if it is one of ours.
-    pub(super) fn split(line: &'a str) -> Option<(&'a str, Comment<'a>)> {
-        let (text, fields) = split_comment(line)?;
-        let mut comment = Comment::default();
-        for field in fields.split_whitespace() {
-            match field.split_once(':') {
-                Some(("sources", list)) => {
-                    comment.provenance.sources.extend(Citation::parse_list(list))
-                }
-                Some(("code", anchor)) => comment.provenance.anchors.push(anchor.to_owned()),
-                Some(("by", author)) => comment.author = Some(author),
-                Some(("sum", sum)) => comment.sum = Some(sum),
-                Some(("id", _)) => {}
-                None if field == "begin" => {}
-                _ => comment.provenance.others.push(field.to_owned()),
-            }
-        }
-        let is_ours = comment.author.and(comment.sum).is_some() || !comment.provenance.is_empty();
-        is_ours.then_some((text, comment))
-    }
-}
-
-/// Splits off the comments that Lore puts before a line. An edit there can leave several.
-pub(super) fn split_lore_prefix(mut line: &str) -> (Option<Provenance>, &str) {
-    let mut found: Option<Provenance> = None;
-    while let Some((list, text)) =
-        line.strip_prefix("<!-- sources:").and_then(|it| it.split_once("-->"))
-    {
-        // This is a comment of ours, whose text a person took away or moved behind it.
-        if list.contains(" sum:") {
-            break;
-        }
-        let added =
-            Provenance { sources: Citation::parse_list(list).collect(), ..Default::default() };
-        found.get_or_insert_default().absorb(&added);
-        line = text.strip_prefix(' ').unwrap_or(text);
-    }
-    (found, line)
 }

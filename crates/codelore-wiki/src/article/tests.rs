@@ -108,14 +108,14 @@ proptest! {
 
     #[test]
     fn every_line_is_in_one_passage(
-        text in "((```|---|<!--|-->|<!-- begin by:model sum:1 -->|<!-- end -->|<!-- sources:a --> |## Related|- |\\[\\[é]]|\\||    |a: b){0,2}\n){0,12}"
+        text in "((```|---|<!--|-->|<!-- begin by:model sum:1 -->|<!-- end -->|<!-- code:a -->| é\\. |`|> |<!-- sources:a --> |## Related|- |\\[\\[é]]|\\||    |a: b){0,3}\n){0,12}"
     ) {
         let found = article("a", &text);
-        let stored: String = found.passages.iter().flat_map(|it| [&it.gap, &it.raw, "\n"]).collect();
+        let stored = render(&found.passages);
         prop_assert_eq!(stored.trim_end(), text.trim_end());
         let lines: Vec<&str> = text.lines().collect();
-        for line in found.lines() {
-            prop_assert!(lines[line.number - 1].contains(line.text));
+        for passage in &found.passages {
+            prop_assert!(lines[passage.extent[0] - 1..passage.extent[1]].join("\n").contains(&passage.raw));
         }
     }
 }

@@ -32,6 +32,8 @@ pub(super) struct Atlas<'a> {
     /// By domain: all of its files, and then the project's own among them.
     pub(super) members: Vec<Vec<Node>>,
     pub(super) own_members: Vec<Vec<Node>>,
+    /// By domain: the project's own files in languages that are not read.
+    pub(super) unread_members: Vec<Vec<FileId>>,
     /// By domain: its top-level definitions with their weights, heaviest first.
     pub(super) symbols: Vec<Vec<(SymbolId, f64)>>,
 
@@ -94,6 +96,9 @@ impl<'a> Atlas<'a> {
             is_own,
             members,
             own_members,
+            unread_members: (0..domains.list.len())
+                .map(|it| domains.unread_members(it).collect())
+                .collect(),
             symbols,
             symbols_by_file,
             methods,
@@ -117,7 +122,25 @@ impl<'a> Atlas<'a> {
     }
 
     pub(super) fn count_own_in(&self, folder: &str) -> usize {
+        let unread = self.domains.unread.iter().map(|&(file, _)| self.repo.path(file));
         self.nodes_in(folder).filter(|&node| self.is_own[node as usize]).count()
+            + unread.filter(|path| paths::below(folder, path).is_some()).count()
+    }
+
+    /// The project's own files in a domain, read or not, each with its importance.
+    pub(super) fn own_paths(&self, domain: DomainId) -> impl Iterator<Item = (&'a str, f64)> {
+        /// About that of an ordinary file.
+        const UNRANKED: f64 = 0.2;
+        let read = self.own_members[domain].iter();
+        let unread =
+            self.unread_members[domain].iter().map(|&file| (self.repo.path(file), UNRANKED));
+        read.map(|&node| (self.path(node), self.importance[node as usize])).chain(unread)
+    }
+
+    /// The innermost folder that holds all of them.
+    pub(super) fn common_folder(&self, domain: DomainId) -> &'a str {
+        let folders = self.own_paths(domain).map(|(path, _)| paths::parent(path));
+        folders.reduce(paths::common_folder).unwrap_or_default()
     }
 
     /// The domains directly below `parent`, those that matter most first.

@@ -42,6 +42,12 @@ pub(super) fn write(draft: &mut Draft<'_>, domain: DomainId, all_documents: &Doc
         draft.add_paragraph("purpose", purpose);
     }
     whereabouts(draft, domain);
+    let unread = draft.unread_in(
+        domain,
+        "**Not read:** its code in ",
+        ". This page does not tell what that defines or uses.",
+    );
+    unread.into_iter().for_each(|line| draft.add("unread", line));
 
     let children = atlas.children(Some(domain));
     let mut has_parts_diagram = false;
@@ -57,6 +63,7 @@ pub(super) fn write(draft: &mut Draft<'_>, domain: DomainId, all_documents: &Doc
         neighbours_diagram(draft, domain);
     }
 
+    draft.largest_unread_files(domain, home);
     key_symbols(draft, domain);
     for (heading, ties) in [("Uses", &uses), ("Used by", &used_by)] {
         let candidates = ties.iter().map(|(&other, tie)| (other, tie.strength()));
@@ -76,16 +83,15 @@ pub(super) fn write(draft: &mut Draft<'_>, domain: DomainId, all_documents: &Doc
 /// Where the code is in the tree.
 fn whereabouts(draft: &mut Draft<'_>, domain: DomainId) {
     let atlas = draft.atlas;
-    let common = atlas.evidence().common_folder(&atlas.own_members[domain]);
+    let common = atlas.common_folder(domain);
     let mut places: BTreeMap<String, f64> = BTreeMap::new();
     let is_one_folder =
-        !common.is_empty() && atlas.count_own_in(common) * 4 <= atlas.own_members[domain].len() * 5;
-    for &node in &atlas.own_members[domain] {
-        let path = atlas.path(node);
+        !common.is_empty() && atlas.count_own_in(common) * 4 <= atlas.own_paths(domain).count() * 5;
+    for (path, importance) in atlas.own_paths(domain) {
         let inner = paths::ancestors(paths::parent(path))
             .find(|it| !it.is_empty() && paths::parent(it) == common);
         let folder = inner.filter(|_| !is_one_folder).unwrap_or(common);
-        *places.entry(paths::child(folder, "")).or_default() += atlas.importance[node as usize];
+        *places.entry(paths::child(folder, "")).or_default() += importance;
     }
     let has_loose_files = !is_one_folder && places.remove(&paths::child(common, "")).is_some();
     let count = places.len();
@@ -124,7 +130,11 @@ pub(super) fn parts(
         for &child in children {
             let key = format!("part {}", atlas.name(child));
             let names = draft.mentions(&key, Quota { most: 4, floor: 0.15 }, &atlas.symbols[child]);
-            let about = [atlas.purpose(child, 0), Cited::list("Home of ", names, ".")];
+            let about = [
+                atlas.purpose(child, 0),
+                Cited::list("Home of ", names, "."),
+                draft.unread_in(child, "In ", " (not read)."),
+            ];
             draft.add_item(
                 &key,
                 Cited::plain(format!("**{}**", draft.domain_link(child))).explained(about),

@@ -2,10 +2,10 @@
 
 use codelore_context::domains::DomainId;
 use codelore_lang::{SymbolId, paths};
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::atlas::Atlas;
-use crate::anchor::Anchor;
+use crate::anchor::{Anchor, Basis, Part};
 use crate::markdown;
 use crate::merge::Line;
 use crate::page::Page;
@@ -64,6 +64,8 @@ pub(super) struct Draft<'a> {
     old: &'a Page,
     /// The ids of the old lines whose anchors all hold.
     holding: FxHashSet<String>,
+    /// By id: the old lines, each with its anchors.
+    old_texts: FxHashMap<&'a str, String>,
     lines: Vec<Line>,
 }
 
@@ -83,7 +85,11 @@ impl<'a> Draft<'a> {
         holding: FxHashSet<String>,
     ) -> Self {
         let way_up = "../".repeat(path.matches('/').count());
-        Draft { atlas, salt, way_up, folder: paths::parent(path), old, holding, lines: Vec::new() }
+        let generated = old.passages.iter().rev();
+        let old_texts =
+            generated.filter_map(|it| Some((it.id.as_deref()?, it.with_anchors()))).collect();
+        let folder = paths::parent(path);
+        Draft { atlas, salt, way_up, folder, old, holding, old_texts, lines: Vec::new() }
     }
 
     pub(super) fn finish(self) -> Vec<Line> {
@@ -163,12 +169,10 @@ impl<'a> Draft<'a> {
 
     /// The symbols whose signatures the page quotes.
     pub(super) fn quoted_symbols(&self) -> impl Iterator<Item = SymbolId> {
-        let fields =
-            self.old.pieces.iter().filter(|it| it.id.is_some()).flat_map(|it| it.raw.split(' '));
-        let anchors =
-            fields.filter_map(|it| it.strip_prefix("code:")).filter(|it| it.contains("@s1:"));
-        anchors
-            .filter_map(|it| self.atlas.repo.symbol_with_id(&Anchor::parse(it).target.to_string()))
+        let generated = self.old.passages.iter().filter(|passage| passage.id.is_some());
+        let anchors = generated.flat_map(|it| &it.provenance.anchors).map(|it| Anchor::parse(it));
+        let quoted = anchors.filter(|it| matches!(it.basis, Basis::Hash(Part::Signature, ..)));
+        quoted.filter_map(|anchor| self.atlas.repo.symbol_with_id(&anchor.target.to_string()))
     }
 
     /// Whether the page has the line with this key, and its anchors all hold.
@@ -181,11 +185,10 @@ impl<'a> Draft<'a> {
         self.has_id(&self.id(key)) || self.former_id(key).is_some()
     }
 
-    /// The line with this key as it stands on the page, with its comment.
-    pub(super) fn old_text(&self, key: &str) -> &'a str {
-        self.old
-            .piece(&self.former_id(key).unwrap_or_else(|| self.id(key)))
-            .map_or("", |piece| &piece.raw)
+    /// The line with this key as it stands on the page, with its anchors.
+    pub(super) fn old_text(&self, key: &str) -> &str {
+        let id = self.former_id(key).unwrap_or_else(|| self.id(key));
+        self.old_texts.get(id.as_str()).map_or("", |text| text)
     }
 
     /// The best of `candidates` for the inside of the line with this key. Those that it names

@@ -5,7 +5,9 @@ mod diagram;
 mod documents;
 mod domain_page;
 mod draft;
+mod grouping;
 mod index_page;
+mod notes;
 mod overview;
 mod purpose;
 mod quotation;
@@ -13,201 +15,220 @@ mod quote;
 mod review;
 mod ties;
 mod uncovered;
+mod unread;
+mod update;
 
 use std::collections::BTreeMap;
 
-use codelore_context::domains::{self, Domains, Evidence, PlannedDomain};
-use codelore_index::Filters;
-use codelore_lang::paths;
+use codelore_context::domains::{Domains, Evidence};
+use codelore_index::git;
 use rayon::prelude::*;
 
 use self::atlas::Atlas;
 use self::documents::Documents;
 use self::draft::Draft;
+use self::grouping::{Grouping, page_paths};
 pub(crate) use self::purpose::hashes_of_passages;
-use self::review::Review;
+use self::review::{Review, review};
 pub use self::uncovered::{Uncovered, uncovered};
-use crate::article::{Article, Slug};
+use self::update::Update;
+pub use self::update::{Outcome, PageReport};
+use crate::deletion::Deletion;
+use crate::drift::{self, Gap, Judge};
 use crate::merge::{Line, merge};
 use crate::page::Page;
-use crate::store::{self, ARTICLES, Change, INDEX, StoredPage};
-use crate::{Error, Wiki};
+use crate::store::{Coverage, INDEX, StoredPage};
+use crate::{Error, Wiki, upkeep};
+
+#[derive(Clone, Copy, Debug, Default)]
+pub struct BuildOptions {
+    /// Whether to replace the stored grouping.
+    pub regroups: bool,
+    /// Whether to treat code that is out of sight as gone.
+    pub prunes: bool,
+    /// Whether to give up, and write nothing, if git is at work or the wiki has been removed.
+    pub yields_to_git: bool,
+}
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct BuildReport {
-    /// The index, the overview, the domains' pages, and then pages that were retired.
+    /// The index, the overview, the domains' pages, and then the other pages that were written.
     pub pages: Vec<PageReport>,
     pub overview: String,
     /// How many of the project's own files the stored grouping did not cover.
     pub newcomers: usize,
     pub domains: Domains,
+    /// Present if only stale lines were written, since some of the code is out of sight.
+    pub gap: Option<Gap>,
+    pub deleted: Vec<Deletion>,
 }
 
-#[derive(Clone, Debug, PartialEq)]
-pub struct PageReport {
-    pub path: String,
-    pub outcome: Outcome,
-    /// How many generated lines were left as a person had changed them.
-    pub edited_lines: usize,
+/// What the pages are drafted from and merged into.
+struct Builder<'a> {
+    atlas: &'a Atlas<'a>,
+    judge: &'a Judge<'a>,
+    stored: &'a BTreeMap<String, StoredPage>,
+    reviews: &'a BTreeMap<String, Review>,
+    options: BuildOptions,
+    no_page: Page,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Outcome {
-    Created,
-    Updated,
-    Unchanged,
-    Removed,
-}
-
-/// Brings the wiki up to date, with the stored grouping unless `regroup` is set.
+/// Brings the wiki up to date.
 pub fn build(
     wiki: &Wiki,
     evidence: Evidence<'_>,
-    filters: &Filters,
-    regroup: bool,
+    options: BuildOptions,
 ) -> Result<BuildReport, Error> {
+    let (repo, BuildOptions { regroups, prunes, .. }) = (evidence.repo, options);
+    check_git_is_idle(wiki, options)?;
     let lock = wiki.lock()?;
-    let mut stored = wiki.pages()?;
+    let (mut stored, retired, specs) =
+        (wiki.pages()?, wiki.retired_pages()?, wiki.other_anchored_pages()?);
+    let articles = stored.values().map(|it| &it.article).chain(specs.iter().map(|it| &it.article));
+    let mut judge = Judge::of(repo, articles);
+    judge.gap.take_if(|_| prunes);
+    if let Some(gap) = judge.gap.clone().filter(|_| regroups) {
+        return Err(Error::OutOfSight(gap));
+    }
+    let grouping = Grouping::of(evidence, &judge, (&stored, &retired), regroups);
+    let (overview_path, domain_paths) = page_paths(wiki, &stored, &grouping.plan);
+    let mut update = Update::of(&stored);
+    for (domain, path) in grouping.plan.iter().zip(&domain_paths) {
+        update.bring_back(&domain.name, path, &retired, &mut stored);
+    }
+    let reviews = review(&judge, &mut stored);
     if let Some(index) = stored.get_mut(INDEX).filter(|index| index.page.record.is_none()) {
-        crate::upkeep::take_over(&mut index.page, &wiki.articles()?);
+        upkeep::take_over(&mut index.page, &wiki.articles()?);
     }
-    let Review { judge, holding, moved } = Review::of(evidence.repo, &mut stored);
-    let holding = |path: &str| holding.get(path).filter(|_| !regroup).cloned().unwrap_or_default();
-    let kept = if regroup { Vec::new() } else { store::plan_of(&stored, &judge) };
-    // A fresh grouping also goes through its plan, so that the first build is like every later one.
-    let domains = Domains::from_plan(evidence, &kept)
-        .or_else(|| Domains::from_plan(evidence, &Domains::find(evidence).plan(evidence)))
-        .unwrap_or_default();
-    let plan = domains.plan(evidence);
-    let newcomers = if kept.is_empty() { 0 } else { domains::unplanned(evidence, &kept).len() };
-    let (overview_path, domain_paths) = page_paths(wiki, &stored, &plan);
-    let atlas = Atlas::new(evidence, &judge, &domains, &overview_path, &domain_paths);
-    let documents = Documents::new(evidence.repo, &domains, &atlas.symbols);
+    let mut heirs = grouping.heirs(evidence, &stored, &reviews, regroups);
+    heirs.retain(|_, _| judge.gap.is_none());
+    let mut carried = Vec::new();
+    for (path, stored) in stored.iter_mut().filter(|(path, _)| heirs.contains_key(*path)) {
+        carried.push((path.clone(), &domain_paths[heirs[path]], notes::take(&mut stored.page)));
+    }
 
-    let no_page = Page::default();
-    let old = |path: &str| stored.get(path).map_or(&no_page, |stored| &stored.page);
-    let write_domain = |(domain, planned): (usize, PlannedDomain)| {
-        let path = &domain_paths[domain];
-        let mut draft = Draft::new(&atlas, &planned.name, path, old(path), holding(path));
-        domain_page::write(&mut draft, domain, &documents);
-        update(path, stored.get(path), &draft.finish(), Some(planned))
+    let Grouping { domains, plan, newcomers, .. } = grouping;
+    let atlas = &Atlas::new(evidence, &judge, &domains, &overview_path, &domain_paths);
+    let documents = Documents::new(repo, &domains, &atlas.symbols);
+    let builder = Builder {
+        atlas,
+        judge: &judge,
+        stored: &stored,
+        reviews: &reviews,
+        options,
+        no_page: Page::default(),
     };
-    let mut updates: Vec<_> = plan.into_par_iter().enumerate().map(write_domain).collect();
-    let mut draft =
-        Draft::new(&atlas, "", &overview_path, old(&overview_path), holding(&overview_path));
-    draft.spaced(overview::write);
-    updates.insert(0, update(&overview_path, stored.get(&overview_path), &draft.finish(), None));
-
-    let mut other_articles = Vec::new();
-    for (path, page) in &stored {
-        if path == INDEX || *path == overview_path || domain_paths.contains(path) {
-            continue;
-        }
-        let domain = page.page.record.as_ref().and_then(|record| record.domain.as_ref());
-        if domain.is_some_and(|it| domains.list.iter().all(|live| live.name != it.name)) {
-            updates.push(retire(path, page));
-        } else if moved.contains(path) {
-            updates.push(compare(path, Some(page), Some(page.page.render()), 0));
-        }
-        if updates.last().is_none_or(|(it, _)| it.path != *path || it.outcome != Outcome::Removed) {
-            let article =
-                Slug::of_file(paths::file_name(path)).map(|it| Article::parse(it, &page.text));
-            other_articles.extend(article.map(|it| (path.as_str(), it.title().to_owned())));
-        }
+    let is_new = |domain: usize| !update.had(&domain_paths[domain]);
+    let write_domain = |(domain, planned): (usize, _)| {
+        let has_news = domains.children(Some(domain)).any(is_new);
+        let mut page = builder.page(&domain_paths[domain], atlas.name(domain), has_news, |draft| {
+            domain_page::write(draft, domain, &documents)
+        });
+        page.record.get_or_insert_default().domain = Some(planned);
+        page
+    };
+    let domain_pages: Vec<Page> = plan.into_par_iter().enumerate().map(write_domain).collect();
+    let has_news = domains.children(None).any(is_new);
+    update.put(
+        &overview_path,
+        builder.page(&overview_path, "", has_news, |it| it.spaced(overview::write)),
+    );
+    domain_paths.iter().zip(domain_pages).for_each(|(path, page)| update.put(path, page));
+    for (path, old) in stored.iter().filter(|(path, _)| *path != INDEX) {
+        builder.settle_other_page(path, old, heirs.contains_key(path), &mut update);
     }
-    let mut draft = Draft::new(&atlas, "/", INDEX, old(INDEX), holding(INDEX));
-    index_page::write(&mut draft, &other_articles);
-    updates.insert(0, update(INDEX, stored.get(INDEX), &draft.finish(), None));
+    carried.into_iter().for_each(|(from, to, notes)| update.carry(&from, to, notes));
+    if prunes {
+        update.prune_prose(wiki, &judge, &stored)?;
+    }
+    let index =
+        builder.index(&update.other_articles(&stored, &overview_path, &domain_paths, &judge));
+    update.put_first(INDEX, index);
 
+    let coverage = match judge.gap {
+        Some(_) => wiki.coverage()?,
+        None => Coverage::of(repo),
+    };
+    let mut changes = wiki.housekeeping(repo.filters(), coverage)?;
+    changes.extend(specs.iter().filter_map(|page| drift::upgraded(&judge, page)));
+    let (pages, deleted) = update.finish(&mut changes);
     judge.code.check_is_unchanged()?;
-    let (pages, changes): (Vec<_>, Vec<_>) = updates.into_iter().unzip();
-    let mut all_changes = wiki.housekeeping(filters)?;
-    all_changes.extend(changes.into_iter().flatten());
-    lock.apply_rebuildable(&all_changes)?;
-    Ok(BuildReport { pages, overview: overview_path, newcomers, domains })
-}
-
-type Update = (PageReport, Option<Change>);
-
-fn update(
-    path: &str,
-    old: Option<&StoredPage>,
-    draft: &[Line],
-    domain: Option<PlannedDomain>,
-) -> Update {
-    let mut merged = merge(old.map_or(&Page::default(), |old| &old.page), draft);
-    if let Some(record) = &mut merged.page.record {
-        record.domain = domain;
+    check_git_is_idle(wiki, options)?;
+    // Only a page that is all generated can be made again.
+    match pages.iter().any(|page| page.outcome == Outcome::Removed) || !retired.is_empty() {
+        true => lock.apply(&changes)?,
+        false => lock.apply_rebuildable(&changes)?,
     }
-    compare(path, old, Some(merged.page.render()), merged.edited)
+    let gap = judge.gap.clone();
+    Ok(BuildReport { pages, overview: overview_path, newcomers, domains, gap, deleted })
 }
 
-/// Takes the generated lines off the page of a domain that is gone. What a person wrote stays.
-fn retire(path: &str, old: &StoredPage) -> Update {
-    let mut merged = merge(&old.page, &[]);
-    merged.page.record = None;
-    let text = (!merged.page.pieces.is_empty()).then(|| merged.page.render());
-    compare(path, Some(old), text, merged.edited)
+fn check_git_is_idle(wiki: &Wiki, options: BuildOptions) -> Result<(), Error> {
+    let is_busy = || git::operation_in_progress(wiki.root()).is_some() || !wiki.is_taken(INDEX);
+    if options.yields_to_git && is_busy() { Err(Error::Interrupted) } else { Ok(()) }
 }
 
-fn compare(
-    path: &str,
-    old: Option<&StoredPage>,
-    text: Option<String>,
-    edited_lines: usize,
-) -> Update {
-    let outcome = match (old, &text) {
-        (None, _) => Outcome::Created,
-        (_, None) => Outcome::Removed,
-        (Some(old), Some(text)) if old.text == *text => Outcome::Unchanged,
-        _ => Outcome::Updated,
-    };
-    let has_crlf = old.is_some_and(|old| old.has_crlf);
-    let text = text.map(|text| if has_crlf { text.replace('\n', "\r\n") } else { text });
-    let content = text.map(String::into_bytes);
-    let change = (outcome != Outcome::Unchanged).then(|| Change { path: path.to_owned(), content });
-    (PageReport { path: path.to_owned(), outcome, edited_lines }, change)
-}
+impl Builder<'_> {
+    fn old(&self, path: &str) -> &Page {
+        self.stored.get(path).map_or(&self.no_page, |stored| &stored.page)
+    }
 
-/// The paths of the overview and of each domain's page. A page keeps the name that it has, and a
-/// new one never takes the name of a person's article.
-fn page_paths(
-    wiki: &Wiki,
-    stored: &BTreeMap<String, StoredPage>,
-    plan: &[PlannedDomain],
-) -> (String, Vec<String>) {
-    let existing = |name: Option<&String>| {
-        let is_it = |(path, stored): &(&String, &StoredPage)| {
-            let record = stored.page.record.as_ref().filter(|_| *path != INDEX);
-            record.is_some_and(|it| it.domain.as_ref().map(|domain| &domain.name) == name)
+    /// The page at `path`, with what `write` drafts. `has_news` says that a domain below it is new.
+    fn page(
+        &self,
+        path: &str,
+        salt: &str,
+        has_news: bool,
+        write: impl FnOnce(&mut Draft<'_>),
+    ) -> Page {
+        self.merged(path, &self.draft(path, salt, write), has_news)
+    }
+
+    fn draft(&self, path: &str, salt: &str, write: impl FnOnce(&mut Draft<'_>)) -> Vec<Line> {
+        let review = self.reviews.get(path).filter(|_| !self.options.regroups);
+        let holding = review.map(|review| review.holding.clone()).unwrap_or_default();
+        let mut draft = Draft::new(self.atlas, salt, path, self.old(path), holding);
+        write(&mut draft);
+        draft.finish()
+    }
+
+    fn merged(&self, path: &str, draft: &[Line], has_news: bool) -> Page {
+        let (old, no_review) = (self.old(path), Review::default());
+        let review = self.reviews.get(path).unwrap_or(&no_review);
+        let mut restraint = match self.judge.gap {
+            Some(_) => review.partial_restraint(old, has_news),
+            None => review.full_restraint(self.judge, old, self.options.prunes),
         };
-        // Of a page and its copies, the one with the usual name is the original.
-        let usual = Slug::new(name.map_or("overview", String::as_str));
-        let paths = stored.iter().filter(is_it).map(|(path, _)| path);
-        paths.min_by_key(|path| (paths::stem(path) != usual.as_str(), path.len())).cloned()
-    };
-    let mut taken: Vec<String> = Vec::new();
-    let mut fresh = |name: &str| {
-        let slug = Slug::new(name);
-        let endings =
-            ["".to_owned(), "-code".to_owned()].into_iter().chain((2..).map(|it| format!("-{it}")));
-        let is_free = |path: &String| {
-            // An empty page, or one of ours that lost its record, is taken up again.
-            let is_orphan = |it: &StoredPage| {
-                it.page.record.is_none() && (it.page.is_generated() || it.page.pieces.is_empty())
-            };
-            let differs_by_case =
-                stored.keys().any(|other| other != path && other.to_lowercase() == *path);
-            !taken.contains(path)
-                && !differs_by_case
-                && (!wiki.is_taken(path) || stored.get(path).is_some_and(is_orphan))
+        // The list of articles owes nothing to the code.
+        let articles =
+            old.passages.iter().filter(|it| path == INDEX && !upkeep::is_about_domains(it));
+        articles.filter_map(|it| it.id.as_ref()).for_each(|id| _ = restraint.kept.remove(id));
+        merge(old, draft, &restraint)
+    }
+
+    fn index(&self, other_articles: &[(&str, String)]) -> Page {
+        self.page(INDEX, "/", true, |draft| index_page::write(draft, other_articles))
+    }
+
+    /// A page that no domain has: a person's article, or that of a domain which is not to be seen.
+    fn settle_other_page(&self, path: &str, old: &StoredPage, has_heir: bool, update: &mut Update) {
+        let is_live = |name: &str| self.atlas.domains.list.iter().any(|live| live.name == name);
+        let Some(domain) = old.page.domain().filter(|domain| !is_live(&domain.name)) else {
+            if old.is_refreshed && !update.has(path) {
+                update.put(path, old.page.clone());
+            }
+            return;
         };
-        let path =
-            endings.map(|it| format!("{ARTICLES}/{slug}{it}.md")).find(is_free).unwrap_or_default();
-        taken.push(path.clone());
-        path
-    };
-    let overview = existing(None).unwrap_or_else(|| fresh("overview"));
-    let pages = plan.iter().map(|it| existing(Some(&it.name)).unwrap_or_else(|| fresh(&it.name)));
-    (overview, pages.collect())
+        let mut page = self.merged(path, &[], false);
+        page.record.get_or_insert_default().domain = Some(domain.clone());
+        if self.judge.gap.is_some() {
+            update.put(path, page);
+        } else if has_heir {
+            update.put_rest(path, Page { record: None, ..page });
+        } else if notes::has_own_text(&page) {
+            update.put(path, page);
+        } else {
+            update.retire(path, old);
+        }
+    }
 }

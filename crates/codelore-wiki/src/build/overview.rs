@@ -4,11 +4,12 @@ use std::collections::BTreeMap;
 
 use codelore_context::{Cycle, CycleKind, cycles, readme_in};
 use codelore_graph::Node;
-use codelore_lang::{EntryKind, EntryPoint, FileId, Language, paths};
+use codelore_lang::{EntryKind, EntryPoint, FileId, paths};
 
 use super::domain_page::{outside_packages, parts};
 use super::draft::{Cited, Draft, Quota};
 use super::purpose::PARAGRAPH;
+use super::unread::is_notable;
 use crate::anchor::{Basis, Target};
 use crate::markdown;
 
@@ -22,6 +23,11 @@ pub(super) fn write(draft: &mut Draft<'_>) {
     let atlas = draft.atlas;
     let title = format!("# Overview of {}", markdown::text(&atlas.project_name()));
     draft.add("title", Cited::plain(title));
+    let unread = atlas.evidence().unread_files();
+    let is_much_unread = is_notable(unread.len(), atlas.evidence().deciding_nodes().len());
+    if is_much_unread {
+        draft.unread_in_project(&unread);
+    }
     // Some READMEs only point to the document that says what the project is.
     let stand_ins = ["AGENTS.md", "CLAUDE.md", "docs/index.md", "docs/README.md"].into_iter();
     let mut documents = readme_in(atlas.repo, "")
@@ -34,10 +40,16 @@ pub(super) fn write(draft: &mut Draft<'_>) {
     for (key, quote) in [("description", description), ("readme", lead)] {
         quote.into_iter().for_each(|it| draft.add_paragraph(key, it));
     }
-    languages(draft);
+    languages(draft, &unread);
+    if !is_much_unread {
+        draft.unread_in_project(&unread);
+    }
     parts(draft, "Domains", None, &atlas.children(None));
-    entry_points(draft);
-    first_files(draft);
+    // The few scripts beside a program that is not read are no way into it.
+    if is_notable(atlas.evidence().deciding_nodes().len(), unread.len()) || unread.is_empty() {
+        entry_points(draft);
+        first_files(draft);
+    }
     notable_cycles(draft);
     outside_packages(draft, &atlas.evidence().deciding_nodes());
     guides(draft);
@@ -51,15 +63,19 @@ fn repeats(short: &str, long: &str) -> bool {
     words.iter().filter(|word| long.contains(word.as_str())).count() * 10 >= words.len() * 7
 }
 
-fn languages(draft: &mut Draft<'_>) {
+fn languages(draft: &mut Draft<'_>, unread: &[FileId]) {
+    /// The length that a file counts with if it is not read.
+    const USUAL_LINES: f64 = 200.0;
     let atlas = draft.atlas;
-    let mut lines: BTreeMap<Language, f64> = BTreeMap::new();
+    let census = draft.census(unread).into_iter();
+    let mut lines: BTreeMap<&str, f64> =
+        census.map(|it| (it.0, it.1 as f64 * USUAL_LINES)).collect();
     for (_, source) in atlas.repo.sources().filter(|it| atlas.is_own[it.1.node as usize]) {
-        *lines.entry(source.language).or_default() += f64::from(source.line_count.max(1));
+        *lines.entry(source.language.title()).or_default() += f64::from(source.line_count.max(1));
     }
     let quota = Quota { most: 5, floor: 0.01 };
-    let chosen = draft.choose_inline("languages", quota, lines, |it| format!(" {}", it.title()));
-    let names = chosen.iter().map(|language| Cited::plain(language.title())).collect();
+    let chosen = draft.choose_inline("languages", quota, lines, |name| format!(" {name}"));
+    let names = chosen.iter().map(|name| Cited::plain(markdown::text(name))).collect();
     if let Some(line) = Cited::list("Written in ", names, ".") {
         draft.add("languages", line);
     }

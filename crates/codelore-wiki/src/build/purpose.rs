@@ -21,8 +21,8 @@ impl<'a> Atlas<'a> {
     /// The folder that a domain is about: the one that it is named for, or else the innermost that
     /// holds all of its own files.
     pub(super) fn home(&self, domain: DomainId) -> &'a str {
-        let folders = || self.own_members[domain].iter().map(|&it| paths::parent(self.path(it)));
-        let common = self.evidence().common_folder(&self.own_members[domain]);
+        let folders = || self.own_paths(domain).map(|(path, _)| paths::parent(path));
+        let common = self.common_folder(domain);
         let name = paths::file_name(self.name(domain));
         let below_common =
             folders().flat_map(paths::ancestors).filter(|it| it.len() > common.len());
@@ -46,7 +46,7 @@ impl<'a> Atlas<'a> {
         // A cluster shares its folder with others, and the folder's docs are not about it.
         let package = package_folders(home).find_map(|folder| self.package_in(folder));
         // Nor is a package's description about what is left of it beside its large parts.
-        let is_most = 2 * nodes.len() > self.count_own_in(home);
+        let is_most = 2 * self.own_paths(domain).count() > self.count_own_in(home);
         let is_named_for = |path: &str| path.rsplit(['/', ':']).take(2).any(|part| part == name);
         if !is_named_for(home) && !package.is_some_and(|it| is_named_for(&it.name)) {
             return of_central();
@@ -108,7 +108,8 @@ impl<'a> Atlas<'a> {
     }
 
     fn code_folder(&self) -> &'a str {
-        self.evidence().common_folder(&self.evidence().deciding_nodes())
+        let folders = self.domains.children(None).map(|domain| self.common_folder(domain));
+        folders.reduce(paths::common_folder).unwrap_or_default()
     }
 
     /// The name in the root's manifest or README. The root's own name differs from clone to clone.

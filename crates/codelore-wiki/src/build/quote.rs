@@ -126,7 +126,7 @@ impl Draft<'_> {
             format!("code:{}#{}@p1", escape(&path), escape(&symbol.unwrap_or_default()))
         };
         let names_a_symbol = |field: &str| field.contains('#') && field.ends_with("@p1");
-        if self.holds(key) && !self.old_text(key).split(' ').any(names_a_symbol) {
+        if self.holds(key) && !self.old_text(key).split_whitespace().any(names_a_symbol) {
             return Vec::new();
         }
         let chosen = self.choose_names(key, quota, symbols.iter().copied(), mark);

@@ -1,64 +1,84 @@
 //! How the stored lines stand, before anything is drafted.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
 
-use codelore_index::Repo;
-use codelore_lang::paths;
 use rayon::prelude::*;
 use rustc_hash::FxHashSet;
 
-use crate::article::{Article, Owner, Slug};
-use crate::drift::{Judge, State, follow_moves};
+use crate::anchor::{Anchor, Basis};
+use crate::article::Owner;
+use crate::drift::{Judge, State, refreshed};
+use crate::merge::Restraint;
 use crate::page::Page;
-use crate::provenance::{Stamp, split_comment};
 use crate::store::StoredPage;
 
-pub(super) struct Review<'a> {
-    pub(super) judge: Judge<'a>,
-    /// By page: the ids of the generated lines that rest on code, and still hold.
-    pub(super) holding: BTreeMap<String, FxHashSet<String>>,
-    /// The pages in which prose has followed code that moved.
-    pub(super) moved: BTreeSet<String>,
+/// The generated lines of one page, by id.
+#[derive(Clone, Default)]
+pub(super) struct Review {
+    /// Those that rest on code, and still hold.
+    pub(super) holding: FxHashSet<String>,
+    /// Those that rest on something out of sight or unreadable.
+    unknown: FxHashSet<String>,
+    stale: FxHashSet<String>,
+    /// How many of its anchors have a hash.
+    pub(super) hashed: usize,
+    /// For each of those whose code has moved, the file that it went to.
+    pub(super) destinations: Vec<String>,
 }
 
-impl<'a> Review<'a> {
-    /// Also re-anchors prose whose code only moved, and pins lines whose file does not parse.
-    pub(super) fn of(repo: &'a Repo, stored: &mut BTreeMap<String, StoredPage>) -> Review<'a> {
-        let mut pages: Vec<_> =
-            stored.iter_mut().filter(|it| it.1.text.contains(" code:")).collect();
-        let parse = |(path, stored): &(&String, &mut StoredPage)| {
-            Article::parse(Slug::new(paths::stem(path)), &stored.text)
-        };
-        let articles: Vec<Article> = pages.par_iter().map(parse).collect();
-        let judge = Judge::of(repo, articles.iter());
-        let review = |((path, stored), article): (&mut (&String, &mut StoredPage), &Article)| {
-            let followed = follow_moves(&judge, article).filter(|_| stored.is_unicode);
-            followed.iter().for_each(|text| stored.page = Page::parse(text));
-            let holding = sort_out(&judge, article, &mut stored.page);
-            ((path.to_string(), holding), followed.map(|_| path.to_string()))
-        };
-        let (holding, moved): (_, Vec<_>) = pages.par_iter_mut().zip(&articles).map(review).unzip();
-        Review { judge, holding, moved: moved.into_iter().flatten().collect() }
+/// Also brings the anchors of each page up to date, as far as that changes no line's meaning.
+pub(super) fn review(
+    judge: &Judge<'_>,
+    stored: &mut BTreeMap<String, StoredPage>,
+) -> BTreeMap<String, Review> {
+    let of_page = |(path, stored): (&String, &mut StoredPage)| {
+        let review = Review::of(judge, &stored.page);
+        if let Some(text) = refreshed(judge, &stored.article) {
+            stored.page = Page::parse(&text);
+            stored.is_refreshed = true;
+        }
+        (path.clone(), review)
+    };
+    stored.par_iter_mut().map(of_page).collect()
+}
+
+impl Review {
+    fn of(judge: &Judge<'_>, page: &Page) -> Review {
+        let mut review = Review::default();
+        let generated = page.passages.iter().filter(|passage| passage.owner == Owner::Build);
+        for passage in generated.filter(|passage| !passage.provenance.anchors.is_empty()) {
+            let is_hashed = |anchor: &Anchor| matches!(anchor.basis, Basis::Hash(..));
+            let anchors = passage.provenance.anchors.iter().map(|stored| Anchor::parse(stored));
+            review.hashed += anchors.filter(is_hashed).count();
+            let verdicts = judge.verdicts(passage);
+            let moved = verdicts.iter().filter(|it| is_hashed(&it.0) && it.1.state == State::Moved);
+            review.destinations.extend(moved.filter_map(|it| Some(it.1.now.clone()?.target.path)));
+            let list = match verdicts.iter().map(|(_, verdict)| verdict.state).min() {
+                None => &mut review.holding,
+                Some(State::Unknown) => &mut review.unknown,
+                Some(_) => &mut review.stale,
+            };
+            list.extend(passage.id.clone());
+        }
+        review
     }
-}
 
-fn sort_out(judge: &Judge<'_>, article: &Article, page: &mut Page) -> FxHashSet<String> {
-    let mut holding = FxHashSet::default();
-    for passage in article
-        .passages
-        .iter()
-        .filter(|it| it.owner == Owner::Build && !it.provenance.anchors.is_empty())
-    {
-        let comment = passage.raw.lines().next().and_then(split_comment);
-        let Some(Stamp { id, .. }) = comment.and_then(|it| Stamp::parse(it.1)) else { continue };
-        match judge.verdicts(passage).iter().map(|(_, verdict)| verdict.state).max() {
-            None => _ = holding.insert(id.to_owned()),
-            Some(State::Unknown) => {
-                let pieces = page.pieces.iter_mut().filter(|it| it.id.as_deref() == Some(id));
-                pieces.for_each(|piece| piece.is_pinned = true);
-            }
-            Some(_) => {}
+    /// For a draft that was made from all of the code. With `prunes`, what is out of sight may go.
+    pub(super) fn full_restraint(&self, judge: &Judge<'_>, page: &Page, prunes: bool) -> Restraint {
+        let mut kept = self.unknown.clone();
+        for passage in page.passages.iter().filter(|it| prunes && judge.is_out_of_sight(it)) {
+            passage.id.iter().for_each(|id| _ = kept.remove(id));
+        }
+        Restraint { kept, adds_nothing: false }
+    }
+
+    /// For one that was not: only what is known to be stale changes, and a page with nothing of
+    /// that sort gains no line, since it would be chosen by the ranks of a part.
+    pub(super) fn partial_restraint(&self, page: &Page, has_news: bool) -> Restraint {
+        let ids = page.passages.iter().filter_map(|passage| passage.id.clone());
+        Restraint {
+            kept: ids.filter(|id| !self.stale.contains(id)).collect(),
+            adds_nothing: page.record.is_some() && self.stale.is_empty() && !has_news,
         }
     }
-    holding
 }

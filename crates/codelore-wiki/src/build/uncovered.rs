@@ -28,10 +28,15 @@ pub fn uncovered(
     judge: &Judge<'_>,
     pages: &[AnchoredPage],
 ) -> Result<Vec<Uncovered>, Error> {
+    // The ranks of a part of the code say nothing of what matters.
+    if judge.gap.is_some() {
+        return Ok(Vec::new());
+    }
     let stored = wiki.pages()?;
     let kept = plan_of(&stored, judge);
     let Some(domains) = Domains::from_plan(evidence, &kept) else { return Ok(Vec::new()) };
-    let (overview_path, domain_paths) = super::page_paths(wiki, &stored, &domains.plan(evidence));
+    let (overview_path, domain_paths) =
+        super::grouping::page_paths(wiki, &stored, &domains.plan(evidence));
     let atlas = Atlas::new(evidence, judge, &domains, &overview_path, &domain_paths);
     let no_page = Page::default();
     let of_domain = |(domain, path): (usize, &String)| {

@@ -1,6 +1,7 @@
 //! The few articles that one piece of work changes, before any of it is written.
 
 use crate::article::{Article, Articles, Slug};
+use crate::deletion::{self, Cause, Deletion};
 use crate::operations::{self, Outcome, Revision, Setting};
 
 #[derive(Clone, Debug, Default)]
@@ -11,6 +12,8 @@ pub(super) struct Draft {
     pub(super) articles: Articles,
     pub(super) deprecated: Vec<Article>,
     pub(super) declined: Vec<String>,
+    /// Why lines go, if any do.
+    pub(super) cause: Cause,
 }
 
 impl Draft {
@@ -51,6 +54,12 @@ impl Draft {
             }
         }
         Ok(())
+    }
+
+    pub(super) fn deletions(&self) -> Vec<Deletion> {
+        let changed = self.base.iter().filter(|old| self.articles.get(&old.slug) != Some(old));
+        let new = self.articles.iter().filter(|new| self.base.get(&new.slug) != Some(new));
+        deletion::between(changed, new, self.cause)
     }
 
     pub(super) fn created(&self) -> impl Iterator<Item = &Article> {

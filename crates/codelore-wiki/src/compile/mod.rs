@@ -15,6 +15,8 @@ use codelore_context::domains::Evidence;
 use codelore_llm::Client;
 
 use self::run::Run;
+use crate::deletion::Deletion;
+use crate::drift::Gap;
 use crate::sources::{Resolved, Sources};
 use crate::{Error, Wiki};
 
@@ -51,8 +53,9 @@ pub struct Report {
     pub compiled: Vec<Named>,
     /// How many pages got prose.
     pub described: usize,
-    /// How many stale lines were confirmed, rewritten or taken out.
+    /// How many stale lines were confirmed or rewritten.
     pub repaired: usize,
+    pub deleted: Vec<Deletion>,
     /// The sources and pages that are still pending, each with the reason.
     pub skipped: Vec<(Named, String)>,
     /// The removed sources whose lines were taken out.
@@ -65,6 +68,8 @@ pub struct Report {
     pub declined: Vec<String>,
     /// The path and number of each line of a person's that cites a source which is gone.
     pub stale: Vec<(String, usize)>,
+    /// Present if lines and pages were left alone, since their code is out of sight.
+    pub gap: Option<Gap>,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -87,6 +92,9 @@ pub struct Forecast {
     pub pending: Vec<Named>,
     pub removed: Vec<Named>,
     pub stages: Vec<Stage>,
+    /// The lines that would go whatever a model says, and with `force` the prose to be replaced.
+    pub deleted: Vec<Deletion>,
+    pub gap: Option<Gap>,
 }
 
 #[derive(Clone, Debug)]
@@ -98,10 +106,19 @@ pub struct Stage {
 
 pub fn compile(wiki: &Wiki, client: &Client, options: Options<'_>) -> Result<Report, Failure> {
     let mut run = Run::start(wiki, options)?;
-    documents::compile(&mut run, client)?;
-    let sources = Sources::load(wiki)?;
-    code::compile(&mut run, client, &sources)?;
-    tidy::unlink_missing_articles(&mut run, &sources)?;
+    let mut passes = || -> Result<Sources, Failure> {
+        documents::compile(&mut run, client)?;
+        let sources = Sources::load(wiki)?;
+        code::compile(&mut run, client, &sources)?;
+        tidy::unlink_missing_articles(&mut run, &sources)?;
+        Ok(sources)
+    };
+    let sources = passes().inspect_err(|_| {
+        // There will be no report, and what has landed stays.
+        for Deletion { path, line, text, .. } in &run.report.deleted {
+            run.warn(&format!("deleted {path}:{line}: {}", codelore_text::secrets::mask(text)));
+        }
+    })?;
     Ok(run.finish(&sources))
 }
 
@@ -109,7 +126,7 @@ pub fn compile(wiki: &Wiki, client: &Client, options: Options<'_>) -> Result<Rep
 pub fn forecast(wiki: &Wiki, client: &Client, options: Options<'_>) -> Result<Forecast, Error> {
     let (sources, articles) = (Sources::load(wiki)?, wiki.articles()?);
     let mut forecast = documents::forecast(&sources, &articles, client, options.force);
-    forecast.stages.extend(code::forecast(wiki, client, &articles, &sources, options)?);
+    code::forecast(wiki, client, (&articles, &sources), options, &mut forecast)?;
     Ok(forecast)
 }
 

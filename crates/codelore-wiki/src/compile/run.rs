@@ -46,9 +46,13 @@ impl<'a> Run<'a> {
         options: Options<'a>,
     ) -> Result<Run<'a>, Error> {
         // What would stop the first landing should do so before a model is paid.
-        let (articles, sources) = (wiki.articles()?, Sources::load(wiki)?);
+        let (mut articles, sources) = (wiki.articles()?, Sources::load(wiki)?);
         upkeep::index_changes(wiki, &articles)?;
-        lock.apply(&wiki.scaffold()?)?;
+        let scaffold = wiki.scaffold()?;
+        lock.apply(&scaffold)?;
+        if !scaffold.is_empty() {
+            articles = wiki.articles()?;
+        }
         let run = Run {
             wiki,
             options,
@@ -134,6 +138,7 @@ impl<'a> Run<'a> {
         }
         changes.extend(upkeep::index_changes(self.wiki, &self.articles)?);
         self.lock.apply(&changes)?;
+        self.report.deleted.extend(draft.deletions());
         self.report.declined.extend(draft.declined);
         Ok(Landing::Done)
     }

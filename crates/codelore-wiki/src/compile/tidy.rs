@@ -14,7 +14,7 @@ pub(super) fn unlink_missing_articles(run: &mut Run<'_>, sources: &Sources) -> R
     // Lore links on purpose to what has yet to be written, and `lint` lists that as a gap.
     let is_dead = |passage: &Passage, target: &str| {
         run.articles.find(target).is_none()
-            && (!passage.raw.starts_with("<!-- sources:")
+            && (!passage.is_by_lore()
                 || run.wiki.is_taken(&format!("{DEPRECATED}/{}.md", Slug::new(target))))
     };
     let dead = |passage: &Passage| -> Vec<String> {

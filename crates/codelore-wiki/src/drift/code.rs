@@ -162,6 +162,7 @@ impl<'a> Code<'a> {
             self.repo.manifest_problems().iter().any(|it| self.repo.path(it.0) == path);
         // A parser often notices a mistake on the line after it.
         is_skipped
+            || self.repo.file_at(path).is_none() && self.repo.out_of_sight(path).is_some()
             || is_bad_manifest
             || problems.iter().any(|it| (first..=last.saturating_add(1)).contains(&it.line))
     }

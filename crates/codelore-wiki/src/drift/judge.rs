@@ -1,11 +1,11 @@
 //! Whether an anchor still holds.
 
-use codelore_index::Repo;
+use codelore_index::{Repo, Unseen};
 use codelore_lang::{FileId, Fingerprint, SymbolId};
 use rayon::prelude::*;
 
-use super::Moves;
 use super::code::{Code, bare};
+use super::{Gap, Moves};
 use crate::anchor::{Anchor, Basis, Part, Target};
 use crate::article::Passage;
 
@@ -13,6 +13,8 @@ pub struct Judge<'a> {
     pub code: Code<'a>,
     /// Anchors without a hash follow these.
     pub(crate) moves: Moves,
+    /// Whether code that the wiki was written from is out of sight.
+    pub(crate) gap: Option<Gap>,
 }
 
 /// What has become of an anchor that does not hold.
@@ -26,13 +28,23 @@ pub struct Verdict {
 /// From the mildest to the worst.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum State {
-    /// The file does not parse, so nothing can be said.
+    /// The code is out of sight or does not parse, so nothing can be said.
     Unknown,
     /// The same code is in another file.
     Moved,
     Changed,
     /// It was deleted or renamed.
     Gone,
+}
+
+/// Why nothing can be said of an anchor.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Obstacle {
+    OutOfSight(Unseen),
+    DoesNotParse,
+    /// The anchor is mistyped, or its comment is broken.
+    Unreadable,
+    LaterVersion,
 }
 
 type Judgement = Result<(), Verdict>;
@@ -43,7 +55,7 @@ fn fails(state: State, now: Option<Anchor>) -> Judgement {
 
 impl<'a> Judge<'a> {
     pub fn new(repo: &'a Repo) -> Judge<'a> {
-        Judge { code: Code::new(repo), moves: Moves::default() }
+        Judge { code: Code::new(repo), moves: Moves::default(), gap: None }
     }
 
     /// Notes the moves that these anchors prove.
@@ -63,7 +75,8 @@ impl<'a> Judge<'a> {
     /// Where a file or folder that is no more has gone.
     pub fn destination(&self, path: &str) -> Option<String> {
         let has = |path: &str| self.code.has_path(path);
-        self.moves.destination(path).filter(|new| !has(path) && has(new))
+        let is_gone = || !has(path) && self.code.repo.out_of_sight(path).is_none();
+        self.moves.destination(path).filter(|new| is_gone() && has(new))
     }
 
     /// Nothing if the anchor holds.
@@ -91,6 +104,35 @@ impl<'a> Judge<'a> {
     /// Whether the code has changed under a passage, so that it may no longer be true.
     pub fn is_stale(&self, passage: &Passage) -> bool {
         self.verdicts(passage).iter().any(|(_, verdict)| verdict.state > State::Moved)
+    }
+
+    /// Whether a passage rests on something of which nothing can be said, and so must stay as it is.
+    pub fn is_unknown(&self, passage: &Passage) -> bool {
+        self.verdicts(passage).iter().any(|(_, verdict)| verdict.state == State::Unknown)
+    }
+
+    /// Whether a passage rests on code that is filtered out or not checked out.
+    pub(crate) fn is_out_of_sight(&self, passage: &Passage) -> bool {
+        let unknown = self.verdicts(passage).into_iter().filter(|it| it.1.state == State::Unknown);
+        unknown.map(|it| self.obstacle(&it.0)).any(|it| matches!(it, Obstacle::OutOfSight(_)))
+    }
+
+    /// For an anchor whose state is unknown.
+    pub(super) fn obstacle(&self, anchor: &Anchor) -> Obstacle {
+        let user = if let Basis::UsedBy(user) = &anchor.basis { Some(user) } else { None };
+        let paths = || user.into_iter().chain([&anchor.target.path]);
+        let unseen = paths().find_map(|path| self.code.repo.out_of_sight(path));
+        let is_broken = || paths().any(|path| self.code.is_unreadable(path, None));
+        match unseen.or(self.gap.as_ref().map(|gap| gap.cause).filter(|_| !is_broken())) {
+            _ if matches!(anchor.basis, Basis::Other(_)) => Obstacle::LaterVersion,
+            Some(cause) => Obstacle::OutOfSight(cause),
+            None => Obstacle::DoesNotParse,
+        }
+    }
+
+    /// An anchor with a hash of an earlier version that still holds, with that of the newest.
+    pub(super) fn in_newest_version(&self, _anchor: &Anchor) -> Option<Anchor> {
+        None
     }
 
     /// The definition that a target names.
@@ -169,8 +211,17 @@ impl<'a> Judge<'a> {
             }
             true => Ok(()),
             false if self.code.is_unreadable(&user.path, None) => fails(State::Unknown, None),
+            // The name may reach the file by way of one that is out of sight.
+            false if self.gap.is_some() && self.may_name(&user, &used) => {
+                fails(State::Unknown, None)
+            }
             false => fails(State::Changed, None),
         }
+    }
+
+    fn may_name(&self, user: &Target, used: &Target) -> bool {
+        let text = self.file(user).and_then(|file| self.code.text(file)).unwrap_or_default();
+        used.symbol.as_deref().is_none_or(|local_id| text.contains(bare(local_id)))
     }
 
     fn import(&self, target: &Target, package: &String) -> Judgement {

@@ -1,6 +1,7 @@
 //! Finds the lines whose code has changed under them, with no model.
 
 mod code;
+mod gap;
 mod judge;
 mod moves;
 mod reanchor;
@@ -10,12 +11,14 @@ use codelore_lang::paths;
 use rayon::prelude::*;
 
 pub use self::code::Code;
-pub use self::judge::{Judge, State, Verdict};
+pub use self::gap::Gap;
+pub(crate) use self::gap::{left_out_by_checkout, out_of_sight};
+pub use self::judge::{Judge, Obstacle, State, Verdict};
 pub(crate) use self::moves::Moves;
-pub(crate) use self::reanchor::follow_moves;
+pub(crate) use self::reanchor::refreshed;
 use crate::anchor::{Anchor, Basis};
-use crate::article::{Article, Owner, Passage, Slug};
-use crate::store::{Change, SPECS, has_crlf, is_unicode};
+use crate::article::{Article, Kind, Owner, Passage, Slug};
+use crate::store::{ARTICLES, Change, INDEX, SPECS};
 use crate::{Error, Wiki};
 
 /// A page of the wiki or a spec.
@@ -23,7 +26,6 @@ pub struct AnchoredPage {
     /// From the root.
     pub path: String,
     pub article: Article,
-    has_crlf: bool,
 }
 
 /// One anchor of a line that does not hold.
@@ -36,6 +38,8 @@ pub struct Stale {
     pub owner: Owner,
     pub anchor: Anchor,
     pub verdict: Verdict,
+    /// Why nothing can be said of the code, if that is so.
+    pub obstacle: Option<Obstacle>,
 }
 
 /// Which stale lines a person vouches for.
@@ -48,55 +52,88 @@ pub struct Place {
 }
 
 impl Wiki {
-    /// The articles and the specs, by path.
+    /// The articles and the specs, and the index if it has anchors, by path.
     pub fn anchored_pages(&self) -> Result<Vec<AnchoredPage>, Error> {
         self.check_format()?;
-        let mut paths = self.article_paths()?;
-        paths.extend(self.files_below(SPECS)?.into_iter().filter(|it| it.ends_with(".md")));
-        paths.sort();
+        let mut pages = self.anchored_pages_at(self.article_paths()?)?;
+        pages.extend(self.other_anchored_pages()?);
+        pages.extend(
+            self.anchored_page(INDEX)?.filter(|it| it.article.stored_text().contains("code:")),
+        );
+        pages.sort_by(|a, b| a.path.cmp(&b.path));
+        Ok(pages)
+    }
+
+    /// The specs, and the pages in folders below the articles.
+    pub(crate) fn other_anchored_pages(&self) -> Result<Vec<AnchoredPage>, Error> {
+        let mut found = [self.files_below(ARTICLES)?, self.files_below(SPECS)?].concat();
+        found.retain(|path| path.ends_with(".md") && paths::parent(path) != ARTICLES);
+        self.anchored_pages_at(found)
+    }
+
+    fn anchored_pages_at(&self, paths: Vec<String>) -> Result<Vec<AnchoredPage>, Error> {
         let pages = paths.par_iter().map(|path| self.anchored_page(path));
         Ok(pages.collect::<Result<Vec<_>, _>>()?.into_iter().flatten().collect())
     }
 
-    /// Any Markdown file of ours, unless it is no text.
+    /// Any Markdown file of ours.
     pub fn anchored_page(&self, path: &str) -> Result<Option<AnchoredPage>, Error> {
-        let Some(bytes) = self.read(path)? else { return Ok(None) };
-        let (has_crlf, is_unicode) = (has_crlf(&bytes), is_unicode(&bytes));
-        Ok(codelore_text::decode(bytes).map(|text| {
-            let mut article = Article::parse(Slug::new(paths::stem(path)), &text);
-            if !is_unicode {
-                article.defect = Some(Error::Encoding { path: "it".into() }.to_string());
-            }
-            AnchoredPage { path: path.to_owned(), article, has_crlf }
-        }))
+        let decode = |bytes| Article::decode(Slug::new(paths::stem(path)), bytes);
+        Ok(self
+            .read(path)?
+            .map(|bytes| AnchoredPage { path: path.to_owned(), article: decode(bytes) }))
     }
 }
 
 impl<'a> Judge<'a> {
     /// A judge that knows what the anchors of these articles prove.
     pub fn of<'b>(repo: &'a Repo, articles: impl Iterator<Item = &'b Article>) -> Judge<'a> {
-        let stored = articles.flat_map(|it| &it.passages).flat_map(|it| &it.provenance.anchors);
-        Judge::new(repo).learn_from(&stored.map(|it| Anchor::parse(it)).collect::<Vec<_>>())
+        let articles: Vec<&Article> = articles.collect();
+        let stored =
+            articles.iter().flat_map(|it| &it.passages).flat_map(|it| &it.provenance.anchors);
+        let judge = Judge { gap: Gap::of(repo, &articles), ..Judge::new(repo) };
+        judge.learn_from(&stored.map(|it| Anchor::parse(it)).collect::<Vec<_>>())
     }
 }
 
-/// Every anchor that does not hold, by page and line.
+/// Every anchor that does not hold or cannot be read, by page and line.
 pub fn stale(judge: &Judge<'_>, pages: &[AnchoredPage]) -> Result<Vec<Stale>, Error> {
-    let of_page = |page: &AnchoredPage| {
-        let of_passage = |passage: &Passage| {
-            let Passage { line, text, owner, .. } = passage.clone();
-            let path = &page.path;
-            judge.verdicts(passage).into_iter().map(move |(anchor, verdict)| Stale {
-                path: path.clone(),
-                line,
-                text: text.clone(),
-                owner,
-                anchor,
-                verdict,
-            })
-        };
-        let anchored = page.article.passages.iter().filter(|it| !it.provenance.anchors.is_empty());
-        anchored.flat_map(of_passage).collect::<Vec<_>>()
+    stale_where(judge, pages, |_, _, _| true)
+}
+
+fn stale_where(
+    judge: &Judge<'_>,
+    pages: &[AnchoredPage],
+    is_wanted: impl Fn(&str, &Passage, usize) -> bool + Sync,
+) -> Result<Vec<Stale>, Error> {
+    let of_page = |AnchoredPage { path, article }: &AnchoredPage| {
+        let (mut found, unreadable) = (Vec::new(), article.unreadable_anchors());
+        for passage in &article.passages {
+            let is_here =
+                |it: &&(usize, &str)| (passage.extent[0]..=passage.extent[1]).contains(&it.0);
+            let mut anchors = passage.anchors();
+            let strays = unreadable
+                .iter()
+                .filter(is_here)
+                .filter(|it| passage.raw.contains(it.1) && !anchors.contains(it));
+            anchors.extend(strays.collect::<Vec<_>>());
+            for (line, stored) in anchors.into_iter().filter(|it| is_wanted(path, passage, it.0)) {
+                let (anchor, is_read) =
+                    (Anchor::parse(stored), !unreadable.contains(&(line, stored)));
+                let unknown = Verdict { state: State::Unknown, now: None };
+                let Some(verdict) = (if is_read { judge.verdict(&anchor) } else { Some(unknown) })
+                else {
+                    continue;
+                };
+                let obstacle = (verdict.state == State::Unknown)
+                    .then(|| if is_read { judge.obstacle(&anchor) } else { Obstacle::Unreadable });
+                let row = passage.lines().find(|it| it.number == line && it.kind == Kind::Table);
+                let text = row.map_or(&*passage.text, |row| row.text).to_owned();
+                let (path, owner) = (path.clone(), passage.owner);
+                found.push(Stale { path, line, text, owner, anchor, verdict, obstacle });
+            }
+        }
+        found
     };
     let stale = pages.par_iter().flat_map_iter(of_page).collect();
     judge.code.check_is_unchanged().map(|()| stale)
@@ -109,26 +146,30 @@ pub fn accept(
     pages: &[AnchoredPage],
     places: &[Place],
 ) -> Result<(Vec<Stale>, Vec<Change>), Error> {
-    let (mut accepted, mut changes) = (stale(judge, pages)?, Vec::new());
-    let is_chosen = |path: &str, line: usize, text: &str, owner: Owner| {
-        let lines = line..line + text.lines().count().max(1);
+    let is_chosen = |path: &str, passage: &Passage, line: usize| {
+        let is_row = passage.kind == Kind::Table && passage.sum.is_none();
+        let [first, last] = if is_row { [line, line] } else { passage.extent };
+        let is_own = passage.owner == Owner::Person;
         let holds = |place: &Place| {
-            place.is_on(path) && place.line.map_or(owner == Owner::Person, |it| lines.contains(&it))
+            place.is_on(path) && place.line.map_or(is_own, |it| (first..=last).contains(&it))
         };
-        places.iter().any(holds) || places.is_empty() && owner == Owner::Person
+        places.iter().any(holds) || places.is_empty() && is_own
     };
-    for AnchoredPage { path, article, has_crlf } in pages {
-        let text =
-            reanchor::accept(judge, article, |it| is_chosen(path, it.line, &it.text, it.owner));
-        let text = text.map(|text| if *has_crlf { text.replace('\n', "\r\n") } else { text });
-        changes.extend(text.map(|text| Change::write(path, text)));
+    let (mut accepted, mut changes) = (stale_where(judge, pages, is_chosen)?, Vec::new());
+    for AnchoredPage { path, article } in pages {
+        let text = reanchor::accept(judge, article, |passage, line| is_chosen(path, passage, line));
+        changes.extend(text.map(|text| Change::write(path, article.encoded(&text))));
     }
     accepted.retain(|it| {
-        it.verdict.state != State::Unknown
-            && is_chosen(&it.path, it.line, &it.text, it.owner)
-            && changes.iter().any(|change| change.path == it.path)
+        it.verdict.state != State::Unknown && changes.iter().any(|change| change.path == it.path)
     });
     Ok((accepted, changes))
+}
+
+/// The change that moves the anchors of a page which hold to their newest version.
+pub(crate) fn upgraded(judge: &Judge<'_>, page: &AnchoredPage) -> Option<Change> {
+    let text = reanchor::upgraded(judge, &page.article)?;
+    Some(Change::write(&page.path, page.article.encoded(&text)))
 }
 
 impl Stale {

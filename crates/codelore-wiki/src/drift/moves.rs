@@ -19,7 +19,10 @@ pub(crate) struct Moves {
 impl Moves {
     pub(super) fn note(&mut self, code: &Code<'_>, from: Target, to: Target) {
         let (mut old, mut new) = (from.path.as_str(), to.path.as_str());
-        while !old.is_empty() && !code.has_path(old) {
+        while !old.is_empty()
+            && !code.has_path(old)
+            && code.repo.out_of_sight(&format!("{old}/")).is_none()
+        {
             self.paths.entry(old.to_owned()).or_insert_with(|| new.to_owned());
             self.origins.entry(new.to_owned()).or_insert_with(|| old.to_owned());
             // A file that got another name too says nothing about its folder.

@@ -4,62 +4,79 @@ use codelore_lang::paths;
 
 use super::{Judge, State, Verdict};
 use crate::anchor::Anchor;
-use crate::article::{Article, Owner, Passage};
+use crate::article::{Article, Owner, Passage, render};
+use crate::provenance::text_sum;
 
-/// The article with each of a model's lines following the code that only moved, if there is any.
-pub(crate) fn follow_moves(judge: &Judge<'_>, article: &Article) -> Option<String> {
-    reanchor(judge, article, |passage, anchor, verdict| {
-        let now = verdict
-            .now
-            .filter(|_| passage.owner == Owner::Model && verdict.state == State::Moved)?;
-        // A line that names the old file is now wrong, and needs the model.
-        let name = paths::file_name(&anchor.target.path);
-        let is_outdated = passage.text.contains(&anchor.target.path)
-            || passage.text.contains(name) && name != paths::file_name(&now.target.path);
-        (!is_outdated).then_some(Some(now))
+/// The article with what still holds in its newest form, if that changes anything.
+pub(super) fn upgraded(judge: &Judge<'_>, article: &Article) -> Option<String> {
+    rewritten(article, |passage, _, field| newest_form(judge, passage, field))
+}
+
+fn newest_form(judge: &Judge<'_>, passage: &Passage, field: &str) -> Option<String> {
+    match field.strip_prefix("sum:") {
+        Some(sum) if passage.owner != Owner::Person && passage.sum.as_deref() == Some(sum) => {
+            Some(format!("sum:{}", text_sum(&passage.text)))
+        }
+        _ => Some(
+            judge.in_newest_version(&Anchor::parse(stored_anchor(passage, field)?))?.to_string(),
+        ),
+    }
+}
+
+/// The same, with each of a model's lines following the code that only moved.
+pub(crate) fn refreshed(judge: &Judge<'_>, article: &Article) -> Option<String> {
+    rewritten(article, |passage, _, field| {
+        newest_form(judge, passage, field).or_else(|| after_move(judge, passage, field))
     })
 }
 
-/// The article with the chosen passages resting on the code as it is now, if any is stale. An
-/// anchor whose code is gone is dropped.
+fn after_move(judge: &Judge<'_>, passage: &Passage, field: &str) -> Option<String> {
+    let anchor =
+        Anchor::parse(stored_anchor(passage, field).filter(|_| passage.owner == Owner::Model)?);
+    let now = judge.verdict(&anchor).filter(|verdict| verdict.state == State::Moved)?.now?;
+    // A line that names the old file is now wrong, and needs the model.
+    let name = paths::file_name(&anchor.target.path);
+    let is_outdated = passage.text.contains(&anchor.target.path)
+        || passage.text.contains(name) && name != paths::file_name(&now.target.path);
+    (!is_outdated).then(|| now.to_string())
+}
+
+/// The article with the anchors on the chosen lines resting on the code as it is now, if any is
+/// stale. An anchor whose code is gone is dropped.
 pub(super) fn accept(
     judge: &Judge<'_>,
     article: &Article,
-    is_chosen: impl Fn(&Passage) -> bool,
+    is_chosen: impl Fn(&Passage, usize) -> bool,
 ) -> Option<String> {
-    reanchor(judge, article, |passage, _, verdict| {
-        (is_chosen(passage) && verdict.state != State::Unknown).then_some(verdict.now)
+    rewritten(article, |passage, line, field| {
+        let stored = stored_anchor(passage, field).filter(|_| is_chosen(passage, line))?;
+        let anchor = Anchor::parse(Some(stored).filter(|stored| Anchor::is_readable(stored))?);
+        match judge.verdict(&anchor) {
+            None => judge.in_newest_version(&anchor).map(|newest| newest.to_string()),
+            Some(Verdict { state: State::Unknown, .. }) => None,
+            Some(verdict) => Some(verdict.now.map(|now| now.to_string()).unwrap_or_default()),
+        }
     })
 }
 
-/// `decide` gives nothing to keep an anchor, and otherwise what takes its place.
-fn reanchor(
-    judge: &Judge<'_>,
-    article: &Article,
-    decide: impl Fn(&Passage, &Anchor, Verdict) -> Option<Option<Anchor>>,
-) -> Option<String> {
-    let (mut text, mut has_changed) = (String::new(), false);
-    for passage in &article.passages {
-        let mut raw = passage.raw.clone();
-        for stored in &passage.provenance.anchors {
-            let anchor = Anchor::parse(stored);
-            if let Some(new) = judge.verdict(&anchor).and_then(|it| decide(passage, &anchor, it)) {
-                raw = with_field(&raw, &format!("code:{stored}"), new.map(|it| it.to_string()));
-                has_changed = true;
-            }
-        }
-        text.extend([&passage.gap, &raw, "\n"]);
-    }
-    (has_changed && article.defect.is_none()).then_some(text)
+fn stored_anchor<'a>(passage: &Passage, field: &'a str) -> Option<&'a str> {
+    field
+        .strip_prefix("code:")
+        .filter(|stored| passage.provenance.anchors.iter().any(|it| it == stored))
 }
 
-/// The comment is the last one on a passage's first line. One with no fields left goes.
-fn with_field(raw: &str, old: &str, new: Option<String>) -> String {
-    let (first, rest) = raw.split_at(raw.find('\n').unwrap_or(raw.len()));
-    let Some((text, fields)) = first.rsplit_once("<!-- ") else { return raw.to_owned() };
-    let replace = |field| if field == old { new.as_deref() } else { Some(field) };
-    match fields.split_whitespace().filter_map(replace).collect::<Vec<_>>().join(" ").as_str() {
-        "-->" => [text.trim_end(), rest].concat(),
-        fields => format!("{text}<!-- {fields}{rest}"),
+/// `replace` is as for [`Passage::with_fields`].
+fn rewritten(
+    article: &Article,
+    replace: impl Fn(&Passage, usize, &str) -> Option<String>,
+) -> Option<String> {
+    let mut passages = None;
+    for (index, passage) in article.passages.iter().enumerate().filter(|_| article.defect.is_none())
+    {
+        let raw = passage.with_fields(|line, field| replace(passage, line, field));
+        if raw != passage.raw {
+            passages.get_or_insert_with(|| article.passages.clone())[index].raw = raw;
+        }
     }
+    passages.map(|passages| render(&passages))
 }

@@ -64,6 +64,8 @@ fn closed(code: &str) -> String {
             code.to_owned()
         }
         (Some(opening), _) => format!("{code}\n{opening}"),
+        // The fence opens an item of a list, or stands in a quotation.
+        (None, _) if !code.starts_with([' ', '\t']) => code.to_owned(),
         (None, _) => format!("```\n{code}\n```"),
     }
 }

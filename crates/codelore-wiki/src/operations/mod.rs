@@ -15,7 +15,7 @@ mod sheet;
 #[cfg(test)]
 mod tests;
 pub mod words;
-mod written;
+pub(crate) mod written;
 
 pub use self::plan::{Outcome, Plan, join};
 pub use self::request::{NewLine, Operation, Operations};

@@ -1,7 +1,7 @@
 //! Changes to one article, by the indices of its passages as they were.
 
 use super::{Setting, sections, written};
-use crate::article::{Article, Kind, Owner, Passage, Provenance};
+use crate::article::{Article, Kind, Owner, Passage, Provenance, render};
 
 /// It changes only a model's passages: asked to change another, it does nothing.
 #[derive(Debug)]
@@ -123,18 +123,14 @@ impl<'a> Revision<'a> {
         sections::derive(&mut passages, old, &related, setting.sources);
         let end = passages.iter().position(Passage::is_build_record).unwrap_or(passages.len());
         passages.splice(end..end, written::record(old, &passages));
-        mend_seams(&mut passages, old);
+        mend_seams(&mut passages);
         set_updated(&mut passages, setting.today);
 
-        let text: String = passages.iter().flat_map(|it| [&it.gap, &it.raw, "\n"]).collect();
-        let new = old.with_text(&text);
-        let is_read_back = new.defect.is_none()
-            && new.passages.iter().map(|it| &it.raw).eq(passages.iter().map(|it| &it.raw))
-            && new
-                .passages
-                .iter()
-                .zip(&passages)
-                .all(|(read, meant)| meant.owner != Owner::Model || read.owner == Owner::Model);
+        let new = old.with_text(&render(&passages));
+        let of_model = |passages: &[Passage]| -> Vec<String> {
+            passages.iter().filter(|it| it.owner == Owner::Model).map(|it| it.raw.clone()).collect()
+        };
+        let is_read_back = new.defect.is_none() && of_model(&new.passages) == of_model(&passages);
         match is_read_back {
             true => Ok(Some(new)),
             false => Err(format!("the new lines would break the Markdown of {}", old.path())),
@@ -215,8 +211,8 @@ fn cite(passage: &mut Passage, added: &Provenance) {
 
 fn restamp(passage: &mut Passage, text: &str, provenance: Provenance) {
     if passage.owner == Owner::Model && (passage.text != text || passage.provenance != provenance) {
-        let stamped = Passage::stamped(text, passage.kind, Owner::Model, provenance);
-        *passage = Passage { line: passage.line, gap: std::mem::take(&mut passage.gap), ..stamped };
+        *passage =
+            passage.replaced_by(Passage::stamped(text, passage.kind, Owner::Model, provenance));
     }
 }
 
@@ -240,11 +236,10 @@ fn drop_empty_headings(passages: &mut Vec<Passage>) {
 }
 
 /// Sets the blank line between passages that were not neighbours before.
-fn mend_seams(passages: &mut [Passage], old: &Article) {
+fn mend_seams(passages: &mut [Passage]) {
     for index in 1..passages.len() {
         let (previous, this) = (&passages[index - 1], &passages[index]);
-        let at = old.passages.binary_search_by_key(&previous.line, |it| it.line);
-        if at.is_ok_and(|at| old.passages.get(at + 1).is_some_and(|it| it.line == this.line)) {
+        if this.follows(previous) {
             continue;
         }
         let is_paragraph =

@@ -8,21 +8,31 @@ use crate::provenance::sum;
 const START: &str = "<!-- written:";
 
 /// A short hash of a line's words, in which case, punctuation and links do not count.
-pub(super) fn key(text: &str) -> String {
+pub(crate) fn key(text: &str) -> String {
+    // Formatters renumber the items of a list, which are written as the first.
+    let rest = text.trim_start().trim_start_matches(|it: char| it.is_ascii_digit());
+    let is_numbered = rest.len() < text.trim_start().len() && rest.starts_with(". ");
+    let text = &if is_numbered { format!("1{rest}") } else { text.to_owned() };
+    key_as_typed(text)
+}
+
+fn key_as_typed(text: &str) -> String {
     let words = text.split(|it: char| !it.is_alphanumeric()).filter(|word| !word.is_empty());
     sum(&words.collect::<Vec<_>>().join(" ").to_lowercase())
 }
 
-/// The keys of the lines that were written and are not there any more.
-pub(super) fn deleted(article: &Article) -> BTreeSet<String> {
+/// The keys of the lines that were written and not withdrawn.
+pub(crate) fn keys(article: &Article) -> BTreeSet<String> {
     let lists = article.passages.iter().filter(|it| is_record(it)).map(|it| &it.raw[START.len()..]);
-    let mut keys: BTreeSet<String> = lists
-        .flat_map(str::split_whitespace)
-        .filter(|it| *it != "-->")
-        .map(str::to_owned)
-        .collect();
+    lists.flat_map(str::split_whitespace).filter(|it| *it != "-->").map(str::to_owned).collect()
+}
+
+/// Those of them that are not there any more.
+pub(super) fn deleted(article: &Article) -> BTreeSet<String> {
+    let mut keys = keys(article);
     for passage in &article.passages {
         keys.remove(&key(&passage.text));
+        keys.remove(&key_as_typed(&passage.text));
     }
     keys
 }
@@ -32,7 +42,7 @@ pub fn has_deleted_lines(article: &Article) -> bool {
     !deleted(article).is_empty()
 }
 
-pub(super) fn record(old: &Article, passages: &[Passage]) -> Option<Passage> {
+pub(crate) fn record(old: &Article, passages: &[Passage]) -> Option<Passage> {
     let lines = passages.iter().filter(|it| it.owner == Owner::Model && it.kind.is_statement());
     let keys: BTreeSet<String> = lines.map(|it| key(&it.text)).chain(deleted(old)).collect();
     let text =
@@ -40,7 +50,7 @@ pub(super) fn record(old: &Article, passages: &[Passage]) -> Option<Passage> {
     (!keys.is_empty()).then(|| Passage::plain(&text, Kind::Comment, Owner::Person))
 }
 
-pub(super) fn is_record(passage: &Passage) -> bool {
+pub(crate) fn is_record(passage: &Passage) -> bool {
     let is_key = |word: &str| word.len() == 6 && word.bytes().all(|it| it.is_ascii_hexdigit());
     let list = passage.raw.trim_end().strip_prefix(START).and_then(|it| it.strip_suffix("-->"));
     list.is_some_and(|list| list.split_whitespace().all(is_key))

@@ -14,7 +14,8 @@ use std::{fs, io};
 
 use codelore_lang::paths;
 
-pub(crate) use self::pages::{StoredPage, plan_of};
+pub(crate) use self::pages::{StoredPage, plan_of, retired_path};
+pub(crate) use self::settings::Coverage;
 use crate::Error;
 
 pub const ARTICLES: &str = ".lore/wiki/articles";

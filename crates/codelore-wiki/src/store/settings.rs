@@ -1,6 +1,6 @@
 //! The files that make `.lore/` ours: its format version, its filters and its ignore file.
 
-use codelore_index::Filters;
+use codelore_index::{Filters, Repo};
 use serde::{Deserialize, Serialize};
 
 use super::{Change, Wiki, check_for_conflict};
@@ -9,7 +9,7 @@ use crate::Error;
 const SETTINGS: &str = ".lore/codelore.json";
 const IGNORE: &str = ".lore/.gitignore";
 const IGNORED: &str = "/logs/\n/exports/\n*.lock\n*.tmp\n/db.sqlite*\n";
-const FORMAT: u64 = 1;
+const FORMAT: u64 = 2;
 
 #[derive(Default, PartialEq, Serialize, Deserialize)]
 struct Settings {
@@ -18,12 +18,40 @@ struct Settings {
     include: Vec<String>,
     #[serde(default)]
     exclude: Vec<String>,
+    /// The filters that the pages were written with, while those above hide some of that code.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    written_with: Option<Filters>,
+    /// Whether they were written in a sparse checkout.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    sparse: bool,
     /// Keys that a later version or a person added.
     #[serde(flatten)]
     others: serde_json::Map<String, serde_json::Value>,
 }
 
+/// How much of the code the pages were written from.
+pub(crate) struct Coverage {
+    pub(crate) filters: Filters,
+    pub(crate) is_sparse: bool,
+}
+
+impl Coverage {
+    pub(crate) fn of(repo: &Repo) -> Coverage {
+        let is_sparse = crate::drift::left_out_by_checkout(repo).next().is_some();
+        Coverage { filters: repo.filters().clone(), is_sparse }
+    }
+}
+
 impl Wiki {
+    pub(crate) fn coverage(&self) -> Result<Coverage, Error> {
+        let Settings { include, exclude, written_with, sparse, .. } =
+            self.settings()?.unwrap_or_default();
+        Ok(Coverage {
+            filters: written_with.unwrap_or(Filters { include, exclude }),
+            is_sparse: sparse,
+        })
+    }
+
     /// The filters that the last build used.
     pub fn filters(&self) -> Result<Filters, Error> {
         let Settings { include, exclude, .. } = self.settings()?.unwrap_or_default();
@@ -32,7 +60,7 @@ impl Wiki {
 
     /// The changes that give the folder its format version and its ignore file, if it lacks them.
     pub fn scaffold(&self) -> Result<Vec<Change>, Error> {
-        self.housekeeping(&self.filters()?)
+        self.housekeeping(&self.filters()?, self.coverage()?)
     }
 
     /// Fails if a later version wrote the folder.
@@ -40,13 +68,26 @@ impl Wiki {
         self.settings().map(drop)
     }
 
-    /// The changes that give the folder its format version, its filters and its ignore file.
-    pub(crate) fn housekeeping(&self, filters: &Filters) -> Result<Vec<Change>, Error> {
+    /// The changes that give the folder its format version, its filters and its ignore file, and
+    /// Lore's lines their sums.
+    pub(crate) fn housekeeping(
+        &self,
+        filters: &Filters,
+        coverage: Coverage,
+    ) -> Result<Vec<Change>, Error> {
         let old = self.settings()?;
         let others = old.as_ref().map(|old| old.others.clone()).unwrap_or_default();
         let Filters { include, exclude } = filters.clone();
-        let new = Settings { format: FORMAT, include, exclude, others };
-        let mut changes = Vec::new();
+        let written_with = Some(coverage.filters).filter(|wider| wider != filters);
+        let new = Settings {
+            format: FORMAT,
+            include,
+            exclude,
+            written_with,
+            sparse: coverage.is_sparse,
+            others,
+        };
+        let mut changes = self.sums_of_lore_s_lines()?;
         if old.as_ref() != Some(&new) {
             let text = serde_json::to_string_pretty(&new).unwrap_or_default() + "\n";
             changes.push(Change::write(SETTINGS, text));

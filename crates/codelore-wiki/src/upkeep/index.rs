@@ -3,9 +3,9 @@
 use codelore_lang::paths;
 
 use super::lore_index;
-use crate::article::{Article, Articles};
-use crate::merge::{Line, merge};
-use crate::page::{Page, Piece};
+use crate::article::{Article, Articles, Owner, Passage};
+use crate::merge::{Line, Restraint, merge};
+use crate::page::Page;
 use crate::store::{self, Change, INDEX};
 use crate::{Error, Wiki, markdown, provenance};
 
@@ -32,7 +32,10 @@ pub(super) fn change(
         other => other.map(|()| Page::parse(&stored))?,
     };
     lore_index::take_over(&mut page, articles);
-    let text = merge(&page, &draft(&page, articles)).page.render();
+    let kept =
+        page.passages.iter().filter(|it| is_about_domains(it)).filter_map(|it| it.id.clone());
+    let restraint = Restraint { kept: kept.collect(), adds_nothing: false };
+    let text = merge(&page, &draft(&page, articles), &restraint).render();
     let saved = || if has_crlf { text.replace('\n', "\r\n") } else { text.clone() };
     Ok((text != stored).then(|| Change::write(INDEX, saved())))
 }
@@ -42,16 +45,18 @@ fn draft(old: &Page, articles: &Articles) -> Vec<Line> {
     let was_written = |key: &str| old.record.as_ref().is_some_and(|it| it.lines.contains(&id(key)));
     let mut items = Vec::new();
     for article in articles.iter() {
-        let (path, page) = (article.path(), Page::parse(article.stored_text()));
+        let path = article.path();
         // The pages that `build` keeps are listed as domains, unless it took one for a copy.
-        if page.record.is_none() || !was_written(keys::OVERVIEW) || was_written(&path) {
+        if article.record().is_none() || !was_written(keys::OVERVIEW) || was_written(&path) {
             items.push((path, item(article)));
         }
     }
     items.sort();
 
     let mut lines = vec![line(keys::TITLE, keys::HEADING.to_owned())];
-    lines.extend(old.pieces.iter().filter_map(as_build_wrote_it));
+    // These only say where the articles go.
+    let of_build = old.passages.iter().filter(|passage| is_about_domains(passage));
+    lines.extend(of_build.filter_map(|it| Some(Line::new(it.id.clone()?, it.text.clone()))));
     if !items.is_empty() {
         lines.push(line(keys::ARTICLES, format!("## {}", keys::ARTICLES)));
     }
@@ -68,17 +73,11 @@ fn item(article: &Article) -> String {
     )
 }
 
-/// A generated line that is none of ours, so that merging leaves it as it is.
-fn as_build_wrote_it(piece: &Piece) -> Option<Line> {
-    let own =
-        piece.id.clone().filter(|own| *own != id(keys::TITLE) && *own != id(keys::ARTICLES))?;
-    let (text, _) = provenance::split_comment(&piece.raw)?;
-    let text = match text.strip_prefix(['-', '*', '+']).and_then(|rest| rest.strip_prefix(' ')) {
-        Some(item) if item.starts_with('[') => return None,
-        Some(item) => format!("- {item}"),
-        None => text.to_owned(),
-    };
-    Some(Line::new(own, text))
+/// Whether it is a generated line that only `build` writes.
+pub(crate) fn is_about_domains(passage: &Passage) -> bool {
+    let is_article = passage.is_item() && passage.text[1..].trim_start().starts_with('[');
+    let is_other = |own: &String| *own != id(keys::TITLE) && *own != id(keys::ARTICLES);
+    !is_article && passage.id.as_ref().is_some_and(is_other)
 }
 
 /// As `build` makes it for this page.
@@ -110,5 +109,5 @@ fn both_sides(text: &str) -> String {
 }
 
 fn generated_id(line: &str) -> Option<String> {
-    Page::parse(line).pieces.pop().filter(|piece| piece.is_intact)?.id
+    Page::parse(line).passages.pop().filter(|passage| passage.owner == Owner::Build)?.id
 }

@@ -49,6 +49,7 @@ pub fn lint(wiki: &Wiki) -> Result<Vec<Diagnostic>, Error> {
         linter.page(&article.path(), article);
         linter.claims(article);
     }
+    linter.anchors()?;
     linter.neighbours();
     linter.subfolders()?;
     linter.index()?;
@@ -97,7 +98,10 @@ impl Linter<'_> {
                 Fault,
                 "unreadable-file",
                 (path, 1),
-                format!("{defect}; save it as UTF-8"),
+                format!(
+                    "{defect}; {}",
+                    if defect.contains("UTF") { "save it as UTF-8" } else { "mend that" }
+                ),
             ),
             _ => {}
         }
@@ -135,6 +139,18 @@ impl Linter<'_> {
                 }
             }
         }
+    }
+
+    fn anchors(&mut self) -> Result<(), Error> {
+        for page in self.wiki.anchored_pages()? {
+            for (line, stored) in page.article.unreadable_anchors() {
+                let message = format!(
+                    "`code:{stored}` watches nothing; write it as <!-- code:PATH#NAME@b2 -->, and run `codelore drift --accept`"
+                );
+                self.report(Fault, "unreadable-anchor", (&page.path, line), message);
+            }
+        }
+        Ok(())
     }
 
     /// What an article says, and what that rests on.

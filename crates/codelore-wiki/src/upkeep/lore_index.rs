@@ -1,22 +1,23 @@
 //! Tells the lines that Lore generates in an index from those that a person added to it.
 
-use crate::article::Articles;
-use crate::page::{Page, Piece};
+use crate::article::{Articles, Passage};
+use crate::page::Page;
 
 const TITLE: &str = "# Knowledge Base Index";
 
 /// Takes out the lines that Lore generated, since ours say the same.
 pub(crate) fn take_over(page: &mut Page, articles: &Articles) {
-    let Some(count) = page.pieces.iter().find_map(stated_count) else { return };
+    let Some(count) = page.passages.iter().find_map(stated_count) else { return };
     // If the count is off, a person listed some too, and Lore's are those under a tag.
-    let are_all_lore_s = page.pieces.iter().filter(|piece| is_item(piece)).count() == count;
+    let are_all_lore_s = page.passages.iter().filter(|passage| is_item(passage)).count() == count;
     let is_tag = |name: &str| {
         name == "Uncategorized"
             || articles.iter().any(|it| it.front_matter.tags.iter().any(|tag| tag == name))
     };
-    let (front_matter, body) = page.pieces.split_at(page.front_matter_length());
-    let is_usual = |piece: &Piece| {
-        ["---", "title: Index", "updated:"].iter().any(|it| piece.raw.starts_with(it))
+    let (front_matter, body) = page.passages.split_at(page.front_matter_length());
+    let is_usual = |passage: &Passage| {
+        let usual = ["---", "title: Index", "updated:"];
+        passage.raw.lines().all(|line| usual.iter().any(|start| line.starts_with(start)))
     };
     let mut kept =
         if front_matter.iter().all(is_usual) { Vec::new() } else { front_matter.to_vec() };
@@ -25,32 +26,35 @@ pub(crate) fn take_over(page: &mut Page, articles: &Articles) {
         let is_group = group.is_some_and(|name| are_all_lore_s || is_tag(name.trim()));
         let mut gap = None;
         let start = kept.len();
-        for (index, piece) in section.iter().enumerate() {
+        for (index, passage) in section.iter().enumerate() {
             let has_note = section.get(index + 1).is_some_and(|it| it.raw.starts_with([' ', '\t']));
-            if piece.raw.trim_end() == TITLE
-                || stated_count(piece).is_some()
-                || is_group && is_item(piece) && !has_note
+            if passage.raw.trim_end() == TITLE
+                || stated_count(passage).is_some()
+                || is_group && is_item(passage) && !has_note
             {
-                gap = gap.or(Some(&piece.gap).filter(|gap| !gap.is_empty()));
+                gap = gap.or(Some(&passage.gap).filter(|gap| !gap.is_empty()));
             } else {
-                let inherited = gap.take().filter(|_| piece.gap.is_empty());
-                kept.push(Piece { gap: inherited.unwrap_or(&piece.gap).clone(), ..piece.clone() });
+                let inherited = gap.take().filter(|_| passage.gap.is_empty());
+                kept.push(Passage {
+                    gap: inherited.unwrap_or(&passage.gap).clone(),
+                    ..passage.clone()
+                });
             }
         }
         if is_group && kept.len() == start + 1 {
             kept.pop();
         }
     }
-    page.pieces = kept;
+    page.passages = kept;
 }
 
 /// Reads `3 articles indexed.`
-fn stated_count(piece: &Piece) -> Option<usize> {
-    let (count, rest) = piece.raw.trim_end().split_once(' ')?;
+fn stated_count(passage: &Passage) -> Option<usize> {
+    let (count, rest) = passage.raw.trim_end().split_once(' ')?;
     count.parse().ok().filter(|_| matches!(rest, "articles indexed." | "article indexed."))
 }
 
-fn is_item(piece: &Piece) -> bool {
-    let name = piece.raw.trim_end().strip_prefix("- [[").and_then(|rest| rest.strip_suffix("]]"));
+fn is_item(passage: &Passage) -> bool {
+    let name = passage.raw.trim_end().strip_prefix("- [[").and_then(|rest| rest.strip_suffix("]]"));
     name.is_some_and(|name| !name.contains("]]"))
 }

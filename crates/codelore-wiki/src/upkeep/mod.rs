@@ -6,7 +6,7 @@ mod lint;
 mod lore_index;
 mod way;
 
-pub(crate) use self::index::keys as index_keys;
+pub(crate) use self::index::{is_about_domains, keys as index_keys};
 pub use self::lint::{Diagnostic, Severity, lint};
 pub(crate) use self::lore_index::take_over;
 pub use self::way::{Step, way};

@@ -8,7 +8,7 @@ use codelore_api::{
 use super::answers::ModelFlags;
 use crate::console::Console;
 use crate::layout::{Column, Text, counted, number};
-use crate::render;
+use crate::{render, show};
 
 /// Longer lists are in the JSON.
 const MOST_LISTED: usize = 5;
@@ -53,11 +53,14 @@ impl Command {
             console
                 .event(Event::Warning(&format!("skipped {}: {}", skipped.source, skipped.reason)));
         }
-        Ok(Text { has_findings: !compile.skipped.is_empty(), ..render(json, &compile, show) })
+        Ok(Text {
+            has_findings: !compile.skipped.is_empty(),
+            ..render(json, &compile, show_compile)
+        })
     }
 }
 
-fn show(compile: &Compile) -> Text {
+fn show_compile(compile: &Compile) -> Text {
     let mut text = Text::default();
     let counts = [
         ("compiled", compile.compiled.len(), "source"),
@@ -74,7 +77,8 @@ fn show(compile: &Compile) -> Text {
     );
     match done.collect::<Vec<_>>().join(", ").split_at_checked(1) {
         Some((first, rest)) => text.line(&format!("{}{rest}.", first.to_uppercase())),
-        None => text.line("Nothing is pending."),
+        None if compile.deleted.is_empty() => text.line("Nothing is pending."),
+        None => {}
     }
     let state = |state| match state {
         ArticleState::Created => "created",
@@ -83,6 +87,8 @@ fn show(compile: &Compile) -> Text {
     };
     let rows = compile.articles.iter().map(|it| [state(it.state).to_owned(), it.path.clone()]);
     text.table("  ", [Column::Aside, Column::Left], rows);
+    show::deletions(&mut text, "Deleted", &compile.deleted);
+    note_gap(&mut text, compile.out_of_sight.as_deref());
     if !compile.declined.is_empty() {
         let lines = counted(compile.declined.len(), "proposed line");
         text.note(format!(
@@ -112,8 +118,14 @@ fn show_plan(plan: &CompilePlan) -> Text {
     if !plan.removed.is_empty() {
         text.line(&format!("Would withdraw the lines of {}.", listed(names(&plan.removed))));
     }
+    show::deletions(&mut text, "Would delete", &plan.deleted);
+    note_gap(&mut text, plan.out_of_sight.as_deref());
     if plan.pending.is_empty() && plan.calls == 0 {
-        text.line("Nothing is pending.");
+        text.line(if text.body.is_empty() {
+            "Nothing is pending."
+        } else {
+            "That needs no model."
+        });
         return text;
     }
     if !plan.pending.is_empty() {
@@ -134,6 +146,12 @@ fn show_plan(plan: &CompilePlan) -> Text {
     );
     text.note("the stages after the first depend on the model's replies, so those are estimates");
     text
+}
+
+fn note_gap(text: &mut Text, gap: Option<&str>) {
+    if let Some(gap) = gap {
+        text.note(format!("what rests on code that is out of sight is left alone: {gap}"));
+    }
 }
 
 fn names(sources: &[SourceName]) -> impl ExactSizeIterator<Item = String> {

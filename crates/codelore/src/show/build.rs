@@ -48,6 +48,20 @@ pub(crate) fn build(build: &Build, root: &Path, typed_root: Option<&Path>) -> Te
             changed.iter().map(|page| [verb(page.state), page.path.clone()]),
         );
     }
+    for page in &build.pages {
+        if let Some(heir) = &page.notes_to {
+            text.line(&format!("The prose and notes of {} are now on {heir}.", page.path));
+        } else if let Some(place) = &page.retired_to {
+            text.line(&format!("Kept {} as {place}, until its code comes back.", page.path));
+        }
+    }
+    super::deletions(&mut text, "Took off", &build.deleted);
+    if let Some(gap) = &build.out_of_sight {
+        text.line(&format!(
+            "Only stale lines were written, as code of the wiki's is out of sight: {gap}."
+        ));
+        text.line("All about that code stays as it is. `codelore build --prune` drops it.");
+    }
     let edited: usize = build.pages.iter().map(|page| page.edited_lines).sum();
     if edited > 0 {
         text.line(&format!("Kept {} as edited by hand.", counted(edited, "generated line")));
@@ -72,6 +86,8 @@ pub(crate) fn build(build: &Build, root: &Path, typed_root: Option<&Path>) -> Te
         ("See what matters", format!("{program} rank")),
         ("See who uses a file", format!("{program} deps {} --reverse", quoted(&build.top_file))),
     ];
+    // The last two need a file that was read.
+    let steps = steps.into_iter().take(if build.files == 0 { 2 } else { 4 });
     text.table("  ", [Aside, Left], steps.map(|(purpose, step)| [purpose.to_owned(), step]));
     text
 }

@@ -1,13 +1,16 @@
 //! Stale lines, and what mends them.
 
-use codelore_api::{Accepted, Drift, DriftState, LineOwner, StaleLine};
+use codelore_api::{Accepted, Drift, DriftState, LineOwner, StaleLine, UnknownReason};
 
 use crate::layout::Column::{Aside, Left};
-use crate::layout::{Text, counted, printable};
+use crate::layout::{Text, counted, number, printable};
 
 pub(crate) fn drift(drift: &Drift) -> Text {
     let mut text = Text::default();
-    list(&mut text, &drift.stale);
+    // Whole folders can be out of sight, and their lines would bury the stale ones.
+    let listed: Vec<StaleLine> =
+        drift.stale.iter().filter(|it| !is_out_of_sight(it)).cloned().collect();
+    list(&mut text, &listed);
     if !drift.uncovered.is_empty() {
         text.heading("Important code that no page covers");
         let rows = drift
@@ -16,7 +19,14 @@ pub(crate) fn drift(drift: &Drift) -> Text {
             .map(|it| [it.symbol.as_ref().unwrap_or(&it.path).clone(), it.page.clone()]);
         text.table("  ", [Left, Aside], rows);
     }
-    if text.body.is_empty() {
+    if drift.unknown > 0 {
+        let others = if drift.has_stale_lines() { "" } else { " The others hold." };
+        text.line(&format!(
+            "{} of {} that rest on code could not be checked.{others}",
+            number(drift.unknown),
+            counted(drift.checked.max(drift.unknown), "line")
+        ));
+    } else if text.body.is_empty() {
         text.line(&format!("No drift in {} that rest on code.", counted(drift.checked, "line")));
     }
     advise(&mut text, drift);
@@ -28,7 +38,12 @@ pub(crate) fn drift_annotations(drift: &Drift) -> Text {
     let data = |text: &str| printable(text).replace('%', "%25");
     let property = |text: &str| data(text).replace(':', "%3A").replace(',', "%2C");
     let mut text = Text::default();
-    for stale in &drift.stale {
+    let unseen = count_lines(drift.stale.iter().filter(|line| is_out_of_sight(line)));
+    if unseen > 0 {
+        let message = format!("The code of {} is out of sight.", counted(unseen, "line"));
+        text.line(&format!("::warning title=Not checked::{message}"));
+    }
+    for stale in drift.stale.iter().filter(|line| !is_out_of_sight(line)) {
         let level = if stale.state == DriftState::Unknown { "warning" } else { "error" };
         let message = data(&format!("{}: {}; {}", state(stale), subject(stale), remedy(stale)));
         text.line(&format!(
@@ -77,12 +92,19 @@ fn list(text: &mut Text, stale: &[StaleLine]) {
 }
 
 fn advise(text: &mut Text, drift: &Drift) {
-    let mut remedies: Vec<&str> = drift.stale.iter().map(remedy).collect();
+    let mut remedies: Vec<&str> = Vec::new();
+    for anchors in drift.stale.chunk_by(|a, b| (&a.file, a.line) == (&b.file, b.line)) {
+        // Nothing rewrites a line until all of its code can be judged.
+        let unknown = anchors.iter().find(|anchor| anchor.reason.is_some());
+        let mut own: Vec<&str> =
+            unknown.map_or(anchors, std::slice::from_ref).iter().map(remedy).collect();
+        own.sort_unstable();
+        own.dedup();
+        remedies.extend(own);
+    }
     remedies.sort_unstable();
-    remedies.dedup();
-    for wanted in remedies {
-        let count = count_lines(drift.stale.iter().filter(|it| remedy(it) == wanted));
-        text.note(format!("{}: {wanted}", counted(count, "line")));
+    for same in remedies.chunk_by(|a, b| a == b) {
+        text.note(format!("{}: {}", counted(same.len(), "line"), same[0]));
     }
     if !drift.uncovered.is_empty() {
         text.note("`codelore build` adds the code that no page covers");
@@ -98,12 +120,34 @@ fn count_lines<'a>(stale: impl Iterator<Item = &'a StaleLine>) -> usize {
 fn remedy(stale: &StaleLine) -> &'static str {
     let is_spec = stale.file.starts_with("openspec/");
     match (stale.state, stale.owner) {
-        (DriftState::Unknown, _) => "left alone until the file parses; see `codelore analyze`",
+        (DriftState::Unknown, _) => match stale.reason {
+            Some(UnknownReason::Filtered) => {
+                "their code is left out by --include or --exclude, which `build` remembers"
+            }
+            Some(UnknownReason::Ignored) => "their code is ignored by .gitignore or .loreignore",
+            Some(UnknownReason::NotCheckedOut) => "their code is not in this sparse checkout",
+            Some(UnknownReason::InAbsentSubmodule) => {
+                "their code is in a submodule; run `git submodule update --init`"
+            }
+            Some(UnknownReason::Skipped) => "their code is skipped; see `codelore analyze`",
+            Some(UnknownReason::UnreadableAnchor) => {
+                "the anchor cannot be read; see `codelore lint`"
+            }
+            Some(UnknownReason::LaterVersion) => {
+                "a later codelore wrote the anchor; upgrade this one"
+            }
+            _ => "left alone until the file parses; see `codelore analyze`",
+        },
         (_, LineOwner::Person) => "check the text, then run `codelore drift --accept`",
         _ if is_spec => "run `codelore spec generate`",
         (DriftState::Moved, _) | (_, LineOwner::Build) => "run `codelore build`",
         _ => "run `codelore compile`",
     }
+}
+
+fn is_out_of_sight(stale: &StaleLine) -> bool {
+    use UnknownReason::{Filtered, Ignored, InAbsentSubmodule, NotCheckedOut};
+    matches!(stale.reason, Some(Filtered | Ignored | NotCheckedOut | InAbsentSubmodule))
 }
 
 fn state(stale: &StaleLine) -> &'static str {

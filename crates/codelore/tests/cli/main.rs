@@ -11,11 +11,14 @@ mod format;
 mod map;
 mod packs;
 mod prose;
+mod reflow;
 mod regressions;
 mod serve;
+mod sight;
 mod spec;
 mod surface;
 mod symbols;
+mod unread;
 mod wiki;
 
 use std::collections::BTreeMap;
@@ -128,6 +131,12 @@ impl Project {
         command.env("CODELORE_CONFIG", self.folder.path().join("user/config.json"));
         command.envs(&self.variables);
         command
+    }
+
+    fn git(&self, arguments: &[&str]) {
+        let identity = ["-c", "user.name=t", "-c", "user.email=t@example.com"];
+        let output = self.command("git", &self.root()).args(identity).args(arguments).output();
+        assert!(output.as_ref().unwrap().status.success(), "{output:?}");
     }
 
     /// Runs in a subfolder. The root's own path is shown as `ROOT`.

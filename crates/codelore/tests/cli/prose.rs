@@ -294,7 +294,7 @@ fn moved_and_deleted_code_needs_no_model() {
     project.write("shop/pricing/cents.py", "");
     project.replace("shop/pricing/tax.py", "def add_tax", "def other(): ...\n\n\ndef with_tax");
     project.replace("shop/pricing/tax.py", "round_price(price)", "price");
-    assert_eq!(project.json(&["compile"])["repaired"], 2);
+    assert_eq!(project.json(&["compile"])["deleted"].as_array().unwrap().len(), 2);
     assert!(
         !project.read(PRICING).contains(ROUNDED)
             && !project.read(PRICING).contains("## How it flows")

@@ -145,8 +145,9 @@ fn what_people_wrote_changed_or_deleted_stays_so() {
     assert!(page.contains("A percentage.") && page.contains("Adds VAT, never twice."), "{page}");
     assert!(page.contains("\r\nAsk finance before changing rates.\r\n"), "{page}");
     assert!(!page.contains("def round_price") && !page.contains("def add_tax(net"), "{page}");
-    let report = json!({"path": PRICING, "state": "updated", "edited_lines": 1});
-    assert!(build["pages"].as_array().unwrap().contains(&report), "{build}");
+    let report =
+        build["pages"].as_array().unwrap().iter().find(|it| it["path"] == PRICING).unwrap();
+    assert_eq!((&report["state"], &report["edited_lines"]), (&json!("updated"), &json!(1)));
 }
 
 #[test]
@@ -215,10 +216,7 @@ fn a_page_whose_domain_is_gone_keeps_only_what_a_person_wrote() {
     fs::remove_dir_all(project.root().join("shop/pricing")).unwrap();
     project.json(&["build"]);
     let page = project.read(PRICING);
-    assert!(
-        page.contains("Mine.") && !page.contains("tax.py") && !page.contains("domain:"),
-        "{page}"
-    );
+    assert!(page.contains("Mine.") && !page.contains("tax.py"), "{page}");
 
     let project = built(SHOP);
     fs::remove_dir_all(project.root().join("shop/pricing")).unwrap();
@@ -261,7 +259,7 @@ fn a_wiki_that_needs_mending_is_not_written() {
     );
     assert_eq!(project.files_in(".lore"), files);
 
-    project.write(".lore/codelore.json", r#"{"format": 2}"#);
+    project.write(".lore/codelore.json", r#"{"format": 3}"#);
     project.check(
         &["build"],
         expect![[r#"

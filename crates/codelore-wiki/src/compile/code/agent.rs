@@ -27,8 +27,8 @@ impl<'a> Desk<'a> {
         articles: &Articles,
     ) -> Result<bool, Error> {
         let is_outdated = |passage: &Passage| {
-            passage.owner == Owner::Build
-                && self.judge.verdicts(passage).iter().any(|it| it.1.state != State::Unknown)
+            let states = || self.judge.verdicts(passage).into_iter().map(|it| it.1.state);
+            passage.owner == Owner::Build && states().min() > Some(State::Unknown)
         };
         let mut sound = articles.iter().filter(|it| it.defect.is_none());
         Ok(!articles.iter().any(Article::is_built)

@@ -7,8 +7,11 @@ mod material;
 mod prose;
 mod repair;
 
-use codelore_context::domains::{Domains, Evidence};
+use std::collections::BTreeSet;
+
+use codelore_context::domains::{Domains, Evidence, PlannedDomain};
 use codelore_context::pack;
+use codelore_index::Role;
 use codelore_llm::{Client, Request};
 use serde_json::json;
 
@@ -16,9 +19,10 @@ use self::prose::Subject;
 use self::repair::StaleLine;
 use super::draft::Draft;
 use super::run::{Landing, Run};
-use super::{Failure, Named, Options, Stage};
+use super::{Failure, Forecast, Named, Options, Stage};
 use crate::article::{Article, Articles, Owner, Passage, Slug};
-use crate::drift::{Judge, follow_moves};
+use crate::deletion::{self, Cause};
+use crate::drift::{self, Judge, refreshed};
 use crate::operations::{self, Outcome, Setting};
 use crate::sources::Sources;
 use crate::{Error, Wiki};
@@ -30,6 +34,8 @@ pub(super) struct Desk<'a> {
     evidence: Evidence<'a>,
     judge: &'a Judge<'a>,
     domains: Domains,
+    /// The domains, and none for the overview, of whose own code some is out of sight.
+    unseen: BTreeSet<Option<usize>>,
     setting: Setting<'a>,
 }
 
@@ -57,6 +63,7 @@ pub(super) fn compile(
     let Some(evidence) = run.options.code else { return Ok(()) };
     let (judge, today) = (Judge::of(evidence.repo, run.articles.iter()), run.today.clone());
     let desk = Desk::new(run.wiki, evidence, &judge, Setting { sources, today: &today })?;
+    run.report.gap.clone_from(&judge.gap);
     let stale = desk.mend_without_a_model(run)?;
     for (batch, number) in stale.chunks(LINES_IN_A_CALL).zip(0..) {
         run.begin(&format!("repairing line {} of {}", number * LINES_IN_A_CALL + 1, stale.len()));
@@ -98,11 +105,11 @@ pub(super) fn compile(
 pub(super) fn forecast(
     wiki: &Wiki,
     client: &Client,
-    articles: &Articles,
-    sources: &Sources,
+    (articles, sources): (&Articles, &Sources),
     options: Options<'_>,
-) -> Result<Vec<Stage>, Error> {
-    let Some(evidence) = options.code else { return Ok(Vec::new()) };
+    forecast: &mut Forecast,
+) -> Result<(), Error> {
+    let Some(evidence) = options.code else { return Ok(()) };
     let judge = Judge::of(evidence.repo, articles.iter());
     let desk = Desk::new(wiki, evidence, &judge, Setting { sources, today: "" })?;
     let stage = |name, requests: Vec<Request>| {
@@ -113,18 +120,28 @@ pub(super) fn forecast(
             .collect();
         Stage { name, calls: due.len(), prompt_tokens: due.iter().sum() }
     };
-    let articles: &Articles = &articles.iter().map(|it| desk.after_moves(it)).collect();
-    let mut stale = desk.stale_lines(articles);
-    stale.retain(|line| !line.symbols.is_empty());
+    let (draft, stale, _) = desk.mended_without_a_model(articles);
+    forecast.deleted.extend(draft.deletions());
+    forecast.gap.clone_from(&judge.gap);
+    let articles = &draft.articles;
     let repairs =
         stale.chunks(LINES_IN_A_CALL).filter_map(|it| desk.repair_brief(client, it, articles).ok());
     let subjects = desk.levels(articles, options.force).into_iter().flatten();
     let subjects = subjects.filter(|_| options.writes_prose);
-    let briefs = subjects.filter_map(|it| desk.brief(client, &it, articles, 1.0).ok()?);
-    Ok(vec![
-        stage("repair", repairs.map(|it| it.request).collect()),
-        stage("prose", briefs.map(|it| it.request).collect()),
-    ])
+    let mut prose = Vec::new();
+    for subject in subjects {
+        let Ok(Some(brief)) = desk.brief(client, &subject, articles, 1.0) else { continue };
+        prose.push(brief.request);
+        if let Some(old) = articles.get(&subject.slug)
+            && let Ok(Some(cleared)) = desk.without_prose(old)
+        {
+            forecast.deleted.extend(deletion::between([old], [&cleared], Cause::Revised));
+        }
+    }
+    forecast
+        .stages
+        .extend([stage("repair", repairs.map(|it| it.request).collect()), stage("prose", prose)]);
+    Ok(())
 }
 
 impl<'a> Desk<'a> {
@@ -134,19 +151,45 @@ impl<'a> Desk<'a> {
         judge: &'a Judge<'a>,
         setting: Setting<'a>,
     ) -> Result<Desk<'a>, Error> {
-        let domains = Domains::from_plan(evidence, &wiki.plan(evidence.repo)?).unwrap_or_default();
-        Ok(Desk { evidence, judge, domains, setting })
+        let plan = wiki.plan(evidence.repo)?;
+        let domains = Domains::from_plan(evidence, &plan).unwrap_or_default();
+        let is_unseen = |path: &String| {
+            Role::of_path(&format!("{path}{}", if path.ends_with('/') { "_" } else { "" }))
+                == Role::Main
+                && drift::out_of_sight(evidence.repo, path).is_some()
+        };
+        let parent =
+            |inner: &&PlannedDomain| plan.iter().find(|it| Some(&it.name) == inner.parent.as_ref());
+        let hidden = plan.iter().filter(|it| judge.gap.is_some() && it.paths.iter().any(is_unseen));
+        // People can edit the plan, so parents may form a loop.
+        let around = hidden.flat_map(|it| std::iter::successors(Some(it), parent).take(plan.len()));
+        let ids =
+            around.filter_map(|planned| domains.list.iter().position(|it| it.name == planned.name));
+        let unseen = ids.map(Some).chain(judge.gap.as_ref().map(|_| None)).collect();
+        Ok(Desk { evidence, judge, domains, unseen, setting })
     }
 
     fn after_moves(&self, article: &Article) -> Article {
-        follow_moves(self.judge, article)
-            .map_or_else(|| article.clone(), |it| article.with_text(&it))
+        refreshed(self.judge, article).map_or_else(|| article.clone(), |it| article.with_text(&it))
     }
 
     /// Follows code that only moved, and takes out lines whose code is all gone. Gives the rest.
     pub(super) fn mend_without_a_model(&self, run: &mut Run<'_>) -> Result<Vec<StaleLine>, Error> {
-        let mut draft = Draft::of(run.articles.iter());
-        draft.articles = run.articles.iter().map(|it| self.after_moves(it)).collect();
+        let (draft, stale, revised) = self.mended_without_a_model(&run.articles);
+        match revised {
+            // If it is outdated, the next compile does it.
+            Ok(()) => drop(run.land(draft, self.setting.sources, Vec::new())?),
+            Err(reason) => run.warn(&reason),
+        }
+        Ok(stale)
+    }
+
+    fn mended_without_a_model(
+        &self,
+        articles: &Articles,
+    ) -> (Draft, Vec<StaleLine>, Result<(), String>) {
+        let mut draft = Draft { cause: Cause::CodeGone, ..Draft::of(articles.iter()) };
+        draft.articles = articles.iter().map(|it| self.after_moves(it)).collect();
         let (orphans, stale): (Vec<_>, Vec<_>) =
             self.stale_lines(&draft.articles).into_iter().partition(|it| it.symbols.is_empty());
         let revised = draft.revise(self.setting, |article, revision| {
@@ -156,14 +199,7 @@ impl<'a> Desk<'a> {
                 .filter(is_orphan)
                 .for_each(|index| drop(revision.remove(index)));
         });
-        match revised {
-            Ok(()) if run.land(draft, self.setting.sources, Vec::new())? == Landing::Done => {
-                run.report.repaired += orphans.len()
-            }
-            Ok(()) => {}
-            Err(reason) => run.warn(&reason),
-        }
-        Ok(stale)
+        (draft, stale, revised)
     }
 
     /// A batch that fails is split, so that one line cannot keep the others stale.
@@ -176,7 +212,9 @@ impl<'a> Desk<'a> {
         let articles = run.articles.clone();
         match (self.repair(client, lines, &articles), lines) {
             (Ok(outcome), _) => {
-                run.report.repaired += lines.len() * self.land(run, client, &articles, outcome)?
+                let deleted = run.report.deleted.len();
+                let settled = lines.len() * self.land(run, client, &articles, outcome)?;
+                run.report.repaired += settled.saturating_sub(run.report.deleted.len() - deleted);
             }
             (Err(Trouble::Model(error)), _) if error.is_fatal() => return Err(error.into()),
             (Err(trouble), [line]) => {
@@ -225,7 +263,9 @@ impl<'a> Desk<'a> {
         let depth =
             |domain: Option<usize>| domain.map_or(0, |it| self.domains.ancestry(it).count());
         let mut levels: Vec<Vec<Subject>> = Vec::new();
-        for &(domain, article) in pages.iter().filter(|it| force || !had_prose(it.1)) {
+        // Prose is written once, so it waits until it can be written from all of the code.
+        let seen = pages.iter().filter(|it| !self.unseen.contains(&it.0));
+        for &(domain, article) in seen.filter(|it| force || !had_prose(it.1)) {
             let parts = pages
                 .iter()
                 .filter(|it| it.0.is_some_and(|part| self.domains.list[part].parent == domain));
@@ -244,8 +284,7 @@ fn is_prose(passage: &Passage) -> bool {
 
 /// Prose that a person edited or deleted counts too, so that it is not written again.
 fn had_prose(article: &Article) -> bool {
-    let was_prose =
-        |it: &Passage| !it.provenance.anchors.is_empty() && it.raw.contains(" by:model ");
+    let was_prose = |it: &Passage| !it.provenance.anchors.is_empty() && it.raw.contains("by:model");
     article.passages.iter().any(was_prose) || operations::has_deleted_lines(article)
 }
 

@@ -129,11 +129,7 @@ impl<'a> Desk<'a> {
         brief: &Brief<'_>,
         reply: Reply,
     ) -> Result<Outcome, String> {
-        let mut revision = Revision::of(old);
-        (0..old.passages.len())
-            .filter(|&it| is_prose(&old.passages[it]))
-            .for_each(|it| drop(revision.remove(it)));
-        let cleared = revision.finish(self.setting)?;
+        let cleared = self.without_prose(old)?;
         let article = cleared.as_ref().unwrap_or(old);
         // The prose goes between the introduction and the first of build's sections.
         let mut introduction = article
@@ -150,6 +146,15 @@ impl<'a> Desk<'a> {
         let outcome = Plan::check(&sheet, &[insertion(reply)?], &grounds)?.apply(self.setting)?;
         let has_prose = outcome.edited.iter().flat_map(|it| &it.passages).any(is_prose);
         if has_prose { Ok(outcome) } else { Err("no sentence could be used".to_owned()) }
+    }
+
+    /// What rests on code that cannot be seen could not be written again, and stays.
+    pub(super) fn without_prose(&self, old: &Article) -> Result<Option<Article>, String> {
+        let mut revision = Revision::of(old);
+        let passages = old.passages.iter().enumerate();
+        let prose = passages.filter(|(_, it)| is_prose(it) && !self.judge.is_unknown(it));
+        prose.for_each(|(index, _)| drop(revision.remove(index)));
+        revision.finish(self.setting)
     }
 
     /// How each page below this one begins.

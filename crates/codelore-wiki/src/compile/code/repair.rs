@@ -11,14 +11,13 @@ use super::prose::one_line;
 use super::{Desk, Trouble, is_prose};
 use crate::anchor::{Anchor, Basis};
 use crate::article::{Article, Articles, Passage, Slug};
+use crate::deletion::SAME_SUBJECT;
 use crate::drift::State;
 use crate::operations::words::Words;
 use crate::operations::{Operation, Operations, Outcome, Plan, Sheet};
 
 const PROMPT: &str = include_str!("prompts/repair.txt");
 const MOST_CODE_TOKENS: usize = 12_000;
-/// Below this likeness a replacement is a new line, which inherits nothing.
-const SAME_SUBJECT: f64 = 0.5;
 
 /// A line of prose that no longer rests on the code.
 #[derive(Clone)]

@@ -67,5 +67,7 @@ pub(in crate::compile) fn forecast(
         pending: due.into_iter().map(|it| Named::of(Resolved::Live(it))).collect(),
         removed: sources.removed().map(|it| Named::of(Resolved::Retired(it))).collect(),
         stages: stages.into(),
+        deleted: super::withdrawal::lines_to_withdraw(sources, articles),
+        gap: None,
     }
 }

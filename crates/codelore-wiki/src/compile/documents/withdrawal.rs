@@ -4,10 +4,11 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use super::parts::Document;
 use crate::Error;
-use crate::article::{Article, Citation, Confidence, Owner, Passage, Provenance};
+use crate::article::{Article, Articles, Citation, Confidence, Owner, Passage, Provenance};
 use crate::compile::Named;
 use crate::compile::draft::Draft;
 use crate::compile::run::{Landing, Run};
+use crate::deletion::{Cause, Deletion};
 use crate::operations::{Revision, Setting};
 use crate::sources::{Resolved, Sources, is_cited_as};
 
@@ -20,16 +21,11 @@ pub(in crate::compile) fn withdraw_removed(
 ) -> Result<(), Error> {
     let mut remaining = Remaining::new(sources);
     for retired in sources.removed() {
-        let is_gone = |citation: &Citation| is_cited_as(&retired.id, &citation.id);
-        let mut draft = Draft::of(run.articles.iter().filter(|it| it.citations().any(is_gone)));
-        let revised = draft.revise(Setting { sources, today: &run.today }, |article, revision| {
-            (0..article.passages.len())
-                .for_each(|index| remaining.uncite(article, index, revision, is_gone));
-        });
+        let revised = remaining.without(&retired.id, &run.articles, &run.today);
         let (named, reopened) =
             (Named::of(Resolved::Retired(retired)), std::mem::take(&mut remaining.reopened));
         let reason = match revised {
-            Ok(()) => {
+            Ok(draft) => {
                 match run.land(
                     draft,
                     sources,
@@ -47,6 +43,19 @@ pub(in crate::compile) fn withdraw_removed(
         }
     }
     Ok(())
+}
+
+/// The lines that [`withdraw_removed`] would take out.
+pub(super) fn lines_to_withdraw(sources: &Sources, articles: &Articles) -> Vec<Deletion> {
+    let (mut remaining, mut left, mut deleted) =
+        (Remaining::new(sources), articles.clone(), Vec::new());
+    for retired in sources.removed() {
+        let Ok(draft) = remaining.without(&retired.id, &left, "") else { continue };
+        deleted.extend(draft.deletions());
+        draft.base.iter().for_each(|old| drop(left.remove(&old.slug)));
+        draft.articles.iter().for_each(|new| left.insert(new.clone()));
+    }
+    deleted
 }
 
 /// Leaves no line of a model's resting on the document's earlier texts, among those that are due.
@@ -98,6 +107,18 @@ struct Remaining<'a> {
 impl<'a> Remaining<'a> {
     fn new(sources: &'a Sources) -> Remaining<'a> {
         Remaining { sources, documents: BTreeMap::new(), reopened: BTreeSet::new() }
+    }
+
+    /// The articles that cite a source, as they are without it.
+    fn without(&mut self, source: &str, articles: &Articles, today: &str) -> Result<Draft, String> {
+        let is_gone = |citation: &Citation| is_cited_as(source, &citation.id);
+        let mut draft = Draft::of(articles.iter().filter(|it| it.citations().any(is_gone)));
+        draft.cause = Cause::SourceRemoved;
+        draft.revise(Setting { sources: self.sources, today }, |article, revision| {
+            (0..article.passages.len())
+                .for_each(|index| self.uncite(article, index, revision, is_gone));
+        })?;
+        Ok(draft)
     }
 
     fn uncite(

@@ -1,0 +1,196 @@
+//! Settles which domains there are, which page each has, and where the notes of the others go.
+
+use std::collections::BTreeMap;
+
+use codelore_context::domains::{self, DomainId, Domains, Evidence, PlannedDomain};
+use codelore_graph::Node;
+use codelore_lang::paths;
+
+use super::notes::heir;
+use super::review::Review;
+use crate::Wiki;
+use crate::article::{Owner, Slug};
+use crate::drift::Judge;
+use crate::store::{self, ARTICLES, INDEX, StoredPage};
+
+/// Fewer new files join the nearest domain.
+const FEWEST_FILES_FOR_A_PAGE: usize = 5;
+
+type Pages = BTreeMap<String, StoredPage>;
+
+pub(super) struct Grouping {
+    pub(super) domains: Domains,
+    /// By domain.
+    pub(super) plan: Vec<PlannedDomain>,
+    /// What the pages had stored, after the moves of their code.
+    pub(super) stored: Vec<PlannedDomain>,
+    /// How many of the project's own files joined the nearest domain.
+    pub(super) newcomers: usize,
+}
+
+impl Grouping {
+    /// The stored domains, with those of `retired` whose code is back and those of new code.
+    pub(super) fn of(
+        evidence: Evidence<'_>,
+        judge: &Judge<'_>,
+        (pages, retired): (&Pages, &Pages),
+        regroups: bool,
+    ) -> Grouping {
+        let stored = store::plan_of(pages, judge);
+        let mut kept = if regroups { Vec::new() } else { stored.clone() };
+        if !kept.is_empty() {
+            revive(evidence, &mut kept, pages, retired);
+            if !has_lost_a_page(pages) {
+                // What a filter had kept out is no small addition, however few files it has.
+                let written_with = Wiki::at(evidence.repo.root()).coverage().map(|it| it.filters);
+                let is_same_view = written_with.is_ok_and(|it| it == *evidence.repo.filters());
+                let fewest = if is_same_view { FEWEST_FILES_FOR_A_PAGE } else { 1 };
+                kept.extend(domains::for_newcomers(evidence, &kept, fewest));
+            }
+        }
+        // A fresh grouping also goes through its plan, so that the first build is like every later one.
+        let fresh = || Domains::from_plan(evidence, &Domains::find(evidence).plan(evidence));
+        let may_start_over = judge.gap.is_none();
+        let domains = Domains::from_plan(evidence, &kept);
+        let domains = domains.or_else(|| may_start_over.then(fresh)?).unwrap_or_default();
+        let mut plan = domains.plan(evidence);
+        // Paths that are made from a part of the files would give away the rest.
+        for domain in plan.iter_mut().filter(|_| judge.gap.is_some()) {
+            kept.iter()
+                .find(|it| it.name == domain.name)
+                .into_iter()
+                .for_each(|it| domain.clone_from(it));
+        }
+        let is_new = kept.is_empty() || judge.gap.is_some();
+        let newcomers = if is_new { 0 } else { domains::unplanned(evidence, &kept).len() };
+        Grouping { domains, plan, stored, newcomers }
+    }
+
+    /// By the path of a page: the other domain that now has most of its code.
+    pub(super) fn heirs(
+        &self,
+        evidence: Evidence<'_>,
+        pages: &Pages,
+        reviews: &BTreeMap<String, Review>,
+        regroups: bool,
+    ) -> BTreeMap<String, DomainId> {
+        let own = evidence.deciding_nodes();
+        let only_own = |mut nodes: Vec<Node>| {
+            nodes.retain(|node| own.binary_search(node).is_ok());
+            nodes
+        };
+        let members: Vec<_> = self.domains.members().into_iter().map(only_own).collect();
+        let former = regroups.then(|| Domains::from_plan(evidence, &self.stored)).flatten();
+        let former = former.map(|it| (it.members(), it.list)).unwrap_or_default();
+        let heir_of = |path: &String, domain: &PlannedDomain| {
+            let itself = self.domains.list.iter().position(|it| it.name == domain.name);
+            let Review { hashed, destinations, .. } = reviews.get(path)?;
+            let repo = evidence.repo;
+            // A page that stays gives its notes up only if nearly all that it quotes has left.
+            let needed = if itself.is_some() { 0.75 } else { 0.5 } * *hashed as f64;
+            let files: Vec<Node> = match former.1.iter().position(|it| it.name == domain.name) {
+                Some(id) => only_own(former.0[id].clone()),
+                None if !destinations.is_empty() && destinations.len() as f64 >= needed => {
+                    let mut nodes: Vec<Node> = destinations
+                        .iter()
+                        .filter_map(|it| repo.node_of(repo.file_at(it)?))
+                        .collect();
+                    nodes.sort_unstable();
+                    nodes.dedup();
+                    only_own(nodes)
+                }
+                None if itself.is_some() => return None,
+                // A person has given its files to other pages.
+                None => {
+                    let is_covered = domains::covered(std::slice::from_ref(domain));
+                    own.iter().copied().filter(|&node| is_covered(evidence.path(node))).collect()
+                }
+            };
+            let count_in = |id: DomainId| {
+                files.iter().filter(|it| members[id].binary_search(it).is_ok()).count()
+            };
+            let stays = itself.is_some_and(|id| 2 * count_in(id) >= files.len());
+            heir(&files, &self.domains, &members).filter(|&id| !stays && Some(id) != itself)
+        };
+        let found = pages.iter().filter_map(|(path, stored)| {
+            Some((path.clone(), heir_of(path, stored.page.domain()?)?))
+        });
+        found.collect()
+    }
+}
+
+/// Adds the retired domains whose code is back. Of two domains with one path the later has it, and
+/// one that is back comes last, so that it gets back its tests too.
+fn revive(evidence: Evidence<'_>, plan: &mut Vec<PlannedDomain>, pages: &Pages, retired: &Pages) {
+    let is_cut_down = |stored: &&StoredPage| {
+        let mut generated = stored.page.passages.iter().filter(|it| it.owner == Owner::Build);
+        generated.all(|line| line.provenance.is_empty())
+    };
+    let cut_down = pages.values().filter(is_cut_down).filter_map(|stored| stored.page.domain());
+    let mut waiting: Vec<PlannedDomain> = Vec::new();
+    waiting.extend(plan.extract_if(.., |it| cut_down.clone().any(|other| other.name == it.name)));
+    for domain in retired.values().filter_map(|stored| stored.page.domain()) {
+        if plan.iter().chain(&waiting).all(|other| other.name != domain.name) {
+            waiting.push(domain.clone());
+        }
+    }
+    if !waiting.is_empty() {
+        let all = [&waiting[..], plan].concat();
+        let alive = Domains::from_plan(evidence, &all).map(|it| it.list).unwrap_or_default();
+        plan.extend(waiting.into_iter().filter(|it| alive.iter().any(|live| live.name == it.name)));
+    }
+}
+
+/// Deleting a page is how a person hands its files to the nearest domains.
+fn has_lost_a_page(pages: &Pages) -> bool {
+    let lines = pages.get(INDEX).into_iter().flat_map(|index| &index.page.passages);
+    let lines = lines.filter(|it| it.owner == Owner::Build && crate::upkeep::is_about_domains(it));
+    let mut linked = lines.flat_map(|line| line.text.split("](articles/").skip(1));
+    linked.any(|rest| {
+        let name = crate::markdown::decoded(rest.split(')').next().unwrap_or_default());
+        !pages.contains_key(&paths::child(ARTICLES, &name))
+    })
+}
+
+/// The paths of the overview and of each domain's page. A page keeps the name that it has, and a
+/// new one never takes the name of a person's article.
+pub(super) fn page_paths(
+    wiki: &Wiki,
+    stored: &BTreeMap<String, StoredPage>,
+    plan: &[PlannedDomain],
+) -> (String, Vec<String>) {
+    let existing = |name: Option<&String>| {
+        let is_it = |(path, stored): &(&String, &StoredPage)| {
+            let record = stored.page.record.as_ref().filter(|_| *path != INDEX);
+            record.is_some_and(|it| it.domain.as_ref().map(|domain| &domain.name) == name)
+        };
+        // Of a page and its copies, the one with the usual name is the original.
+        let usual = Slug::new(name.map_or("overview", String::as_str));
+        let paths = stored.iter().filter(is_it).map(|(path, _)| path);
+        paths.min_by_key(|path| (paths::stem(path) != usual.as_str(), path.len())).cloned()
+    };
+    let mut taken: Vec<String> = Vec::new();
+    let mut fresh = |name: &str| {
+        let slug = Slug::new(name);
+        let endings =
+            ["".to_owned(), "-code".to_owned()].into_iter().chain((2..).map(|it| format!("-{it}")));
+        let is_free = |path: &String| {
+            // An empty page, or one of ours that lost its record, is taken up again.
+            let is_orphan = |it: &StoredPage| {
+                it.page.record.is_none() && (it.page.is_generated() || it.page.passages.is_empty())
+            };
+            let differs_by_case =
+                stored.keys().any(|other| other != path && other.to_lowercase() == *path);
+            !taken.contains(path)
+                && !differs_by_case
+                && (!wiki.is_taken(path) || stored.get(path).is_some_and(is_orphan))
+        };
+        let path =
+            endings.map(|it| format!("{ARTICLES}/{slug}{it}.md")).find(is_free).unwrap_or_default();
+        taken.push(path.clone());
+        path
+    };
+    let overview = existing(None).unwrap_or_else(|| fresh("overview"));
+    let pages = plan.iter().map(|it| existing(Some(&it.name)).unwrap_or_else(|| fresh(&it.name)));
+    (overview, pages.collect())
+}
