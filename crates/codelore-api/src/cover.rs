@@ -170,6 +170,9 @@ impl Codelore {
         self.with_evidence(|evidence| {
             let repo = evidence.repo;
             let entity = entity::resolve(repo, &query.entity, query.kind.as_deref())?;
+            if let Err(unread) = crate::files::refuse_unread(repo, entity.file) {
+                self.warn(&unread.to_string());
+            }
             let options = CoverOptions {
                 depth: or_no_limit(query.depth),
                 with_dependents: query.dependents,

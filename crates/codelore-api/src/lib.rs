@@ -54,7 +54,7 @@ mod work;
 
 pub use analyze::{
     Analysis, EntryPoint, ExternalPackage, ImportCounts, LanguageShare, Problem, Skipped,
-    UnresolvedImport,
+    UnreadLanguage, UnresolvedImport,
 };
 pub use answers::{Answer, Citation, Passage, Question};
 pub use build::{Build, BuildQuery, BuiltPage, PageState};
