@@ -9,6 +9,7 @@ use serde::de::DeserializeOwned;
 use serde_json::json;
 
 use crate::cache::Cache;
+use crate::checkpoint::Checkpoint;
 use crate::ledger::{Ledger, locked};
 use crate::transport::Transport;
 use crate::window::{CORRECTION_TOKENS, Window};
@@ -23,6 +24,7 @@ pub struct Client {
     pub(crate) ledger: Ledger,
     pub(crate) log: RunLog,
     pub(crate) transport: Transport,
+    pub(crate) checkpoint: Option<Checkpoint>,
     window: OnceLock<Mutex<Window>>,
     cache: Option<Cache>,
     reads_cache: bool,
@@ -32,7 +34,7 @@ pub struct Client {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Estimate {
     pub prompt_tokens: usize,
-    /// Whether a reply is in the cache, so that the call would be free.
+    /// Whether the cache or the checkpoint answers it, so that the call would be free.
     pub is_cached: bool,
 }
 
@@ -47,6 +49,7 @@ impl Client {
             log: RunLog::none(),
             transport: Transport::new(&settings),
             window: OnceLock::new(),
+            checkpoint: None,
             cache: None,
             reads_cache: true,
             settings,
@@ -58,7 +61,8 @@ impl Client {
         Client { cache: folder.map(Cache::new), ..self }
     }
 
-    /// With `true`, asks again even what the cache knows, as `--force` should.
+    /// With `true`, asks again even what the cache knows, as `--force` should. What the
+    /// checkpoint knows is from this run's own start, and still counts.
     pub fn fresh(self, is_fresh: bool) -> Client {
         Client { reads_cache: !is_fresh, ..self }
     }
@@ -123,7 +127,8 @@ impl Client {
     }
 
     pub fn estimate(&self, request: &Request) -> Estimate {
-        let is_cached = self.cached(&masked(request)).is_some();
+        let sent = &masked(request);
+        let is_cached = self.replay(sent).is_some() || self.cached(sent).is_some();
         Estimate { prompt_tokens: request.tokens(), is_cached }
     }
 
@@ -151,18 +156,19 @@ impl Client {
         accept: &mut dyn FnMut(&str) -> Result<U, String>,
     ) -> Result<U, Error> {
         let request = &masked(request);
-        if let Some(text) = self.cached(request)
+        // A check may be milder the second time, so a call that is replayed is so from its start.
+        if self.replay(request).is_none()
+            && let Some(text) = self.cached(request)
             && let Ok(value) = accept(&text)
         {
-            self.ledger.record(&Spending { cached: 1, ..Spending::default() });
-            self.log.info(&request.step, json!({"cached": true}));
+            self.count_as_cached(request);
             watcher.iter_mut().for_each(|show| show(&text));
             return Ok(value);
         }
         let mut correction: Option<Request> = None;
         loop {
             let (asked, mut was_shown) = (correction.as_ref().unwrap_or(request), false);
-            let sent = self.send(asked, watcher.as_deref_mut(), &mut was_shown);
+            let sent = self.obtain(asked, watcher.as_deref_mut(), &mut was_shown);
             let (error, rejected) = match sent.map(|text| (accept(&text), text)) {
                 Ok((Ok(value), text)) => {
                     self.cache.iter().for_each(|cache| cache.put(&self.settings, request, &text));
@@ -177,11 +183,38 @@ impl Client {
             let is_bad_reply = matches!(error.kind, ErrorKind::Invalid | ErrorKind::CutOff);
             if !is_bad_reply || was_shown || correction.is_some() {
                 self.log.error(&request.step, &format!("{:?}", error.kind), &error.message);
+                if !error.is_fatal() {
+                    correction.iter().chain([request]).for_each(|asked| self.mark_failed(asked));
+                }
                 return Err(error);
             }
             self.log.event("retry", &request.step, json!({"reason": error.message}));
             correction = Some(self.corrected(request, &error, &rejected));
         }
+    }
+
+    /// A reply from the checkpoint, or else from the model.
+    fn obtain(
+        &self,
+        request: &Request,
+        watcher: Watcher<'_, '_>,
+        was_shown: &mut bool,
+    ) -> Result<String, Error> {
+        if let Some(result) = self.replay(request) {
+            self.count_as_cached(request);
+            if let (Ok(text), Some(show)) = (&result, watcher) {
+                show(text);
+            }
+            return result;
+        }
+        let result = self.send(request, watcher, was_shown);
+        self.keep_result(request, &result);
+        result
+    }
+
+    fn count_as_cached(&self, request: &Request) {
+        self.ledger.record(&Spending { cached: 1, ..Spending::default() });
+        self.log.info(&request.step, json!({"cached": true}));
     }
 
     /// The same prompt, which a server may have cached, and after it what was wrong.

@@ -1,14 +1,16 @@
 //! Why a call failed, and what that means for the run.
 
+use serde::{Deserialize, Serialize};
+
 /// A failed call, after all the retries that could help. The message holds no key.
-#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, thiserror::Error)]
 #[error("{message}")]
 pub struct Error {
     pub kind: ErrorKind,
     pub message: String,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum ErrorKind {
     /// The prompt exceeds the window, by our count or by the server's.
     Overflow,
@@ -32,8 +34,10 @@ pub enum ErrorKind {
     Unreachable,
     /// The model's program cannot be run.
     Command,
-    /// The next call would pass the run's spending limit.
+    /// What is left of the run's spending limit does not cover the next call.
     SpendingLimit,
+    /// All of the limit does not, so another run would get no further.
+    LimitTooLow,
     /// The client was made for a dry run.
     DryRun,
 }
@@ -46,10 +50,13 @@ impl Error {
     /// Whether the run must end. Every later call of the same client fails in the same way.
     pub fn is_fatal(&self) -> bool {
         use ErrorKind::*;
-        matches!(
-            self.kind,
-            Key | Credit | NotFound | Unreachable | Command | SpendingLimit | DryRun
-        )
+        self.is_of_limit()
+            || matches!(self.kind, Key | Credit | NotFound | Unreachable | Command | DryRun)
+    }
+
+    /// Whether the spending limit ended the run.
+    pub fn is_of_limit(&self) -> bool {
+        matches!(self.kind, ErrorKind::SpendingLimit | ErrorKind::LimitTooLow)
     }
 
     /// Whether the same work may succeed in smaller parts.
@@ -84,7 +91,10 @@ impl Error {
                 "check CODELORE_MODEL_COMMAND; it runs in an empty folder, so give paths in full"
             }
             ErrorKind::SpendingLimit => {
-                "raise --max-spend, or run the command again: finished calls are not paid for twice"
+                "run the same command again to go on, or raise --max-spend: finished work is not paid for twice"
+            }
+            ErrorKind::LimitTooLow => {
+                "raise --max-spend to at least what that call may take; with this limit, another run gets no further"
             }
             ErrorKind::DryRun => "run the command without --dry-run",
         }

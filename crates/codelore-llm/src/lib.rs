@@ -5,7 +5,9 @@
 //! calls at once. After an [`Error`], [`Error::is_fatal`] says whether to end the run, and
 //! [`Error::wants_less_input`] whether to split the work. Nothing here knows what a prompt is about.
 
+mod allowance;
 mod cache;
+mod checkpoint;
 mod client;
 pub mod config;
 mod error;

@@ -20,7 +20,9 @@ use serde_json::{Value, json};
 use crate::ledger::locked;
 use crate::window::Window;
 use crate::wire::{self, Attempt, Dialect, Received};
-use crate::{Client, DEFAULT_WINDOW, Provider, Request, Settings, reply};
+use crate::{
+    Client, DEFAULT_WINDOW, Provider, Request, Settings, count_tokens, reply, split_to_fit,
+};
 
 /// It stops listening when it is dropped.
 pub struct Server {
@@ -145,13 +147,14 @@ impl Drop for Server {
 pub fn replay(provider: Provider, body: &[u8]) -> Option<Value> {
     let (settings, request) = (&Settings::new(provider, "model"), &Request::new("replay", "", ""));
     let window = Window::new(DEFAULT_WINDOW, None);
-    let attempt = Attempt { settings, request, window, dialect: Dialect::new(settings) };
+    let dialect = Dialect::new(settings);
+    let attempt = Attempt { settings, request, window, dialect, allowance: None };
     let mut filter = reply::ReasoningFilter::default();
     let mut on_piece = |piece: &str| {
         filter.pass(piece, &mut |_| {});
         Ok(())
     };
-    let mut received = Received::new(&mut on_piece);
+    let mut received = Received::new(&attempt, &mut on_piece);
     wire::receive(&attempt, body, &mut received).and_then(|()| received.verdict()).ok()?;
     reply::parse(reply::without_reasoning(&received.text), None).ok()
 }
@@ -175,6 +178,14 @@ impl Call {
 
     pub fn user(&self) -> &str {
         self.message("user")
+    }
+
+    /// The most tokens that the reply may have, under any provider's name for that.
+    pub fn cap(&self) -> Option<usize> {
+        let body = &self.body;
+        let caps =
+            [&body["max_tokens"], &body["max_completion_tokens"], &body["options"]["num_predict"]];
+        caps.into_iter().find_map(Value::as_u64).map(|cap| cap as usize)
     }
 
     fn message(&self, role: &str) -> &str {
@@ -252,22 +263,42 @@ impl Response {
         self
     }
 
+    /// A completion as a real server would give it: cut at the call's cap, and with its usage. The
+    /// server's vocabulary needs `factor` tokens for each of ours. It also gives the tokens billed.
+    pub fn billed(self, call: &Call, factor: f64) -> (Response, usize) {
+        let Response::Completion { mut text, mut finish_reason } = self else { return (self, 0) };
+        let count = |text: &str| (count_tokens(text) as f64 * factor) as usize;
+        if let Some(cap) = call.cap().filter(|&cap| count(&text) > cap) {
+            let kept = split_to_fit(&text, (cap as f64 / factor) as usize)[0].len();
+            text.truncate(kept);
+            finish_reason = "length";
+        }
+        let format = &call.body["response_format"];
+        let input = count(call.system()) + count(call.user()) + count(&format.to_string());
+        let output = count(&text);
+        let usage = json!({"prompt_tokens": input, "completion_tokens": output});
+        (Response::completion(call, &text, finish_reason, usage), input + output)
+    }
+
+    fn completion(call: &Call, text: &str, finish_reason: &str, usage: Value) -> Response {
+        if call.body["stream"] != true {
+            let choice = json!({"message": {"content": text}, "finish_reason": finish_reason});
+            return Response::raw(200, json!({"choices": [choice], "usage": usage}));
+        }
+        let characters: Vec<char> = text.chars().collect();
+        let pieces = characters.chunks(7).map(String::from_iter);
+        let pieces = pieces.map(|piece| json!({"choices": [{"delta": {"content": piece}}]}));
+        let last = json!({"choices": [{"delta": {}, "finish_reason": finish_reason}]});
+        let all = pieces.chain([last, json!({"choices": [], "usage": usage})]);
+        Response::events(all.map(|event| event.to_string()).chain(["[DONE]".to_owned()]))
+    }
+
     fn write(self, call: &Call, mut stream: TcpStream) -> io::Result<()> {
-        let usage = json!({"prompt_tokens": 100, "completion_tokens": 10});
         match self {
             Response::HangUp => Ok(()),
-            Response::Completion { text, finish_reason } if call.body["stream"] == true => {
-                let characters: Vec<char> = text.chars().collect();
-                let pieces = characters.chunks(7).map(String::from_iter);
-                let pieces = pieces.map(|it| json!({"choices": [{"delta": {"content": it}}]}));
-                let last = json!({"choices": [{"delta": {}, "finish_reason": finish_reason}]});
-                let all = pieces.chain([last, json!({"choices": [], "usage": usage})]);
-                Response::events(all.map(|it| it.to_string()).chain(["[DONE]".to_owned()]))
-                    .write(call, stream)
-            }
             Response::Completion { text, finish_reason } => {
-                let choice = json!({"message": {"content": text}, "finish_reason": finish_reason});
-                Response::raw(200, json!({"choices": [choice], "usage": usage})).write(call, stream)
+                let usage = json!({"prompt_tokens": 100, "completion_tokens": 10});
+                Response::completion(call, &text, finish_reason, usage).write(call, stream)
             }
             Response::Raw { status, headers, parts } => {
                 let headers = headers.iter().map(|(name, value)| format!("{name}: {value}\r\n"));

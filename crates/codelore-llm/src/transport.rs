@@ -7,12 +7,15 @@ use std::time::{Duration, Instant};
 
 use serde_json::json;
 
+use crate::allowance::{Allowance, Demand, PromptSize, SHORTEST_REPLY};
+use crate::checkpoint::Outcome;
 use crate::client::Watcher;
-use crate::ledger::locked;
+use crate::ledger::{Bill, Permit, locked};
 use crate::log::without_key;
 use crate::reply::{ReasoningFilter, without_reasoning};
-use crate::wire::{self, Attempt, Dialect, Fault, Http, Received, Remedy};
-use crate::{Client, Error, ErrorKind, Provider, Request, Settings, Spending, count_tokens};
+use crate::window::Window;
+use crate::wire::{self, Attempt, Change, Dialect, Fault, Http, Received, Remedy};
+use crate::{Client, Error, ErrorKind, Provider, Request, Settings, Spending};
 
 const RETRIES: u32 = 4;
 const FIRST_WAIT: Duration = Duration::from_millis(500);
@@ -60,7 +63,8 @@ impl Client {
         mut watcher: Watcher<'_, '_>,
         was_shown: &mut bool,
     ) -> Result<String, Error> {
-        let (tokens, mut retries) = (request.tokens(), 0);
+        let (prompt, mut retries) = (PromptSize::of(request), 0);
+        let tokens = prompt.tokens;
         loop {
             self.ledger.check()?;
             let window = self.window();
@@ -72,10 +76,16 @@ impl Client {
                 );
                 return Err(Error::new(ErrorKind::Overflow, message));
             }
-            let permit = self.ledger.admit(tokens, window.reply())?;
-            let dialect = *locked(&self.transport.dialect);
-            let attempt = Attempt { settings: &self.settings, request, window, dialect };
-            let fault = match self.attempt(&attempt, tokens, watcher.as_deref_mut(), was_shown) {
+            let demand = self.demand(request, prompt, window);
+            let permit = self.ledger.admit(&demand)?;
+            // What another call has learned while this one waited may make it dearer.
+            if self.demand(request, prompt, window).uncapped != demand.uncapped {
+                continue;
+            }
+            let (dialect, allowance) = (*locked(&self.transport.dialect), permit.allowance);
+            let attempt = Attempt { settings: &self.settings, request, window, dialect, allowance };
+            let result = self.attempt(&attempt, prompt, &permit, watcher.as_deref_mut(), was_shown);
+            let fault = match result {
                 Ok(text) => {
                     self.transport.failures.store(0, Relaxed);
                     return Ok(text);
@@ -83,7 +93,14 @@ impl Client {
                 Err(fault) => fault,
             };
             let message = without_key(&fault.message, self.settings.key.as_ref());
-            let error = Error::new(fault.kind, message);
+            let error = match allowance.filter(|&allowance| is_for_want(&fault, allowance, &demand))
+            {
+                Some(Allowance { readable, .. }) => {
+                    self.keep_outcome(request, &Outcome::Stopped(readable));
+                    self.ledger.cut_short(&Demand { shortest_reply: readable + 1, ..demand })
+                }
+                None => Error::new(fault.kind, message),
+            };
             if error.is_fatal() && fault.remedy == Remedy::None {
                 // While the permit is held, no call that waits for it can slip through.
                 return Err(self.give_up(error));
@@ -115,15 +132,30 @@ impl Client {
         }
     }
 
+    fn demand(&self, request: &Request, prompt: PromptSize, window: Window) -> Demand {
+        let too_few = match self.earlier_outcome(request) {
+            Some(Outcome::Stopped(tokens)) => tokens,
+            _ => 0,
+        };
+        let is_uncapped = locked(&self.transport.dialect).is_uncapped();
+        Demand {
+            prompt,
+            longest_reply: self.settings.max_tokens.unwrap_or(window.reply()),
+            shortest_reply: SHORTEST_REPLY.max(too_few + 1),
+            uncapped: is_uncapped.then_some(window.size),
+        }
+    }
+
     fn attempt(
         &self,
         attempt: &Attempt<'_>,
-        tokens: usize,
+        prompt: PromptSize,
+        permit: &Permit<'_>,
         mut watcher: Watcher<'_, '_>,
         was_shown: &mut bool,
     ) -> Result<String, Fault> {
         let (step, start) = (&attempt.request.step, Instant::now());
-        let call = self.log.call_started(step, tokens);
+        let call = self.log.call_started(step, prompt.tokens);
         let (mut filter, mut pieces) = (ReasoningFilter::default(), Vec::new());
         let mut on_piece = |piece: &str| {
             if !piece.is_empty() {
@@ -132,7 +164,7 @@ impl Client {
             }
             self.ledger.check()
         };
-        let mut received = Received::new(&mut on_piece);
+        let mut received = Received::new(attempt, &mut on_piece);
         let outcome = match self.settings.provider {
             Provider::Command => wire::run_command(attempt, &mut received),
             _ => wire::exchange(&self.transport.http, attempt, &mut received),
@@ -141,14 +173,23 @@ impl Client {
         if !outcome.as_ref().is_err_and(|fault| fault.remedy == Remedy::Reconnect) {
             self.transport.has_connected.store(true, Relaxed);
         }
-        let Received { text, usage, has_begun, .. } = received;
+        let counted = received.tokens();
+        let Received { text, usage, has_begun, has_overrun, .. } = received;
+        if has_overrun {
+            locked(&self.transport.dialect).apply(Change::DistrustCap);
+        }
+        if has_begun {
+            let was_lost = outcome.as_ref().is_err_and(Fault::is_lost);
+            let (input, output) = (usage.input, usage.output);
+            permit.charge(&Bill { prompt, input, output, received: counted, was_lost });
+        }
         let spending = match has_begun {
             false => Spending::default(),
             true => Spending {
                 calls: 1,
                 cached: 0,
-                input_tokens: usage.input.unwrap_or(tokens),
-                output_tokens: usage.output.unwrap_or_else(|| count_tokens(&text)),
+                input_tokens: usage.input.unwrap_or(prompt.tokens),
+                output_tokens: usage.output.unwrap_or(counted),
                 is_estimated: usage.input.is_none() || usage.output.is_none(),
                 reported_cost: usage.cost.unwrap_or(0.0),
                 unpriced_calls: usage.cost.map_or(1, |_| 0),
@@ -206,4 +247,10 @@ impl Client {
         }
         error
     }
+}
+
+/// Whether a reply was cut off because the spending limit left it less than its usual room.
+fn is_for_want(fault: &Fault, allowance: Allowance, demand: &Demand) -> bool {
+    let room = if fault.is_our_cut { allowance.readable } else { allowance.cap };
+    fault.kind == ErrorKind::CutOff && room < demand.longest_reply
 }

@@ -51,7 +51,24 @@ impl Codelore {
 
     /// A client with the reply cache, to hand to [`Codelore::run_model`].
     pub(crate) fn client(&self, settings: Settings) -> Client {
-        Client::new(settings).with_cache(self.cache_folder.as_ref().map(|it| it.join("replies")))
+        let replies = self.cache_folder.as_ref().map(|folder| folder.join("replies"));
+        self.resuming(Client::new(settings).with_cache(replies), "", false)
+    }
+
+    /// Has `client` take up an unfinished run of the same `task`, and leave its own to be taken up.
+    /// With `force`, it uses no reply from before that run began.
+    pub(crate) fn resuming(&self, client: Client, task: &str, force: bool) -> Client {
+        let folder = self.cache_folder.as_ref().map(|folder| folder.join("unfinished"));
+        let name = json!([self.root().to_string_lossy(), task, force]).to_string();
+        let client = client.fresh(force).with_checkpoint(folder, &name);
+        if let Some(folder) = client.resumed_from().filter(|_| force) {
+            (self.observer)(Event::Note(&format!(
+                "an earlier run with --force did not finish, so this one goes on with it; to start \
+                 over, delete {}",
+                folder.display()
+            )));
+        }
+        client
     }
 
     /// A client for `--dry-run`, which measures prompts, writes nothing and calls no model. It
@@ -94,6 +111,11 @@ impl Codelore {
             let result = work(&client);
             if let Err(error) = &result {
                 client.log().error("run", &format!("{:?}", error.kind()), &error.to_string());
+            }
+            if let Err(trouble) = client.end(result.is_ok()) {
+                self.warn(&format!(
+                    "the next run cannot go on from here: {trouble}; set CODELORE_CACHE_DIR to a writable folder"
+                ));
             }
             client.log().end(&client.spending());
             (result, RunSummary::of(&client), client.spending())

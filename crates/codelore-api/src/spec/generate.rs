@@ -121,9 +121,14 @@ impl SpecQuery {
         SpecQuery { domain: Some(name.into()), ..self }
     }
 
-    /// Writes again every requirement that no person has changed, and uses no cached reply.
+    /// Writes again every requirement that no person has changed, and uses no cached reply. If
+    /// such a run ended early, this one finishes it.
     pub fn force(self, force: bool) -> SpecQuery {
         SpecQuery { force, ..self }
+    }
+
+    fn task(&self) -> String {
+        format!("spec generate {}", self.domain.as_deref().unwrap_or_default())
     }
 
     fn options(&self) -> Options<'_> {
@@ -135,7 +140,8 @@ impl Codelore {
     /// With a model, writes specs into `openspec/specs/`, and mends their stale requirements. Each
     /// stage lands whole or not at all, and those that landed before an error stay.
     pub fn generate_specs(&self, query: &SpecQuery) -> Result<Specs, Error> {
-        let client = self.client(self.required_model("spec generate")?).fresh(query.force);
+        let client = self.client(self.required_model("spec generate")?);
+        let client = self.resuming(client, &query.task(), query.force);
         let (report, run) = self.with_project(|project| {
             self.run_model("spec-generate", client, |client| {
                 generate::generate(project, client, query.options()).map_err(from_spec)
@@ -175,7 +181,7 @@ impl Codelore {
     /// Measures what [`Codelore::generate_specs`] would send, without the results that one stage
     /// has yet to give the next. It writes nothing, and needs no model.
     pub fn plan_specs(&self, query: &SpecQuery) -> Result<SpecPlan, Error> {
-        let client = self.planning_client()?;
+        let client = self.resuming(self.planning_client()?, &query.task(), query.force);
         self.with_project(|project| {
             let report = generate::plan(project, &client, query.options()).map_err(from_spec)?;
             Ok(plan(report.stages, report.held_out))

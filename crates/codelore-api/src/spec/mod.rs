@@ -59,6 +59,9 @@ fn from_spec(error: codelore_spec::Error) -> Error {
         Wiki(error) => return from_wiki(error),
         Index(error) => return from_index(error),
         Model(error) => return from_llm(error),
+        Stage { ref cause, .. } if cause.is_of_limit() => {
+            (ErrorKind::Model, cause.hint().to_owned())
+        }
         Stage { ref cause, .. } => (
             ErrorKind::Model,
             format!("{}; the earlier stages are kept, and the next run resumes here", cause.hint()),

@@ -10,10 +10,10 @@ pub(super) const VERSION: &str = "2023-06-01";
 
 /// It has no temperature, which newer models refuse, and always a cap, which is required.
 pub(super) fn body(attempt: &Attempt<'_>) -> Value {
-    let Attempt { settings, request, dialect, window } = attempt;
+    let Attempt { settings, request, dialect, window, .. } = attempt;
     let mut body = json!({
         "model": settings.model,
-        "max_tokens": settings.max_tokens.unwrap_or(window.reply()),
+        "max_tokens": attempt.cap().unwrap_or(window.reply()),
         "system": attempt.system(),
         "messages": [{"role": "user", "content": request.user}],
         "stream": dialect.streams,
@@ -34,6 +34,7 @@ pub(super) fn read(frame: &Value, received: &mut Received<'_>) -> Result<(), Fau
         "content_block_delta" if delta["type"] == "text_delta" => {
             received.push(text(&delta["text"]))?;
         }
+        "content_block_delta" => received.count(text(&delta["thinking"])),
         "message_delta" => read_end(delta, &frame["usage"], received),
         "message" => {
             read_end(frame, &frame["usage"], received);

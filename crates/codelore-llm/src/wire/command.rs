@@ -14,6 +14,7 @@ use crate::ErrorKind;
 /// How often the deadline and the end of the run are looked at while the program is silent.
 const TICK: Duration = Duration::from_millis(50);
 const KEPT_COMPLAINT: usize = 500;
+const METERED_BYTES: usize = 64;
 
 enum Output {
     Reply(Vec<u8>),
@@ -75,7 +76,7 @@ fn converse(
                 pending.extend(bytes);
                 let unfinished = pending.utf8_chunks().last().map_or(0, |it| it.invalid().len());
                 let whole: Vec<u8> = pending.drain(..pending.len() - unfinished).collect();
-                received.push(&String::from_utf8_lossy(&whole))?;
+                take(&String::from_utf8_lossy(&whole), received)?;
             }
             Ok(Output::Complaint(bytes)) => {
                 complaint.extend(bytes);
@@ -89,6 +90,18 @@ fn converse(
         }
     }
     Err(timed_out(attempt.settings))
+}
+
+/// Under an allowance, a long burst is taken a little at a time, so as to stop where that ends.
+fn take(mut text: &str, received: &mut Received<'_>) -> Result<(), Fault> {
+    let step = if received.allowance.is_some() { METERED_BYTES } else { text.len() };
+    while !text.is_empty() {
+        let (piece, rest) = text.split_at(text.ceil_char_boundary(step));
+        received.push(piece)?;
+        received.check_length()?;
+        text = rest;
+    }
+    Ok(())
 }
 
 fn forward(

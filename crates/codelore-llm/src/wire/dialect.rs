@@ -10,6 +10,8 @@ pub(crate) struct Dialect {
     pub(super) asks_for_usage: bool,
     pub(super) sends_temperature: bool,
     pub(super) forbids_compression: bool,
+    pub(super) sends_cap: bool,
+    has_overrun: bool,
     prefers_new_cap_name: bool,
     has_renamed_cap: bool,
 }
@@ -31,6 +33,9 @@ pub(crate) enum Change {
     DropTemperature,
     DropPlugins,
     RenameCap,
+    DropCap,
+    /// The server has written past what was reserved for it.
+    DistrustCap,
 }
 
 impl Dialect {
@@ -42,10 +47,17 @@ impl Dialect {
             asks_for_usage: matches!(provider, Provider::OpenAi | Provider::OpenRouter),
             sends_temperature: settings.temperature.is_some() && provider != Provider::Anthropic,
             forbids_compression: provider == Provider::OpenRouter,
+            sends_cap: true,
+            has_overrun: false,
             // Some compatible servers ignore the new name without a word.
             prefers_new_cap_name: settings.base_url == Provider::OpenAi.usual_url(),
             has_renamed_cap: false,
         }
+    }
+
+    /// Whether neither the server nor we can end a reply early.
+    pub(crate) fn is_uncapped(&self) -> bool {
+        self.has_overrun || !self.sends_cap && !self.streams
     }
 
     pub(super) fn cap_name(&self) -> &'static str {
@@ -63,6 +75,8 @@ impl Dialect {
             Change::DropTemperature => self.sends_temperature = false,
             Change::DropPlugins => self.forbids_compression = false,
             Change::RenameCap => self.has_renamed_cap = true,
+            Change::DropCap => self.sends_cap = false,
+            Change::DistrustCap => self.has_overrun = true,
         }
     }
 }
@@ -77,15 +91,18 @@ pub(super) fn change_for(attempt: &Attempt<'_>, complaint: &str) -> Option<Chang
         _ => Format::Json,
     };
     let has_format = request.schema.is_some() && dialect.format != Format::PromptAlone;
-    let can_rename = settings.max_tokens.is_some()
-        && !dialect.has_renamed_cap
+    let has_cap = attempt.cap().is_some()
         && matches!(settings.provider, Provider::OpenAi | Provider::OpenRouter);
+    let can_rename = has_cap && !dialect.has_renamed_cap;
+    // Only under a spending limit do we end a reply ourselves.
+    let can_drop = has_cap && attempt.allowance.is_some();
     let formats =
         "response_format json_schema json_object output_config format schema grammar structured";
     let has_options = dialect.streams && dialect.asks_for_usage;
     let changes = [
         (dialect.sends_temperature, "temperature", Change::DropTemperature),
         (can_rename, dialect.cap_name(), Change::RenameCap),
+        (can_drop, dialect.cap_name(), Change::DropCap),
         (has_options, "stream_options include_usage", Change::DropStreamOptions),
         (dialect.forbids_compression, "plugins", Change::DropPlugins),
         (has_format, formats, Change::Loosen(looser)),

@@ -19,6 +19,8 @@ pub(crate) struct Fault {
     pub(crate) remedy: Remedy,
     /// Whether the connection failed, and not the server behind it.
     pub(super) is_of_connection: bool,
+    /// Whether we stopped reading a reply that had used up its allowance.
+    pub(crate) is_our_cut: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -59,7 +61,13 @@ const NO_MODEL: [&str; 3] = ["model_not_found", "not a valid model", "invalid mo
 
 impl Fault {
     pub(crate) fn new(kind: ErrorKind, message: impl Into<String>) -> Fault {
-        Fault { kind, message: message.into(), remedy: Remedy::None, is_of_connection: false }
+        let (message, remedy) = (message.into(), Remedy::None);
+        Fault { kind, message, remedy, is_of_connection: false, is_our_cut: false }
+    }
+
+    /// Whether the server may have gone on working, unseen.
+    pub(crate) fn is_lost(&self) -> bool {
+        self.is_of_connection || self.kind == ErrorKind::Timeout
     }
 
     /// One that may be gone at the next attempt.

@@ -13,12 +13,13 @@ mod openai;
 use serde_json::{Value, json};
 
 pub(crate) use self::command::run_command;
-pub(crate) use self::dialect::Dialect;
+pub(crate) use self::dialect::{Change, Dialect};
 pub(crate) use self::discovery::discover;
 pub(crate) use self::fault::{Fault, Remedy};
 pub(crate) use self::http::Http;
+use crate::allowance::{Allowance, Meter};
 use crate::window::Window;
-use crate::{Error, ErrorKind, Provider, Request, Settings};
+use crate::{Error, ErrorKind, Provider, Request, Settings, count_tokens};
 
 /// Far more than any model may write, so only one that is stuck in a loop gets here.
 const LONGEST_REPLY: usize = 1 << 20;
@@ -28,6 +29,8 @@ pub(crate) struct Attempt<'a> {
     pub(crate) request: &'a Request,
     pub(crate) window: Window,
     pub(crate) dialect: Dialect,
+    /// Absent if there is no spending limit.
+    pub(crate) allowance: Option<Allowance>,
 }
 
 /// What has come of a reply so far. It outlives a failure, which is paid for too.
@@ -36,6 +39,11 @@ pub(crate) struct Received<'a> {
     pub(crate) usage: Usage,
     /// Whether the request was taken on, and so may be billed.
     pub(crate) has_begun: bool,
+    /// Whether the server wrote past its allowance, and we had no chance to stop it.
+    pub(crate) has_overrun: bool,
+    allowance: Option<Allowance>,
+    /// The text and the reasoning, which is paid for too. It runs only under an allowance.
+    meter: Meter,
     finish: Option<Finish>,
     refusal: String,
     on_piece: &'a mut dyn FnMut(&str) -> Result<(), Error>,
@@ -70,7 +78,7 @@ pub(crate) fn exchange(
     };
     let sent = http.send(attempt.settings, path, Some(&body), None).inspect_err(|fault| {
         // A server that took the request and never answered may have worked on it all the same.
-        received.has_begun = fault.is_of_connection || fault.kind == ErrorKind::Timeout;
+        received.has_begun = fault.is_lost();
     });
     let (head, response) = sent?.into_parts();
     if !head.status.is_success() {
@@ -96,10 +104,14 @@ pub(crate) fn receive(
         received.push("")?;
         let read = read(frame, received);
         match frame["error"].is_null() {
-            true => read,
+            true => read.and_then(|()| received.check_length()),
             false => Err(Fault::in_stream(attempt, frame)),
         }
     });
+    if let (Some(allowance), Some(_)) = (attempt.allowance, &received.finish) {
+        let written = received.usage.output.unwrap_or_else(|| received.tokens());
+        received.has_overrun = written > allowance.room;
+    }
     match outcome {
         // Only the usage can have been lost.
         Err(fault) if fault.remedy == Remedy::Retry(None) && fault.is_of_connection => {
@@ -110,11 +122,17 @@ pub(crate) fn receive(
 }
 
 impl<'a> Received<'a> {
-    pub(crate) fn new(on_piece: &'a mut dyn FnMut(&str) -> Result<(), Error>) -> Received<'a> {
+    pub(crate) fn new(
+        attempt: &Attempt<'_>,
+        on_piece: &'a mut dyn FnMut(&str) -> Result<(), Error>,
+    ) -> Received<'a> {
         Received {
             text: String::new(),
             usage: Usage::default(),
             has_begun: false,
+            has_overrun: false,
+            allowance: attempt.allowance,
+            meter: Meter::default(),
             finish: None,
             refusal: String::new(),
             on_piece,
@@ -126,7 +144,30 @@ impl<'a> Received<'a> {
             return Err(Fault::new(ErrorKind::CutOff, "the reply was cut off at 1 MiB"));
         }
         self.text.push_str(piece);
+        self.count(piece);
         (self.on_piece)(piece).map_err(|error| Fault::new(error.kind, error.message))
+    }
+
+    fn count(&mut self, piece: &str) {
+        if self.allowance.is_some() {
+            self.meter.add(piece);
+        }
+    }
+
+    /// Our own count of what has come.
+    pub(crate) fn tokens(&self) -> usize {
+        self.allowance.map_or_else(|| count_tokens(&self.text), |_| self.meter.tokens())
+    }
+
+    /// A reply that has ended is paid for, and is kept whatever its length.
+    fn check_length(&self) -> Result<(), Fault> {
+        match self.allowance.filter(|_| self.finish.is_none()) {
+            Some(Allowance { readable, .. }) if self.meter.tokens() > readable => {
+                let message = format!("the reply was cut off at {readable} tokens");
+                Err(Fault { is_our_cut: true, ..Fault::new(ErrorKind::CutOff, message) })
+            }
+            _ => Ok(()),
+        }
     }
 
     /// A reply that was cut off may still parse, so this is asked first.
@@ -164,6 +205,12 @@ fn messages(attempt: &Attempt<'_>) -> Value {
 }
 
 impl Attempt<'_> {
+    /// The most tokens that the server is to write.
+    fn cap(&self) -> Option<usize> {
+        let cap = self.allowance.map(|allowance| allowance.cap).or(self.settings.max_tokens);
+        cap.filter(|_| self.dialect.sends_cap)
+    }
+
     /// OpenAI's JSON mode is refused unless a message asks for JSON.
     fn system(&self) -> String {
         let Request { system, schema, .. } = self.request;

@@ -6,7 +6,7 @@ use super::dialect::Format;
 use super::{Attempt, Fault, Finish, Received, count, messages, text};
 
 pub(super) fn body(attempt: &Attempt<'_>) -> Value {
-    let Attempt { settings, request, dialect, window } = attempt;
+    let Attempt { settings, request, dialect, window, .. } = attempt;
     let mut body = json!({
         "model": settings.model,
         "messages": messages(attempt),
@@ -18,7 +18,7 @@ pub(super) fn body(attempt: &Attempt<'_>) -> Value {
     if let Some(temperature) = settings.temperature.filter(|_| dialect.sends_temperature) {
         body["options"]["temperature"] = temperature.into();
     }
-    if let Some(cap) = settings.max_tokens {
+    if let Some(cap) = attempt.cap() {
         body["options"]["num_predict"] = cap.into();
     }
     match (&request.schema, dialect.format) {
@@ -32,6 +32,7 @@ pub(super) fn body(attempt: &Attempt<'_>) -> Value {
 /// Reads a line of a stream, or a whole reply.
 pub(super) fn read(frame: &Value, received: &mut Received<'_>) -> Result<(), Fault> {
     received.push(text(&frame["message"]["content"]))?;
+    received.count(text(&frame["message"]["thinking"]));
     if frame["done"] == true {
         received.usage.input = count(&frame["prompt_eval_count"]);
         received.usage.output = count(&frame["eval_count"]);

@@ -15,7 +15,7 @@ pub(super) fn body(attempt: &Attempt<'_>) -> Value {
     if let Some(temperature) = settings.temperature.filter(|_| dialect.sends_temperature) {
         body["temperature"] = temperature.into();
     }
-    if let Some(cap) = settings.max_tokens {
+    if let Some(cap) = attempt.cap() {
         body[dialect.cap_name()] = cap.into();
     }
     if dialect.forbids_compression {
@@ -54,6 +54,9 @@ pub(super) fn read(frame: &Value, received: &mut Received<'_>) -> Result<(), Fau
         }
         content => received.push(text(content))?,
     }
+    // Some servers send the same reasoning under both names.
+    let reasoning = message["reasoning_content"].as_str().or(message["reasoning"].as_str());
+    received.count(reasoning.unwrap_or_default());
     received.refusal.push_str(text(&message["refusal"]));
     received.finish = Some(match text(&choice["finish_reason"]) {
         "" => return Ok(()),

@@ -1,4 +1,4 @@
-//! The window, the spending limit and concurrency.
+//! The window and concurrency.
 
 use std::sync::atomic::{AtomicUsize, Ordering::SeqCst};
 use std::sync::{Arc, Barrier};
@@ -91,17 +91,4 @@ fn a_fatal_error_starts_no_more_calls() {
     let results = client.each(&[0; 40], |number| numbered(&client, number));
     assert!(results.iter().all(|result| result.as_ref().is_err_and(Error::is_fatal)));
     assert!(server.calls().len() <= 3);
-}
-
-#[test]
-fn the_spending_limit_holds_however_many_calls_may_run() {
-    for concurrency in [1, 8] {
-        let server = Server::new(|call| Response::text(call.user()));
-        let limited = Settings { concurrency, max_spend: Some(440), ..server.settings() };
-        let client = testing::client(limited);
-        let results = client.each(&[0; 20], |number| numbered(&client, number));
-        assert_eq!(results.iter().flatten().count(), 4);
-        assert_eq!((server.calls().len(), client.spending().tokens()), (4, 440));
-        assert_eq!(client.stopped().unwrap().kind, ErrorKind::SpendingLimit);
-    }
 }

@@ -9,6 +9,7 @@ mod faults;
 mod limits;
 mod log;
 mod replies;
+mod spending;
 mod wire;
 
 use codelore_llm::testing::{self, Response, Server};

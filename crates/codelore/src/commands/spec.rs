@@ -25,7 +25,7 @@ pub(crate) enum Command {
         /// Write only this domain's spec, and its share of the API
         #[arg(long, value_name = "NAME")]
         domain: Option<String>,
-        /// Write again every requirement that no person has changed, and use no cached reply
+        /// Write again every requirement that no person has changed, or finish such a run
         #[arg(long)]
         force: bool,
         /// Show each stage's files and tokens, and write nothing

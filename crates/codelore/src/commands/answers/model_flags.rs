@@ -21,7 +21,7 @@ pub(crate) struct ModelFlags {
     /// How many calls may run at once [default: 4, and 1 for ollama]
     #[arg(long, value_name = "N")]
     concurrency: Option<usize>,
-    /// Start no call that would take the run past this many tokens
+    /// Stop before the run has used more than this many tokens
     #[arg(long, value_name = "TOKENS")]
     max_spend: Option<usize>,
 }
