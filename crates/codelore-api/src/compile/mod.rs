@@ -111,7 +111,8 @@ impl CompileQuery {
         CompileQuery::default()
     }
 
-    /// Reads every source and writes all prose again, and uses no cached reply.
+    /// Reads every source and writes all prose again, and uses no cached reply. If such a run
+    /// ended early, this one finishes it.
     pub fn force(self, force: bool) -> CompileQuery {
         CompileQuery { force, ..self }
     }
@@ -120,6 +121,10 @@ impl CompileQuery {
     /// default. Stale prose is repaired either way.
     pub fn prose(self, prose: bool) -> CompileQuery {
         CompileQuery { skips_prose: !prose, ..self }
+    }
+
+    fn task(&self) -> &'static str {
+        if self.skips_prose { "compile --no-prose" } else { "compile" }
     }
 
     fn options<'a>(
@@ -136,7 +141,8 @@ impl Codelore {
     /// for the pages that have none. Each source or page lands whole or not at all, and those that
     /// landed before an error stay.
     pub fn compile(&self, query: &CompileQuery) -> Result<Compile, Error> {
-        let client = self.client(self.required_model("compile")?).fresh(query.force);
+        let client = self.client(self.required_model("compile")?);
+        let client = self.resuming(client, query.task(), query.force);
         let wiki = self.wiki();
         if !wiki.is_taken(".lore") {
             let hint = "write the wiki with `codelore build`, or add documents with `codelore ingest PATH`";

@@ -43,7 +43,7 @@ pub struct PlannedStage {
 impl Codelore {
     /// Measures what [`Codelore::compile`] would send. It writes nothing, and needs no model.
     pub fn plan_compile(&self, query: &CompileQuery) -> Result<CompilePlan, Error> {
-        let client = self.planning_client()?;
+        let client = self.resuming(self.planning_client()?, query.task(), query.force);
         let forecast = self.with_code(|code| {
             codelore_wiki::compile::forecast(&self.wiki(), &client, query.options(code, &|_| {}))
                 .map_err(from_wiki)

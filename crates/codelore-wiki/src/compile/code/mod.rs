@@ -70,7 +70,10 @@ pub(super) fn compile(
         desk.repair_all(run, client, batch)?;
     }
     let mut levels = desk.levels(&run.articles, run.options.force);
-    levels.retain(|_| run.options.writes_prose);
+    for level in &mut levels {
+        level.retain(|subject| !has_landed(client, &run.articles, &subject.slug));
+    }
+    levels.retain(|level| run.options.writes_prose && !level.is_empty());
     for level in levels {
         let (articles, mut done, mut fatal) = (run.articles.clone(), 0, None);
         let progress =
@@ -85,7 +88,9 @@ pub(super) fn compile(
                 match result {
                     Ok(outcome) if outcome.edited.is_empty() => {}
                     Ok(outcome) => {
-                        run.report.described += desk.land(run, client, &articles, outcome)?
+                        let landed = desk.land(run, client, &articles, outcome)?;
+                        client.remember(&prose_of(&run.articles, &subject.slug), &(landed > 0));
+                        run.report.described += landed
                     }
                     // What other pages have finished is paid for, and should still land.
                     Err(Trouble::Model(error)) if error.is_fatal() => {
@@ -114,10 +119,8 @@ pub(super) fn forecast(
     let desk = Desk::new(wiki, evidence, &judge, Setting { sources, today: "" })?;
     let stage = |name, requests: Vec<Request>| {
         let estimates = requests.iter().map(|it| client.estimate(it));
-        let due: Vec<usize> = estimates
-            .filter(|it| options.force || !it.is_cached)
-            .map(|it| it.prompt_tokens)
-            .collect();
+        let due: Vec<usize> =
+            estimates.filter(|it| !it.is_cached).map(|it| it.prompt_tokens).collect();
         Stage { name, calls: due.len(), prompt_tokens: due.iter().sum() }
     };
     let (draft, stale, _) = desk.mended_without_a_model(articles);
@@ -127,7 +130,8 @@ pub(super) fn forecast(
     let repairs =
         stale.chunks(LINES_IN_A_CALL).filter_map(|it| desk.repair_brief(client, it, articles).ok());
     let subjects = desk.levels(articles, options.force).into_iter().flatten();
-    let subjects = subjects.filter(|_| options.writes_prose);
+    let subjects = subjects
+        .filter(|subject| options.writes_prose && !has_landed(client, articles, &subject.slug));
     let mut prose = Vec::new();
     for subject in subjects {
         let Ok(Some(brief)) = desk.brief(client, &subject, articles, 1.0) else { continue };
@@ -286,6 +290,17 @@ fn is_prose(passage: &Passage) -> bool {
 fn had_prose(article: &Article) -> bool {
     let was_prose = |it: &Passage| !it.provenance.anchors.is_empty() && it.raw.contains("by:model");
     article.passages.iter().any(was_prose) || operations::has_deleted_lines(article)
+}
+
+/// Whether a page's prose is what this run wrote before it was stopped.
+fn has_landed(client: &Client, articles: &Articles, slug: &Slug) -> bool {
+    client.recall(&prose_of(articles, slug)).unwrap_or(false)
+}
+
+fn prose_of<'a>(articles: &'a Articles, slug: &'a Slug) -> (&'a str, Vec<&'a str>) {
+    let passages = articles.get(slug).into_iter().flat_map(|article| &article.passages);
+    let prose = passages.filter(|passage| is_prose(passage));
+    (slug.as_str(), prose.map(|passage| passage.text.as_str()).collect())
 }
 
 fn skip(run: &mut Run<'_>, client: &Client, slug: &Slug, reason: &str) {

@@ -5,6 +5,7 @@ use serde::Deserialize;
 use serde_json::Value;
 
 use super::parts::{self, Part, find_source};
+use super::resumption;
 use crate::article::Confidence;
 use crate::markdown::single_spaced;
 
@@ -35,6 +36,27 @@ struct Proposed {
     for_source: Value,
 }
 
+/// The concepts of each part, from the run's notes or else from the model.
+pub(super) fn of_all(client: &Client, parts: &[Part<'_>]) -> Vec<Result<Vec<Concept>, Error>> {
+    let noted: Vec<_> = parts.iter().map(|part| resumption::concepts(client, part)).collect();
+    let open = parts.iter().zip(&noted).filter(|(_, noted)| noted.is_none());
+    let open: Vec<Part<'_>> = open.map(|(part, _)| part.clone()).collect();
+    let found = client.each(&batches(client, &open), |batch| {
+        let found = extract(client, batch);
+        // A batch that is split and unfinished must come again as it was, to be replayed.
+        if !found.iter().any(|concepts| concepts.as_ref().is_err_and(Error::is_fatal)) {
+            for (part, concepts) in batch.iter().zip(&found) {
+                concepts
+                    .iter()
+                    .for_each(|concepts| resumption::note_concepts(client, part, concepts));
+            }
+        }
+        found
+    });
+    let mut found = found.into_iter().flatten();
+    noted.into_iter().filter_map(|noted| noted.map(Ok).or_else(|| found.next())).collect()
+}
+
 /// As many parts in each as the window and the reply have room for.
 pub(super) fn batches<'a>(client: &Client, parts: &[Part<'a>]) -> Vec<Vec<Part<'a>>> {
     let (room, most) = (client.room(&request(&[])), client.reply_limit() / REPLY_TOKENS);
@@ -45,7 +67,7 @@ pub(super) fn batches<'a>(client: &Client, parts: &[Part<'a>]) -> Vec<Vec<Part<'
 }
 
 /// The concepts of each part. A batch that fails is split, so that one source cannot sink others.
-pub(super) fn extract(client: &Client, batch: &[Part<'_>]) -> Vec<Result<Vec<Concept>, Error>> {
+fn extract(client: &Client, batch: &[Part<'_>]) -> Vec<Result<Vec<Concept>, Error>> {
     match (client.typed(&request(batch), |reply| check(reply, batch)), batch) {
         (Ok(found), _) => found.into_iter().map(Ok).collect(),
         (Err(error), _) if error.is_fatal() => vec![Err(error); batch.len()],

@@ -8,7 +8,7 @@ use super::job::Job;
 use super::matching::{self, Candidates, MOST_MATCHES};
 use super::parts::{self, Document, Part};
 use super::writing::{self, Writer};
-use super::{concepts, due};
+use super::{concepts, due, resumption};
 use crate::article::Articles;
 use crate::compile::{Forecast, Named, Stage};
 use crate::operations::Setting;
@@ -30,26 +30,36 @@ pub(in crate::compile) fn forecast(
     });
     let mut count = |request: Request| {
         let estimate = client.estimate(&request);
-        for stage in
-            stages.iter_mut().filter(|it| it.name == request.step && (force || !estimate.is_cached))
-        {
+        for stage in stages.iter_mut().filter(|it| it.name == request.step && !estimate.is_cached) {
             stage.calls += 1;
             stage.prompt_tokens += estimate.prompt_tokens;
         }
     };
     let (due, candidates, size) =
-        (due(sources, force), Candidates::new(articles), parts::size(client));
+        (due(sources, client, force), Candidates::new(articles), parts::size(client));
     for wave in super::waves(due.clone(), size) {
         let documents: Vec<Document<'_>> = wave.into_iter().map(Document::new).collect();
         let mut parts: Vec<Part<'_>> = documents.iter().flat_map(|it| it.parts(size)).collect();
-        concepts::batches(client, &parts).iter().for_each(|batch| count(concepts::request(batch)));
+        let mut open = Vec::new();
+        for part in &mut parts {
+            match resumption::concepts(client, part) {
+                Some(concepts) => part.concepts = concepts,
+                None => open.push(part.clone()),
+            }
+        }
+        concepts::batches(client, &open).iter().for_each(|batch| count(concepts::request(batch)));
         for part in parts.iter_mut().filter(|_| !candidates.is_empty()) {
+            if let Some(slugs) = resumption::matches(client, part, articles) {
+                part.articles = slugs;
+                continue;
+            }
             let ranked = candidates.search(&Words::of(part.text));
             part.articles = ranked.iter().take(MOST_MATCHES).map(|it| it.slug.clone()).collect();
             count(matching::request(client, part, ranked));
         }
         for job in Job::plan(documents.iter().collect(), parts, articles, size) {
-            let titles = &writing::titles_to_link(articles, job.parts());
+            let titles = &resumption::titles(client, job.parts())
+                .unwrap_or_else(|| writing::titles_to_link(articles, job.parts()));
             let writer = Writer { client, setting: Setting { sources, today: "" }, titles };
             let calls =
                 job.parts().chunks(if matches!(job, Job::Create(_)) { usize::MAX } else { 1 });

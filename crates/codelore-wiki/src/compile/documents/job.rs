@@ -6,8 +6,8 @@ use codelore_llm::{Client, Error, ErrorKind};
 
 use super::matching::MOST_MATCHES;
 use super::parts::{self, Document, Part};
-use super::withdrawal;
 use super::writing::{self, Writer};
+use super::{resumption, withdrawal};
 use crate::article::{Article, Articles, Owner, Passage, Slug};
 use crate::compile::draft::Draft;
 use crate::operations::Setting;
@@ -73,7 +73,7 @@ impl<'a> Job<'a> {
         parts
     }
 
-    pub(super) fn begin(&self, articles: &Articles) -> Start {
+    pub(super) fn begin(&self, client: &Client, articles: &Articles) -> Start {
         let matched = self.articles();
         let is_touched = |it: &&Article| match self {
             Job::Merge(document, _) => {
@@ -81,9 +81,10 @@ impl<'a> Job<'a> {
             }
             Job::Create(_) => false,
         };
+        let titles = writing::titles_to_link(articles, self.parts());
         Start {
             draft: Draft::of(articles.iter().filter(is_touched)),
-            titles: writing::titles_to_link(articles, self.parts()),
+            titles: resumption::steady_titles(client, self.parts(), titles),
         }
     }
 

@@ -8,6 +8,7 @@ mod grounds;
 mod job;
 mod matching;
 mod parts;
+mod resumption;
 mod support;
 mod withdrawal;
 mod writing;
@@ -40,7 +41,7 @@ pub(super) fn compile(run: &mut Run<'_>, client: &Client) -> Result<(), Failure>
     withdraw_removed(run, &Sources::load(run.wiki)?)?;
     for sweep in 0..MOST_SWEEPS {
         let sources = Sources::load(run.wiki)?;
-        let mut due = due(&sources, run.options.force && sweep == 0);
+        let mut due = due(&sources, client, run.options.force && sweep == 0);
         due.retain(|source| run.report.skipped.iter().all(|(it, _)| it.id != source.id));
         if due.is_empty() {
             break;
@@ -57,8 +58,11 @@ pub(super) fn compile(run: &mut Run<'_>, client: &Client) -> Result<(), Failure>
     Ok(())
 }
 
-fn due(sources: &Sources, force: bool) -> Vec<&Source> {
-    sources.live.iter().filter(|source| force || source.state != State::Compiled).collect()
+fn due<'a>(sources: &'a Sources, client: &Client, force: bool) -> Vec<&'a Source> {
+    let is_due = |source: &&Source| {
+        source.state != State::Compiled || force && !resumption::has_landed(client, source)
+    };
+    sources.live.iter().filter(is_due).collect()
 }
 
 fn waves(sources: Vec<&Source>, part_size: usize) -> Vec<Vec<&Source>> {
@@ -82,13 +86,18 @@ impl Wave<'_, '_> {
         let mut parts: Vec<Part<'_>> = documents.iter().flat_map(|it| it.parts(size)).collect();
 
         self.run.begin(&format!("finding the concepts of {}", self.counted));
-        let found =
-            client.each(&concepts::batches(client, &parts), |it| concepts::extract(client, it));
-        self.fill(&mut parts, found.into_iter().flatten(), |part, found| part.concepts = found)?;
+        let found = concepts::of_all(client, &parts);
+        self.fill(&mut parts, found, |part, found| part.concepts = found)?;
 
         self.run.begin(&format!("matching articles to {}", self.counted));
         let candidates = Candidates::new(&self.run.articles);
-        let found = client.each(&parts, |part| candidates.matches(client, part));
+        let articles = &self.run.articles;
+        let found = client.each(&parts, |part| match resumption::matches(client, part, articles) {
+            Some(slugs) => Ok(slugs),
+            None => candidates
+                .matches(client, part)
+                .inspect(|slugs| resumption::note_matches(client, part, slugs)),
+        });
         self.fill(&mut parts, found, |part, found| part.articles = found)?;
 
         self.run.begin(&format!("writing the lines of {}", self.counted));
@@ -119,7 +128,8 @@ impl Wave<'_, '_> {
     fn write(&mut self, jobs: &[Job<'_>], may_repeat: bool) -> Result<(), Failure> {
         let (client, sources, today) = (self.client, self.sources, self.run.today.clone());
         let setting = Setting { sources, today: &today };
-        let begun: Vec<_> = jobs.iter().map(|job| (job, job.begin(&self.run.articles))).collect();
+        let begun: Vec<_> =
+            jobs.iter().map(|job| (job, job.begin(client, &self.run.articles))).collect();
         let mut fatal = None;
         client.each_in_order(
             &begun,
@@ -155,6 +165,7 @@ impl Wave<'_, '_> {
         let declined = done.draft.declined.clone();
         let landing = self.run.land(done.draft, self.sources, changes)?;
         if landing == Landing::Done {
+            compiled.iter().for_each(|source| resumption::note_landed(self.client, source));
             let ids: Vec<&str> = compiled.iter().map(|source| source.short_id()).collect();
             self.client.log().info("land", json!({"sources": ids, "declined": declined}));
             for named in compiled.into_iter().map(|it| Named::of(Resolved::Live(it))) {
