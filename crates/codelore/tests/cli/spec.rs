@@ -2,6 +2,7 @@
 
 mod generate;
 mod hostile;
+mod spending;
 mod verify;
 
 use codelore_llm::testing::{Call, Response, Server};
