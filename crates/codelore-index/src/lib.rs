@@ -5,6 +5,7 @@
 //! writes into the repository.
 
 mod cache;
+pub mod forge;
 pub mod git;
 mod indexer;
 mod repo;
