@@ -1,6 +1,7 @@
 // Headless Chromium drives the site, served and exported.
 
 import assert from "node:assert/strict";
+import { execFileSync } from "node:child_process";
 import { existsSync, readFileSync, readdirSync, renameSync } from "node:fs";
 import { delimiter, join } from "node:path";
 import { after, before, test } from "node:test";
@@ -46,7 +47,14 @@ async function withProse(shop) {
 
 const heading = (page, name) => page.getByRole("heading", { level: 1, name, exact: true }).waitFor();
 
-/** What both kinds of site must allow. */
+/** Another address of the site that `serve` printed, with its token. */
+function at(url, path) {
+  const address = new URL(path, url);
+  address.searchParams.set("token", new URL(url).searchParams.get("token"));
+  return address.href;
+}
+
+/** What a site with code must allow, served or exported. */
 async function searchReadAndDrill(page) {
   await page.keyboard.press("/");
   await page.keyboard.type("pricing");
@@ -139,7 +147,7 @@ test("with watch, an open page follows a save, and prose is marked stale", async
   const shop = project(t);
   await withProse(shop);
   const [url] = await Promise.all([shop.start("serve", "--port", "0"), shop.start("watch")]);
-  const { page, close } = await open(t, `${url}wiki/pricing`);
+  const { page, close } = await open(t, at(url, "wiki/pricing"));
   shop.replace("shop/pricing/tax.py", "Adds the tax to a net price.", "Puts the levy on top.");
   await page.locator(".line:not(.stale)", { hasText: "Puts the levy on top." }).waitFor();
   await page.locator(".line.stale", { hasText: "turns a net price" }).waitFor();
@@ -161,10 +169,30 @@ test("dark and light, and a narrow screen", async (t) => {
   await heading(page, "pricing");
   assert.ok((await red()) > 200);
   for (const path of ["", "map", "rank", "code/shop/pricing/tax.py", "symbol?entity=add_tax", "pack?task=tax", "search?text=tax"]) {
-    await page.goto(url + path);
+    await page.goto(new URL(path, url).href);
     assert.equal(await page.evaluate("document.documentElement.scrollWidth"), 360, path);
   }
   await close();
+});
+
+test("the token leaves the address, and one browser can use two servers", async (t) => {
+  const shop = project(t);
+  shop.run("build");
+  const urls = await Promise.all([shop.start("serve", "--port", "0"), shop.start("serve", "--port", "0")]);
+  const homes = urls.map((url) => new URL("/", url).href);
+  const context = await browser.newContext();
+  const page = await context.newPage();
+  for (const [index, url] of urls.entries()) {
+    assert.equal((await page.goto(homes[index])).status(), 401);
+    assert.match(await page.locator("body").innerText(), /open the whole address/);
+    // A link on another site's page, as in a terminal that runs in a browser.
+    await page.goto(`data:text/html,<a href="${url}">wiki</a>`);
+    await page.getByRole("link").click();
+    await heading(page, "Overview of shop");
+    assert.deepEqual([page.url(), await page.evaluate("document.cookie")], [homes[index], ""]);
+  }
+  assert.equal((await page.goto(homes[0])).status(), 200);
+  await context.close();
 });
 
 const EVIL = `<img src=x onerror=alert(1)>"'&`;
@@ -195,27 +223,56 @@ test("file names, code and pages stay text, and secrets stay hidden", async (t) 
   const file = `shop/pricing/${encodeURIComponent(EVIL)}.py`;
   const paths = ["wiki/evil", "wiki/pricing", `code/${file}`, `map/file/${file}`, "map/domain/pricing", "code/shop/pricing/", "rank"];
   for (const path of [...paths, "symbol?entity=Evil", "pack?task=Evil", `search?text=${encodeURIComponent(EVIL)}`]) {
-    await page.goto(url + path);
+    await page.goto(new URL(path, url).href);
     assert.equal(await page.locator("main :is(script, img, [onload], [onmouseover], [href^=javascript])").count(), 0, path);
     assert.match(await page.locator("body").textContent(), /<img src=x|<script>/, path);
   }
   await page.locator("#search").fill("onerror");
   await page.locator("#results a", { hasText: EVIL }).first().waitFor();
   for (const path of ["wiki/evil", "code/shop/orders/checkout.py", "search-index.js", "code/.env", "search?text=TOKEN"]) {
-    assert.ok(!(await (await fetch(url + path)).text()).includes(SECRET), path);
+    const reply = await page.request.get(new URL(path, url).href);
+    assert.ok(reply.status() !== 401 && !(await reply.text()).includes(SECRET), path);
   }
   await close();
 });
 
-test("an export works from any folder, with search, and has no broken link", async (t) => {
+test("an export with code works from any folder, with search", async (t) => {
   const shop = project(t, HOSTILE);
   await withProse(shop);
-  shop.run("export", "html", "--out", join(shop.folder, "out"));
+  shop.run("export", "html", "--with-code", "--out", join(shop.folder, "out"));
   const folder = join(shop.folder, "moved é #1");
   renameSync(join(shop.folder, "out"), folder);
   const { page, close } = await open(t, pathToFileURL(join(folder, "index.html")).href);
   await searchReadAndDrill(page);
   await close();
+  checkFiles(shop, folder);
+});
+
+test("by default, an export shows a signature and links to the forge", async (t) => {
+  const shop = project(t, HOSTILE);
+  await withProse(shop);
+  const identity = ["-c", "user.name=Test", "-c", "user.email=test@example.com"];
+  const git = (words) => execFileSync("git", [...identity, ...words.split(" ")], { cwd: shop.root, env: shop.env, stdio: "pipe" });
+  ["init", "add .", "commit -m first", "remote add origin git@github.com:acme/shop.git"].forEach(git);
+  const folder = join(shop.folder, "out");
+  shop.run("export", "html", "--out", folder);
+  const { page, close } = await open(t, pathToFileURL(join(folder, "index.html")).href);
+  await page.keyboard.press("/");
+  await page.keyboard.type("add_tax");
+  await page.locator("#result-0", { hasText: /^function/ }).waitFor();
+  await page.keyboard.press("Enter");
+  await heading(page, "pricing");
+  const line = page.locator(".line", { hasText: "turns a net price" });
+  await line.getByRole("button", { name: "1 source" }).click();
+  assert.equal(await line.locator(".signature").innerText(), "def add_tax(price: int, rate: Rate) -> int");
+  const link = await line.locator(".sources").getByRole("link", { name: "add_tax" }).getAttribute("href");
+  assert.match(link, /^https:\/\/github\.com\/acme\/shop\/blob\/[0-9a-f]{40}\/shop\/pricing\/tax\.py#L8-L10$/);
+  await close();
+  checkFiles(shop, folder);
+});
+
+/** An export has no secret, no path of this machine and no broken link. */
+function checkFiles(shop, folder) {
   for (const name of readdirSync(folder)) {
     const text = readFileSync(join(folder, name), "utf8");
     assert.ok(!text.includes(SECRET) && !text.includes(shop.folder), name);
@@ -223,4 +280,4 @@ test("an export works from any folder, with search, and has no broken link", asy
       assert.ok(existsSync(join(folder, link)), `${name} links to ${link}`);
     }
   }
-});
+}

@@ -84,8 +84,8 @@ pub use rank::{Measure, RankQuery, RankedFile, Ranking, SignificanceParts};
 pub use search::{Hit, Hits, SearchQuery};
 pub use session::{Codelore, Event};
 pub use snapshot::{
-    CodeCitation, Definition, DocumentCitation, Highlight, LinkTarget, MapEdge, MapNode, MapScope,
-    MapView, Page, PageLine, PageSummary, Pages, Snapshot, SourceFile,
+    CodeCitation, Definition, DocumentCitation, ForgeLinks, Highlight, LinkTarget, MapEdge,
+    MapNode, MapScope, MapView, Page, PageLine, PageSummary, Pages, Snapshot, SourceFile,
 };
 pub use spec::{
     ChangedSpec, DroppedClaim, FailedCall, Grade, SpecPlan, SpecQuery, SpecStage, SpecState, Specs,

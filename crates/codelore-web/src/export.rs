@@ -13,17 +13,33 @@ use crate::site::{Mode, Site, is_folder, split_path};
 use crate::views::{self, map::MOST_DRAWN};
 use crate::{ASSETS, search_index};
 
-/// Writes the site into `out`, or else into `.lore/exports/site`. Of the code, it has the files that
-/// a page cites or a domain's map draws: all of a large repository would be hundreds of megabytes.
-pub fn export(codelore: &Codelore, out: Option<&Path>) -> Result<Export, Error> {
+/// What an export has besides the wiki, the map and the rankings. It is made to be published, so
+/// by default it has neither.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Included {
+    /// The files that a page cites or a domain's map draws: all of a large repository would be
+    /// hundreds of megabytes.
+    pub code: bool,
+    /// The texts that were ingested.
+    pub documents: bool,
+}
+
+/// Writes the site into `out`, or else into `.lore/exports/site`.
+pub fn export(
+    codelore: &Codelore,
+    out: Option<&Path>,
+    included: Included,
+) -> Result<Export, Error> {
     let snapshot = &codelore.snapshot()?;
     let mut routes = vec![Route::Home, Route::Drift];
     routes.extend(MEASURES.map(|it| Route::Rank(it.0)));
     let mut paths = BTreeSet::new();
-    for summary in snapshot.pages().pages {
+    let mut pages = snapshot.pages().pages;
+    pages.retain(|page| included.documents || page.kind != "document");
+    for summary in &pages {
         let cited = snapshot.page(&summary.path)?.lines.iter().flat_map(|line| &line.code);
         paths.extend(cited.filter_map(|citation| citation.path.clone()));
-        routes.push(Route::Page(summary.id));
+        routes.push(Route::Page(summary.id.clone()));
     }
     routes.extend(domain_maps(snapshot, &mut paths)?.into_iter().map(Route::Map));
     let folders = |path: &String| {
@@ -32,14 +48,20 @@ pub fn export(codelore: &Codelore, out: Option<&Path>) -> Result<Export, Error> 
         });
         above.map(str::to_owned).collect::<Vec<_>>()
     };
-    let paths: BTreeSet<String> = paths.iter().flat_map(folders).collect();
-    routes.extend(paths.iter().cloned().map(Route::Code));
+    if included.code {
+        paths = paths.iter().flat_map(folders).collect();
+        routes.extend(paths.iter().cloned().map(Route::Code));
+    } else {
+        // The others have no map, and so no page at all.
+        paths.retain(|path| snapshot.is_source(path));
+    }
     let files = paths.iter().filter(|path| !is_folder(path));
     routes.extend(files.cloned().map(MapScope::File).map(Route::Map));
 
     // The snapshot has given the warnings that each ranking would repeat.
     let quiet = codelore.clone().observe(|_| {});
-    let site = &Site::new(&quiet, snapshot, Mode::Exported { paths });
+    let forge = (!included.code).then(|| snapshot.forge_links());
+    let site = &Site::with_pages(&quiet, snapshot, pages, Mode::Exported { paths, forge });
     let page = |route: &Route| {
         let view = match views::of(site, route, &Parameters::default()) {
             // Only a source file has a map, and nothing links to that of any other.

@@ -14,7 +14,7 @@ mod server;
 mod site;
 mod views;
 
-pub use export::export;
+pub use export::{Included, export};
 pub use server::Server;
 
 /// Each with its name and its media type.

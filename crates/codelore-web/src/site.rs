@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use codelore_api::{Codelore, LinkTarget, MapScope, PageSummary, Snapshot};
+use codelore_api::{Codelore, ForgeLinks, LinkTarget, MapScope, PageSummary, Snapshot};
 use maud::{Markup, Render, html};
 
 use crate::route::{Route, Tool};
@@ -12,6 +12,8 @@ pub(crate) struct Site<'a> {
     pub(crate) snapshot: &'a Snapshot,
     pub(crate) name: String,
     pub(crate) pages: Vec<PageSummary>,
+    /// Sorted.
+    page_ids: Vec<String>,
     pub(crate) mode: Mode,
     /// Sorted.
     pub(crate) files: Vec<&'a str>,
@@ -20,15 +22,34 @@ pub(crate) struct Site<'a> {
 pub(crate) enum Mode {
     /// `version` counts the changes to the tree, so that an open page can tell that it is outdated.
     Served { version: u64 },
-    /// Only these files and folders have pages.
-    Exported { paths: BTreeSet<String> },
+    /// Only these files and folders have pages. With `forge`, none of those pages has code.
+    Exported { paths: BTreeSet<String>, forge: Option<ForgeLinks> },
 }
 
 impl<'a> Site<'a> {
     pub(crate) fn new(codelore: &'a Codelore, snapshot: &'a Snapshot, mode: Mode) -> Site<'a> {
-        let (name, pages, files) =
-            (snapshot.name(), snapshot.pages().pages, snapshot.files().collect());
-        Site { codelore, snapshot, name, pages, mode, files }
+        Site::with_pages(codelore, snapshot, snapshot.pages().pages, mode)
+    }
+
+    /// A site that has only some of the snapshot's pages.
+    pub(crate) fn with_pages(
+        codelore: &'a Codelore,
+        snapshot: &'a Snapshot,
+        pages: Vec<PageSummary>,
+        mode: Mode,
+    ) -> Site<'a> {
+        let mut page_ids: Vec<String> = pages.iter().map(|page| page.id.clone()).collect();
+        page_ids.sort_unstable();
+        let (name, files) = (snapshot.name(), snapshot.files().collect());
+        Site { codelore, snapshot, name, pages, page_ids, mode, files }
+    }
+
+    /// Where links to code lead, if the site has none of its own.
+    pub(crate) fn forge(&self) -> Option<&ForgeLinks> {
+        match &self.mode {
+            Mode::Exported { forge, .. } => forge.as_ref(),
+            Mode::Served { .. } => None,
+        }
     }
 
     /// Nothing if there is no such page.
@@ -37,9 +58,16 @@ impl<'a> Site<'a> {
             (_, Route::Code(path)) if self.files_at(path).next().is_none() => None,
             (Mode::Served { .. }, _) => Some(route.address()),
             (Mode::Exported { .. }, Route::Tool(_)) => None,
-            (Mode::Exported { paths }, Route::Code(path) | Route::Map(MapScope::File(path))) => {
-                paths.contains(path).then(|| route.file_name())
+            (Mode::Exported { .. }, Route::Page(id))
+                if self.page_ids.binary_search(id).is_err() =>
+            {
+                None
             }
+            (Mode::Exported { forge: Some(forge), .. }, Route::Code(path)) => forge.to(path, None),
+            (
+                Mode::Exported { paths, .. },
+                Route::Code(path) | Route::Map(MapScope::File(path)),
+            ) => paths.contains(path).then(|| route.file_name()),
             (Mode::Exported { .. }, _) => Some(route.file_name()),
         }
     }
@@ -59,7 +87,11 @@ impl<'a> Site<'a> {
         let page = self.pages.iter().find(|page| page.path == path);
         let route =
             page.map_or_else(|| Route::Code(path.to_owned()), |it| Route::Page(it.id.clone()));
-        Some(self.href(&route)? + &lines.map(fragment).unwrap_or_default())
+        let href = self.href(&route)?;
+        match self.forge().filter(|_| page.is_none()) {
+            Some(forge) => forge.to(path, lines),
+            None => Some(href + &lines.map(fragment).unwrap_or_default()),
+        }
     }
 
     pub(crate) fn tool(&self, tool: Tool, name: &str, value: &str) -> Option<String> {

@@ -72,7 +72,15 @@ fn replace_site(root: &Path, folder: &Path, files: Vec<(String, String)>) -> Res
     };
     // While both sites' files may be there, the list names both.
     write_list(&(&old | &new))?;
-    old.difference(&new).for_each(|name| drop(fs::remove_file(folder.join(name))));
+    // One that stayed might hold code, and be published with the rest.
+    for path in old.difference(&new).map(|name| folder.join(name)) {
+        match fs::remove_file(&path) {
+            Err(cause) if cause.kind() != std::io::ErrorKind::NotFound => {
+                return Err(unwritable(&path)(cause));
+            }
+            _ => {}
+        }
+    }
     files.iter().try_for_each(|(name, text)| write(&folder.join(name), text))?;
     write_list(&new)
 }

@@ -1,11 +1,11 @@
 //! Copies of the wiki for other readers and tools.
 
+mod file;
 mod folder;
 mod text;
 
 use std::path::Path;
 
-use codelore_lang::Language;
 use serde::Serialize;
 
 use crate::{Codelore, Error, ErrorKind};
@@ -35,8 +35,23 @@ pub struct Export {
 }
 
 impl Codelore {
-    /// Gives the text or, with `out`, writes it to that file. Links in it start at the root.
+    /// Gives the text or, with `out`, writes it to that file. Links in it start at the root. A file
+    /// that is there is replaced only if it is empty, or an export that nobody has edited.
     pub fn export(&self, format: ExportFormat, out: Option<&Path>) -> Result<Export, Error> {
+        self.export_text(format, out, false)
+    }
+
+    /// The same, but replaces any file other than source code or a page.
+    pub fn force_export(&self, format: ExportFormat, out: &Path) -> Result<Export, Error> {
+        self.export_text(format, Some(out), true)
+    }
+
+    fn export_text(
+        &self,
+        format: ExportFormat,
+        out: Option<&Path>,
+        force: bool,
+    ) -> Result<Export, Error> {
         let snapshot = self.snapshot()?;
         if format != ExportFormat::Graphml && snapshot.pages().pages.is_empty() {
             return Err(self.no_wiki());
@@ -49,18 +64,10 @@ impl Codelore {
                 files => text::graphml(&snapshot, Some(files?)),
             },
         };
-        let Some(out) = out else { return Ok(Export { path: None, files: 0, text: Some(text) }) };
-        let real = dunce::canonicalize(out).unwrap_or_default();
-        let is_ours = [".lore/wiki", ".lore/raw", "openspec"]
-            .iter()
-            .any(|it| real.starts_with(self.root().join(it)));
-        if is_ours || Language::of(&real.to_string_lossy()).is_some() {
-            let message =
-                format!("{} is a source file or a page, and stays as it is", out.display());
-            return Err(Error::new(ErrorKind::Argument, message, "give --out another path"));
-        }
-        out.parent().map_or(Ok(()), std::fs::create_dir_all).map_err(unwritable(out))?;
-        std::fs::write(out, text).map_err(unwritable(out))?;
+        let Some(out) = out else {
+            return Ok(Export { path: None, files: 0, text: Some(file::sealed(&text)) });
+        };
+        file::save(self.root(), out, &text, force)?;
         Ok(Export { path: Some(out.display().to_string()), files: 1, text: None })
     }
 }

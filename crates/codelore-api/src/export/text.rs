@@ -67,7 +67,9 @@ pub(super) fn llms_txt(snapshot: &Snapshot) -> String {
     for (heading, kinds) in sections {
         for (index, page) in pages.iter().filter(|it| kinds.contains(&it.kind)).enumerate() {
             text.extend((index == 0).then(|| format!("\n## {heading}\n\n")));
-            let about = page.about.as_ref().map(|about| format!(": {about}")).unwrap_or_default();
+            // An index may be published where the documents themselves may not.
+            let about = page.about.as_ref().filter(|_| page.kind != "document");
+            let about = about.map(|about| format!(": {about}")).unwrap_or_default();
             text +=
                 &format!("- [{}]({}){about}\n", markdown::text(&page.title), encoded(&page.path));
         }

@@ -1,6 +1,7 @@
 //! The code, the map and the wiki at one moment, for showing many things at once.
 
 mod file;
+mod forge;
 mod link;
 mod map;
 mod page;
@@ -16,6 +17,7 @@ use codelore_index::{Repo, Survey};
 use codelore_wiki::article::Articles;
 
 pub use self::file::{Definition, Highlight, SourceFile};
+pub use self::forge::ForgeLinks;
 pub use self::link::LinkTarget;
 pub use self::map::{MapEdge, MapNode, MapScope, MapView};
 pub use self::page::{CodeCitation, DocumentCitation, Page, PageLine, PageSummary, Pages};
@@ -109,6 +111,11 @@ impl Snapshot {
         titled
             .filter(|it| *it != "the repository")
             .map_or_else(|| folder().into_owned(), str::to_owned)
+    }
+
+    /// Whether `path` is a source file, and so has a place on the map.
+    pub fn is_source(&self, path: &str) -> bool {
+        self.repo.file_at(path).is_some_and(|file| self.repo.source(file).is_some())
     }
 
     fn evidence(&self) -> Evidence<'_> {

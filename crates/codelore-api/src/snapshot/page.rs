@@ -80,6 +80,8 @@ pub struct CodeCitation {
     pub path: Option<String>,
     /// The first and the last line of a definition.
     pub lines: Option<[u32; 2]>,
+    /// A definition's signature, on one line.
+    pub signature: Option<String>,
     /// What has become of it, unless it is as it was.
     pub state: Option<DriftState>,
 }

@@ -4,6 +4,7 @@ use std::borrow::Cow;
 use std::collections::BTreeMap;
 
 use codelore_context::domains::DomainId;
+use codelore_lang::SymbolId;
 use codelore_text::secrets;
 use codelore_wiki::anchor::Anchor;
 use codelore_wiki::article::{Article, Articles, Citation, Kind, Passage, Slug};
@@ -16,6 +17,7 @@ use crate::error::from_wiki;
 use crate::{DriftState, Error, LineOwner};
 
 const LONGEST_SUMMARY: usize = 300;
+const LONGEST_SIGNATURE: usize = 200;
 
 impl Snapshot {
     pub(super) fn read_pages(&self) -> Result<(Vec<Page>, Articles), Error> {
@@ -183,8 +185,18 @@ impl Reader<'_> {
             anchor: anchor.target.to_string(),
             path: exists.then(|| path.clone()),
             lines: symbol.map(|symbol| repo.definition(symbol).lines),
+            signature: symbol.and_then(|symbol| self.signature(symbol)),
             state: verdict.as_ref().map(|it| DriftState::of(it.state)),
         }
+    }
+
+    fn signature(&self, symbol: SymbolId) -> Option<String> {
+        let code = &self.judge.code;
+        let (language, text) = (code.repo.source(symbol.file)?.language, code.text(symbol.file)?);
+        let whole = language.signature(text, code.repo.definition(symbol));
+        let whole = secrets::mask(whole.trim_end_matches(" =>").trim_end_matches(" ="));
+        let start = &whole[..whole.floor_char_boundary(LONGEST_SIGNATURE)];
+        Some(format!("{start}{}", if start.len() < whole.len() { "…" } else { "" }))
     }
 
     fn document(&self, citation: &Citation) -> DocumentCitation {

@@ -180,7 +180,12 @@ impl<'a> Writer<'a> {
             link,
             matches!(kind, LinkType::WikiLink { .. }),
         )?;
-        if let Some(part) = part.filter(|_| !matches!(target, LinkTarget::Web(_))) {
+        // A forge has its own form for a part of a file, and shows a commit that may differ.
+        let is_elsewhere = match target {
+            LinkTarget::Path(_) => self.site.forge().is_some(),
+            _ => matches!(target, LinkTarget::Web(_)),
+        };
+        if let Some(part) = part.filter(|_| !is_elsewhere) {
             return Some(self.site.target(&target)? + &part);
         }
         let LinkTarget::Path(path) = &target else { return self.site.target(&target) };

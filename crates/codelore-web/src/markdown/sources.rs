@@ -55,5 +55,8 @@ fn code(site: &Site<'_>, citation: &CodeCitation) -> Markup {
         DriftState::Gone => "gone",
         _ => "does not parse",
     });
-    html! { span.source { (link(href, label)) @if let Some(state) = state { span.badge.stale { (state) } } } }
+    html! {
+        span.source { (link(href, label)) @if let Some(state) = state { span.badge.stale { (state) } } }
+        @if let Some(signature) = &citation.signature { code.signature { (signature) } }
+    }
 }

@@ -3,6 +3,7 @@
 mod api;
 mod guard;
 pub(crate) mod parameters;
+mod token;
 
 use std::net::{Ipv4Addr, TcpListener};
 use std::ops::ControlFlow;
@@ -12,12 +13,13 @@ use std::sync::{Arc, Mutex, PoisonError};
 use axum::Router;
 use axum::body::{Body, to_bytes};
 use axum::extract::{Request, State};
-use axum::http::{HeaderValue, Method, StatusCode, header};
+use axum::http::{HeaderName, HeaderValue, Method, StatusCode, header};
 use axum::response::Response;
 use codelore_api::{Codelore, Error, ErrorKind, Snapshot};
 use serde_json::json;
 
 use self::parameters::Parameters;
+use self::token::{Access, Token};
 use crate::frame::{self, View};
 use crate::route::Route;
 use crate::site::{Mode, Site};
@@ -36,6 +38,7 @@ pub struct Server {
 
 struct Repository {
     codelore: Codelore,
+    token: Token,
     snapshot: Mutex<Option<Arc<Snapshot>>>,
     /// Counts the changes to the tree, for open pages. Freshness never depends on it.
     version: AtomicU64,
@@ -45,11 +48,18 @@ struct Reply {
     status: StatusCode,
     media_type: &'static str,
     body: String,
+    headers: Vec<(HeaderName, String)>,
 }
 
 impl Server {
-    /// Takes `port` on 127.0.0.1, or else the first of the usual ones that is free.
-    pub fn bind(codelore: Codelore, port: Option<u16>) -> Result<Server, Error> {
+    /// Takes `port` on 127.0.0.1, or else the first of the usual ones that is free. Every
+    /// request will need `token`, or else a random one.
+    pub fn bind(
+        codelore: Codelore,
+        port: Option<u16>,
+        token: Option<&str>,
+    ) -> Result<Server, Error> {
+        let token = Token::new(token)?;
         let bind = |port: u16| TcpListener::bind((Ipv4Addr::LOCALHOST, port));
         let usual =
             || USUAL_PORTS.into_iter().find_map(|port| bind(port).ok()).map_or_else(|| bind(0), Ok);
@@ -60,12 +70,18 @@ impl Server {
         let snapshot = Mutex::new(Some(Arc::new(codelore.snapshot()?)));
         Ok(Server {
             listener,
-            repository: Arc::new(Repository { codelore, snapshot, version: 0.into() }),
+            repository: Arc::new(Repository { codelore, token, snapshot, version: 0.into() }),
         })
     }
 
+    /// The address for a browser, with the token.
     pub fn url(&self) -> String {
-        format!("http://127.0.0.1:{}/", self.listener.local_addr().map_or(0, |it| it.port()))
+        let port = self.listener.local_addr().map_or(0, |address| address.port());
+        format!("http://127.0.0.1:{port}/?{}", self.repository.token.query())
+    }
+
+    pub fn token(&self) -> &str {
+        self.repository.token.as_str()
     }
 
     /// Serves until the process ends.
@@ -97,6 +113,17 @@ async fn respond(State(repository): State<Arc<Repository>>, request: Request) ->
     let (head, body) = request.into_parts();
     let reply = async {
         guard::admit(&head)?;
+        match repository.token.access(&head) {
+            Access::Granted => {}
+            Access::Trade { location, cookie } => {
+                let headers = vec![(header::LOCATION, location), (header::SET_COOKIE, cookie)];
+                return Ok(Reply {
+                    headers,
+                    ..Reply::new("text/plain", StatusCode::SEE_OTHER, String::new())
+                });
+            }
+            Access::Denied => return Ok(unauthorized(head.uri.path())),
+        }
         let too_large = "a request may have 1 MiB at most";
         let body = to_bytes(body, MOST_REQUEST_BYTES)
             .await
@@ -116,14 +143,14 @@ async fn respond(State(repository): State<Arc<Repository>>, request: Request) ->
             (StatusCode::INTERNAL_SERVER_ERROR, "this is a fault in codelore: please report it")
         })
     };
-    let Reply { status, media_type, body } = reply.await.unwrap_or_else(|(status, why)| Reply {
-        status,
-        media_type: "text/plain",
-        body: format!("{why}\n"),
-    });
+    let Reply { status, media_type, body, headers: own } = reply
+        .await
+        .unwrap_or_else(|(status, why)| Reply::new("text/plain", status, format!("{why}\n")));
     let mut response = Response::new(Body::from(body));
     *response.status_mut() = status;
     let headers = response.headers_mut();
+    headers
+        .extend(own.into_iter().filter_map(|(name, value)| Some((name, value.try_into().ok()?))));
     headers.extend(
         HeaderValue::try_from(format!("{media_type}; charset=utf-8"))
             .map(|it| (header::CONTENT_TYPE, it)),
@@ -134,9 +161,28 @@ async fn respond(State(repository): State<Arc<Repository>>, request: Request) ->
     response
 }
 
+/// It tells nothing of the repository, not even its name.
+fn unauthorized(path: &str) -> Reply {
+    let error = "this needs the token of the running `codelore serve`";
+    let hint = "open the whole address that it printed, or send `Authorization: Bearer TOKEN` with \
+                the token from that address; each start makes a new one, unless CODELORE_SERVE_TOKEN is set";
+    let (media_type, body) = match path == "/api" || path.starts_with("/api/") {
+        true => ("application/json", format!("{}\n", json!({"error": error, "hint": hint}))),
+        false => ("text/plain", format!("error: {error}\nhint: {hint}\n")),
+    };
+    let headers = vec![(header::WWW_AUTHENTICATE, "Bearer realm=\"codelore\"".to_owned())];
+    Reply { headers, ..Reply::new(media_type, StatusCode::UNAUTHORIZED, body) }
+}
+
+impl Reply {
+    fn new(media_type: &'static str, status: StatusCode, body: String) -> Reply {
+        Reply { status, media_type, body, headers: Vec::new() }
+    }
+}
+
 impl Repository {
     fn reply(&self, path: &str, parameters: Result<Parameters, Error>) -> Reply {
-        let reply = |media_type, (status, body)| Reply { status, media_type, body };
+        let reply = |media_type, (status, body)| Reply::new(media_type, status, body);
         let ok = |body: String| (StatusCode::OK, body);
         let as_json = |result: Result<String, Error>| {
             result.map_or_else(

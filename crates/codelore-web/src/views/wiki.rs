@@ -13,7 +13,11 @@ pub(super) fn home(site: &Site<'_>) -> Result<View, Error> {
         html! {
             h1 { (site.name) }
             p.lead { (with_code("There is no wiki yet. `codelore build` writes one from source code, with no key or model. `codelore ingest` adds documents.")) }
-            p { "The " (site.link(&Route::Map(MapScope::Top), "map")) " and the " (site.link(&Route::Code(String::new()), "code")) " need none." }
+            p {
+                "The " (site.link(&Route::Map(MapScope::Top), "map"))
+                @if site.forge().is_some() { " needs none." }
+                @else { " and the " (site.link(&Route::Code(String::new()), "code")) " need none." }
+            }
         }
     };
     site.pages

@@ -2,10 +2,13 @@
 
 use std::io::Write;
 use std::ops::ControlFlow;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use clap::{Subcommand, ValueEnum};
-use codelore_api::{Codelore, Error, Export, ExportFormat, LineOwner, PageState, Touched};
+use codelore_api::{
+    Codelore, Error, ErrorKind, Export, ExportFormat, LineOwner, PageState, Touched,
+};
+use codelore_web::Included;
 use serde_json::json;
 
 use super::answers::ModelFlags;
@@ -16,6 +19,9 @@ use crate::{render, write_out};
 #[derive(Subcommand)]
 pub(crate) enum Command {
     /// Show the wiki, the map and the code in a browser, on this machine only
+    ///
+    /// The address that it prints holds a random token, without which nothing is served. A program
+    /// sends it as `Authorization: Bearer TOKEN`, and CODELORE_SERVE_TOKEN fixes it.
     Serve {
         /// The port, or 0 for any [default: the first free one from 7410]
         #[arg(long, value_name = "N")]
@@ -42,6 +48,15 @@ pub(crate) enum Command {
         /// The file, or for html the folder [default: stdout, or for html .lore/exports/site]
         #[arg(long, value_name = "PATH")]
         out: Option<PathBuf>,
+        /// For html: copy the cited source files too, in place of links to their forge
+        #[arg(long)]
+        with_code: bool,
+        /// For html: copy the ingested documents too, and not only their titles
+        #[arg(long)]
+        with_documents: bool,
+        /// For a text: replace the file even if no export wrote it, or it was edited since
+        #[arg(long)]
+        force: bool,
     },
 }
 
@@ -65,15 +80,9 @@ impl Command {
         console: &Console,
     ) -> Result<Text, Error> {
         match self {
-            Command::Export { format, out } => {
-                let is_text = !matches!(format, Format::Html);
-                let out = &out.clone().filter(|it| !is_text || it.as_os_str() != "-");
-                let export = match format {
-                    Format::Html => codelore_web::export(&codelore, out.as_deref()),
-                    Format::Markdown => codelore.export(ExportFormat::Markdown, out.as_deref()),
-                    Format::Graphml => codelore.export(ExportFormat::Graphml, out.as_deref()),
-                    Format::LlmsTxt => codelore.export(ExportFormat::LlmsTxt, out.as_deref()),
-                };
+            Command::Export { format, out, with_code, with_documents, force } => {
+                let included = Included { code: *with_code, documents: *with_documents };
+                let export = export(&codelore, *format, out.as_deref(), included, *force);
                 return Ok(render(json, &export?, |export| {
                     exported(export, &codelore, out.is_some())
                 }));
@@ -92,13 +101,19 @@ impl Command {
             }
             Command::Serve { port, watch: rebuilds, model } => {
                 // What a page has to say of the index, it says itself.
+                let token = std::env::var_os("CODELORE_SERVE_TOKEN");
                 let server = codelore_web::Server::bind(
                     model.apply(codelore.clone()).observe(|_| {}),
                     *port,
+                    token.as_ref().map(|token| token.to_string_lossy()).as_deref(),
                 )?;
                 console.end_progress();
                 let url = server.url();
-                let line = if json { json!({"url": url}).to_string() } else { url };
+                let line = if json {
+                    json!({"url": url, "token": server.token()}).to_string()
+                } else {
+                    url
+                };
                 let _ = writeln!(std::io::stdout(), "{line}");
                 console.note("open that address in a browser; Ctrl-C stops");
                 std::thread::scope(|scope| {
@@ -112,6 +127,35 @@ impl Command {
             }
         }
         Ok(Text::default())
+    }
+}
+
+fn export(
+    codelore: &Codelore,
+    format: Format,
+    out: Option<&Path>,
+    included: Included,
+    force: bool,
+) -> Result<Export, Error> {
+    let misplaced = |message| Err(Error::new(ErrorKind::Argument, message, "leave it out"));
+    let format = match format {
+        Format::Html if force => return misplaced("--force is for the formats that are one text"),
+        Format::Html => return codelore_web::export(codelore, out, included),
+        _ if included.code => return misplaced("--with-code is for html"),
+        _ if included.documents => return misplaced("--with-documents is for html"),
+        Format::Markdown => ExportFormat::Markdown,
+        Format::Graphml => ExportFormat::Graphml,
+        Format::LlmsTxt => ExportFormat::LlmsTxt,
+    };
+    // Opened anew, a stdout that goes to a file would be emptied, and then written twice over.
+    let is_stdout = |out: &Path| {
+        ["-", "/dev/stdout", "/dev/fd/1", "/proc/self/fd/1"]
+            .iter()
+            .any(|name| out == Path::new(name))
+    };
+    match out.filter(|out| !is_stdout(out)) {
+        Some(out) if force => codelore.force_export(format, out),
+        out => codelore.export(format, out),
     }
 }
 

@@ -1,6 +1,9 @@
 //! The JSON API, the server's guard, exports and completions. `e2e/` has the tests with a browser
 //! and with the official MCP client.
 
+mod export;
+mod token;
+
 use std::io::{BufRead, BufReader, Read, Write};
 use std::net::TcpStream;
 use std::process::{Child, Stdio};
@@ -19,6 +22,8 @@ pub(crate) struct Running {
 
 pub(crate) struct Site {
     host: String,
+    /// As it stands in the address.
+    token: String,
     _server: Running,
 }
 
@@ -55,11 +60,23 @@ impl Drop for Running {
 impl Site {
     pub(crate) fn of(project: &Project) -> Site {
         let mut server = Running::start(project, &["serve", "--port", "0"]);
-        Site { host: server.line().replace("http://", "").replace('/', ""), _server: server }
+        Site::at(&server.line(), server)
+    }
+
+    fn at(url: &str, server: Running) -> Site {
+        let (host, token) = url.strip_prefix("http://").unwrap().split_once("/?token=").unwrap();
+        Site { host: host.to_owned(), token: token.to_owned(), _server: server }
+    }
+
+    /// The status and the body of the reply to a request with the token.
+    fn send(&self, start: &str, headers: &str, body: &str) -> (u16, String) {
+        let headers = format!("{headers}Authorization: Bearer {}\r\n", self.token);
+        let reply = self.exchange(start, &headers, body);
+        (reply[9..12].parse().unwrap(), reply.split_once("\r\n\r\n").unwrap().1.to_owned())
     }
 
     /// `start` is the method and the target. A `Host` among `headers` replaces the right one.
-    fn send(&self, start: &str, headers: &str, body: &str) -> (u16, String) {
+    fn exchange(&self, start: &str, headers: &str, body: &str) -> String {
         let host = if headers.contains("Host:") {
             String::new()
         } else {
@@ -70,7 +87,7 @@ impl Site {
         let _ = write!(stream, "{start} HTTP/1.1\r\n{head}\r\n\r\n{body}");
         let mut reply = String::new();
         let _ = stream.read_to_string(&mut reply);
-        (reply[9..12].parse().unwrap(), reply.split_once("\r\n\r\n").unwrap().1.to_owned())
+        reply
     }
 
     pub(crate) fn get(&self, target: &str) -> (u16, String) {
@@ -121,7 +138,7 @@ fn a_page_a_file_and_the_map_are_fresh_at_once() {
     project.replace("shop/pricing/tax.py", "price: int,", "net: int,");
     let page = site.json("/api/page?id=pricing");
     let stale = page["lines"].as_array().unwrap().iter().find(|it| it["stale"] == true).unwrap();
-    let expected = json!({"anchor": "shop/pricing/tax.py#add_tax", "path": "shop/pricing/tax.py", "lines": [8, 10], "state": "changed"});
+    let expected = json!({"anchor": "shop/pricing/tax.py#add_tax", "path": "shop/pricing/tax.py", "lines": [8, 10], "signature": "def add_tax(net: int, rate: Rate) -> int", "state": "changed"});
     assert_eq!(stale["code"][0], expected);
     assert!(
         site.json("/api/file?path=shop/pricing/tax.py")["text"]
@@ -292,6 +309,8 @@ fn the_text_exports() {
         ## Articles
 
         - [Notes](.lore/wiki/articles/notes.md): See pricing &lt;img src=x> and this.
+
+        <!-- codelore-export sum:36fca0fd3b020713 -->
     "#]],
     );
     project.replace("shop/pricing/tax.py", "price: int,", "net: int,");
@@ -304,7 +323,7 @@ fn the_text_exports() {
     ] {
         assert!(markdown.contains(part), "{part} is not in {markdown}");
     }
-    assert!(!markdown.contains("<!--"));
+    assert_eq!(markdown.matches("<!--").count(), 1);
     assert_eq!(project.json(&["export", "graphml", "--out", "a/b.graphml"])["files"], 1);
     let graphml = project.read("a/b.graphml");
     assert!([">import<", ">link<", ">citation<", ">Notes<"].iter().all(|it| graphml.contains(it)));
