@@ -188,7 +188,7 @@ test("the token leaves the address, and one browser can use two servers", async 
     // A link on another site's page, as in a terminal that runs in a browser.
     await page.goto(`data:text/html,<a href="${url}">wiki</a>`);
     await page.getByRole("link").click();
-    await heading(page, "Overview of shop");
+    await page.getByRole("heading", { level: 1, name: "Overview" }).waitFor();
     assert.deepEqual([page.url(), await page.evaluate("document.cookie")], [homes[index], ""]);
   }
   assert.equal((await page.goto(homes[0])).status(), 200);

@@ -210,3 +210,27 @@ fn a_forced_run_goes_on_after_a_failure_and_after_it_was_killed() {
         assert_eq!(billed.work(first), whole);
     }
 }
+
+#[test]
+fn a_source_of_many_parts_is_merged_across_runs_without_force() {
+    let [whole, stopped] = [false, true].map(|is_limited| {
+        let mut billed = Billed::new();
+        billed
+            .project
+            .set_variables([("CODELORE_CONTEXT_WINDOW", 6000), ("CODELORE_CONCURRENCY", 4)]);
+        for (topic, lines) in TOPICS.into_iter().zip([200, 3, 120, 3]) {
+            let path = format!("../more-{topic}.md");
+            let facts = (0..lines)
+                .map(|number| format!("{topic} uses the north gate on day {number}.\n\n"));
+            billed.project.write(&path, format!("# {topic} days\n\n{}", facts.collect::<String>()));
+            billed.project.json(&["ingest", &path]);
+        }
+        let first = billed.server.calls().len();
+        match is_limited {
+            true => billed.repeat(&["compile"], |_| {}),
+            false => drop(billed.project.json(&["compile"])),
+        }
+        billed.work(first)
+    });
+    assert_eq!(stopped, whole);
+}
