@@ -124,7 +124,7 @@ pub fn generate(
     let mut report = desk.new_report();
     for stage in Stage::ALL {
         let work = desk.work(stage, &shelf)?;
-        report.stages.push(desk.measure(&work, &shelf)?);
+        report.stages.push(desk.measure(&work, &shelf, false)?);
         client.log().event("step_start", stage.name(), json!({"calls": work.jobs.len()}));
         let harvests = desk.ask_all(&work, &shelf).map_err(|error| match error {
             Error::Model(cause) => Error::Stage { stage, cause },
@@ -137,6 +137,7 @@ pub fn generate(
         desk.land(&work, harvests, &mut shelf, &mut report);
         let changes = shelf.changes();
         lock.apply(&changes)?;
+        client.remember(&work::landed(stage, &shelf), &true);
         for Change { path, content } in changes.into_iter().filter(|it| it.path != RECORD) {
             let written = if existing.contains(&path) { Fate::Updated } else { Fate::Created };
             report.specs.insert(path, content.map_or(Fate::Removed, |_| written));
@@ -151,7 +152,8 @@ pub fn generate(
 pub fn plan(project: Project<'_>, client: &Client, options: Options<'_>) -> Result<Report, Error> {
     let shelf = Shelf::load(project.wiki, project.evidence.repo)?;
     let desk = Desk::new(project, client, options, &shelf)?;
-    let stages = Stage::ALL.into_iter().map(|it| desk.measure(&desk.work(it, &shelf)?, &shelf));
+    let stages =
+        Stage::ALL.into_iter().map(|it| desk.measure(&desk.work(it, &shelf)?, &shelf, true));
     Ok(Report { stages: stages.collect::<Result<_, _>>()?, ..desk.new_report() })
 }
 

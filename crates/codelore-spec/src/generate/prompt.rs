@@ -106,10 +106,19 @@ impl Desk<'_> {
         }))
     }
 
-    pub(super) fn measure(&self, work: &Work, shelf: &Shelf) -> Result<StageReport, Error> {
+    /// A forecast leaves out the calls that are paid for already.
+    pub(super) fn measure(
+        &self,
+        work: &Work,
+        shelf: &Shelf,
+        is_forecast: bool,
+    ) -> Result<StageReport, Error> {
         let mut report = StageReport { stage: work.stage, files: Vec::new(), calls: 0, tokens: 0 };
         for job in &work.jobs {
             let Some(prompt) = self.prompt(job, shelf)? else { continue };
+            if is_forecast && self.client.estimate(&prompt.request).is_cached {
+                continue;
+            }
             report.calls += 1;
             report.tokens += prompt.request.tokens();
             for path in prompt.files.iter().map(|&file| self.repo.path(file).to_owned()) {

@@ -53,7 +53,7 @@ impl Desk<'_> {
             self.triage(requirement, stamp, budget, &mut work);
         }
         let picks = self.unread(&work, shelf);
-        if self.options.force {
+        if self.options.force && !picks.is_empty() {
             let is_read_anyway = |file| stage.is_global() || picks.iter().any(|it| it.file == file);
             work.jobs.retain(|job| !job.picks.first().is_some_and(|it| is_read_anyway(it.file)));
         }
@@ -139,6 +139,10 @@ impl Desk<'_> {
         if stage.is_global() && (self.options.domain.is_some() || has_run && !force) {
             return Vec::new();
         }
+        // The forced run that this one takes up has done the stage.
+        if force && self.client.recall(&landed(stage, shelf)).unwrap_or(false) {
+            return Vec::new();
+        }
         let is_read = |file: FileId| {
             let path = self.repo.path(file);
             !force && (shelf.record.has_read(stage, path) || work.renamed.contains(path))
@@ -193,4 +197,10 @@ impl Desk<'_> {
         };
         40 + bytes / 4
     }
+}
+
+/// Names a stage by what it has written, so that one whose result was undone is not taken for done.
+pub(super) fn landed(stage: Stage, shelf: &Shelf) -> (&'static str, Vec<String>) {
+    let own = shelf.generated().filter(|(_, _, stamp)| stamp.stage == stage);
+    (stage.name(), own.map(|(_, requirement, _)| requirement.statement().to_string()).collect())
 }

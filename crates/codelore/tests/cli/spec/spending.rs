@@ -159,26 +159,31 @@ fn repeated_under_a_limit_a_forced_run_finishes_and_pays_for_each_piece_once() {
 }
 
 #[test]
-fn a_dry_run_counts_what_a_forced_compile_has_left() {
+fn a_dry_run_counts_what_a_forced_run_has_left() {
     let billed = Billed::new();
-    let mut plans = vec![(billed.planned_calls(&COMPILE), billed.server.calls().len())];
-    billed.repeat(&COMPILE, |_| {
-        plans.push((billed.planned_calls(&COMPILE), billed.server.calls().len()))
-    });
-    let last = billed.server.calls().len();
-    plans.iter().for_each(|&(planned, made)| assert_eq!(planned, last - made, "{plans:?}"));
+    for command in [&COMPILE[..], &GENERATE] {
+        let plan = || (billed.planned_calls(command), billed.server.calls().len());
+        let mut plans = vec![plan()];
+        billed.repeat(command, |_| plans.push(plan()));
+        let last = billed.server.calls().len();
+        plans.iter().for_each(|&(planned, made)| assert_eq!(planned, last - made, "{plans:?}"));
+    }
 }
 
 #[test]
-fn a_page_is_not_written_twice_though_its_code_changes_between_the_runs() {
-    let billed = Billed::new();
-    let (whole, first) = (billed.whole(&COMPILE), billed.server.calls().len());
-    billed.repeat(&COMPILE, |stop| {
-        for path in ["depot/pricing/tax.py", "depot/orders/intake.py"] {
-            billed.project.write(path, billed.project.read(path) + &format!("\nSTEP_{stop} = 1\n"));
-        }
-    });
-    assert_eq!(billed.work(first), whole);
+fn nothing_is_written_twice_though_its_code_changes_between_the_runs() {
+    for command in [&COMPILE[..], &GENERATE] {
+        let billed = Billed::new();
+        let (whole, first) = (billed.whole(command), billed.server.calls().len());
+        billed.repeat(command, |stop| {
+            for path in ["depot/pricing/tax.py", "depot/orders/intake.py"] {
+                billed
+                    .project
+                    .write(path, billed.project.read(path) + &format!("\nSTEP_{stop} = 1\n"));
+            }
+        });
+        assert_eq!(billed.work(first), whole);
+    }
 }
 
 #[test]
