@@ -1,18 +1,22 @@
 //! Prints what the resolvers make of a folder, to compare before and after a change to one.
 //!
-//! `cargo run -p codelore-lang --example dump -- FOLDER edges|uses|imports|definitions|project`
+//! `cargo run -p codelore-lang --example dump -- FOLDER edges|uses|imports|definitions|hashes|project`
 
 use std::error::Error;
 use std::io::{BufWriter, Write};
 use std::path::Path;
 
-use codelore_lang::{DefinitionIndex, Facts, FileId, Language, Project, ProjectFile, link};
+use codelore_lang::{
+    DefinitionIndex, Extent, Facts, FileId, Fingerprint, Language, Project, ProjectFile, link,
+};
 use rayon::prelude::*;
 
 fn main() -> Result<(), Box<dyn Error>> {
     let arguments: Vec<String> = std::env::args().skip(1).collect();
     let [root, topic] = &arguments[..] else {
-        return Err("give a folder, and edges, uses, imports, definitions or project".into());
+        return Err(
+            "give a folder, and edges, uses, imports, definitions, hashes or project".into()
+        );
     };
     let mut paths = Vec::new();
     list(Path::new(root), "", &mut paths)?;
@@ -23,6 +27,14 @@ fn main() -> Result<(), Box<dyn Error>> {
     };
     let collect = |path: &String| Some(Language::of(path)?.collect(path, &read_path(path)?));
     let facts: Vec<Option<Facts>> = paths.par_iter().map(collect).collect();
+    let mut out = BufWriter::new(std::io::stdout());
+    if topic == "hashes" {
+        let lines = |(path, facts): (&String, &Option<Facts>)| {
+            hashes(path, &read_path(path)?, facts.as_ref()?)
+        };
+        let lines: String = paths.par_iter().zip(&facts).filter_map(lines).collect();
+        return Ok(out.write_all(lines.as_bytes())?);
+    }
     let files = paths.iter().zip(&facts).map(|(path, it)| ProjectFile { path, facts: it.as_ref() });
     let read = |file: FileId| read_path(&paths[file.index()]);
     let links = link(&Project::new(files.collect(), [], &read));
@@ -31,7 +43,6 @@ fn main() -> Result<(), Box<dyn Error>> {
         (Some(facts), Some(index)) => format!("{}#{}", paths[file], facts.local_id(index)),
         _ => paths[file].clone(),
     };
-    let mut out = BufWriter::new(std::io::stdout());
     let sources = facts.iter().enumerate().filter_map(|(file, it)| Some((file, it.as_ref()?)));
     match topic.as_str() {
         "edges" => {
@@ -90,6 +101,22 @@ fn main() -> Result<(), Box<dyn Error>> {
         }
     }
     Ok(())
+}
+
+/// A line for the file and for each definition: its name, kind and first line, and the hashes of its
+/// signature and its body. Names have no tags, as those may change with the layout.
+fn hashes(path: &str, source: &str, facts: &Facts) -> Option<String> {
+    let file = Language::of(path)?.canonical(path, source);
+    let show = |hash: Option<Fingerprint>| hash.map_or("?".to_owned(), |hash| hash.to_string());
+    let mut lines = format!("{path}\tfile\t1\t-\t{}\n", show(file.of_file()));
+    for (index, definition) in facts.indexed_definitions() {
+        let [signature, body] = [Extent::Signature, Extent::Body]
+            .map(|extent| show(file.of_definition(definition, extent)));
+        let (name, kind) = (facts.qualified_name(index), definition.kind.name());
+        let (name, line) = (name.escape_debug(), definition.lines[0]);
+        lines += &format!("{path}#{name}\t{kind}\t{line}\t{signature}\t{body}\n");
+    }
+    Some(lines)
 }
 
 fn list(root: &Path, folder: &str, paths: &mut Vec<String>) -> std::io::Result<()> {

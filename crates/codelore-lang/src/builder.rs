@@ -8,8 +8,8 @@ use crate::LineIndex;
 use crate::facts::{
     Definition, DefinitionIndex, Export, Facts, Import, ImportIndex, Name, Problem, Span,
 };
-use crate::fingerprint::Syntax;
 use crate::namesakes;
+use crate::scanner::Syntax;
 use crate::term::{Reference, ReferenceKind, Term, TermIndex};
 
 /// One error often causes many more, and only the first few help.

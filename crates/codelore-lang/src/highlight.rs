@@ -4,7 +4,7 @@
 
 use std::ops::Range;
 
-use crate::fingerprint::Syntax;
+use crate::scanner::Syntax;
 
 /// What a stretch of code is.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -4,11 +4,13 @@ use std::ops::Range;
 use std::sync::Mutex;
 
 use crate::builder::FactsBuilder;
+use crate::canonical::{CanonicalBuilder, CanonicalFile};
 use crate::facts::{Definition, Facts, Span};
-use crate::fingerprint::{Fingerprint, Syntax};
+use crate::fingerprint::Fingerprint;
 use crate::highlight::Shade;
 use crate::link::Resolver;
 use crate::project::{FileId, Project};
+use crate::scanner::Syntax;
 use crate::{FRONTENDS, paths, prose};
 
 /// A family of languages whose files import each other, such as JavaScript and TypeScript.
@@ -18,6 +20,8 @@ pub(crate) struct Frontend {
     pub(crate) customs: Customs,
     /// Reads one file. Facts depend only on its path and content, and are cached by both.
     pub(crate) collect: fn(path: &str, facts: &mut FactsBuilder<'_>),
+    /// Lists one file's tokens, and says which are layout and how the rest nest.
+    pub(crate) canonicalize: fn(path: &str, code: &mut CanonicalBuilder<'_>),
     /// Prepares to bind the names of `files`, which are the family's, sorted by path.
     pub(crate) resolver:
         for<'a> fn(project: &'a Project<'a>, files: &[FileId]) -> Box<dyn Resolver + 'a>,
@@ -103,14 +107,19 @@ impl Language {
 
     /// Reads a file's facts. Broken code yields what could be read, and its problems.
     pub fn collect(self, path: &str, source: &str) -> Facts {
-        let stack = source.len().saturating_mul(STACK_PER_BYTE).clamp(1 << 20, MOST_STACK);
-        // Windows commits all of a stack at once, so the large ones take turns there.
-        static LARGE: Mutex<()> = Mutex::new(());
-        let _turn = (cfg!(windows) && stack > MOST_STACK / 8).then(|| LARGE.lock());
-        stacker::maybe_grow(stack, stack, || {
+        with_stack_for(source, || {
             let mut builder = FactsBuilder::new(source);
             (self.frontend().collect)(path, &mut builder);
             builder.finish(&self.frontend().syntax)
+        })
+    }
+
+    /// Parses a file into the form that its hashes are taken from.
+    pub fn canonical(self, path: &str, source: &str) -> CanonicalFile {
+        with_stack_for(source, || {
+            let mut builder = CanonicalBuilder::new(source);
+            (self.frontend().canonicalize)(path, &mut builder);
+            builder.finish()
         })
     }
 
@@ -129,12 +138,8 @@ impl Language {
         self.frontend().syntax.one_line(definition.signature.of(source))
     }
 
-    /// A hash of a definition's signature and doc comment that formatting does not change.
-    pub fn signature_fingerprint(self, source: &str, definition: &Definition) -> Fingerprint {
-        self.fingerprint(source, definition.signature, definition.doc)
-    }
-
-    /// A hash of the tokens in `code` and the words in `doc`, which may lie inside it.
+    /// The version 1 hash of the tokens in `code` and the words in `doc`, which may lie inside it.
+    /// It misses real changes, and is only for stored anchors: see [`Language::canonical`].
     pub fn fingerprint(self, source: &str, code: Span, doc: Option<Span>) -> Fingerprint {
         self.frontend().syntax.fingerprint(source, code, doc)
     }
@@ -156,4 +161,12 @@ impl Language {
     fn dialect(self) -> &'static Dialect {
         &self.frontend().dialects[usize::from(self.dialect)]
     }
+}
+
+fn with_stack_for<T>(source: &str, parse: impl FnOnce() -> T) -> T {
+    let stack = source.len().saturating_mul(STACK_PER_BYTE).clamp(1 << 20, MOST_STACK);
+    // Windows commits all of a stack at once, so the large ones take turns there.
+    static LARGE: Mutex<()> = Mutex::new(());
+    let _turn = (cfg!(windows) && stack > MOST_STACK / 8).then(|| LARGE.lock());
+    stacker::maybe_grow(stack, stack, parse)
 }

@@ -7,8 +7,10 @@
 //! This crate does no I/O and knows nothing of the cache.
 
 mod builder;
+mod canonical;
 mod facts;
 mod fingerprint;
+mod first_hash;
 mod highlight;
 mod language;
 mod lines;
@@ -17,6 +19,7 @@ mod namesakes;
 pub mod paths;
 mod project;
 mod prose;
+mod scanner;
 mod term;
 #[cfg(test)]
 mod testing;
@@ -27,6 +30,7 @@ mod javascript;
 mod python;
 mod rust;
 
+pub use canonical::{CanonicalFile, Extent};
 pub use facts::{
     Definition, DefinitionIndex, Export, Facts, Import, Kind, Name, Problem, Span, Takes,
     Visibility,

@@ -6,7 +6,7 @@ use rustc_hash::{FxBuildHasher, FxHashMap};
 
 use crate::builder::FactsBuilder;
 use crate::facts::{DefinitionIndex, Facts, Kind};
-use crate::fingerprint::Syntax;
+use crate::scanner::Syntax;
 
 /// Leaves a tag only on definitions that need one, and makes those tags distinct.
 pub(crate) fn tell_apart(builder: &mut FactsBuilder<'_>, syntax: &Syntax) {

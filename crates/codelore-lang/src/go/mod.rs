@@ -1,15 +1,17 @@
 //! Go, read by a one-pass parser of our own and bound as the `go` command and `go/types` would.
 
+mod canonical;
 mod collect;
 mod constraint;
 mod details;
+mod lexer;
 mod resolve;
 #[cfg(test)]
 mod tests;
 
 use crate::facts::{Facts, Name};
-use crate::fingerprint::Syntax;
 use crate::language::{Customs, Dialect, Frontend};
+use crate::scanner::Syntax;
 use crate::term::{Term, TermIndex};
 
 pub(crate) static FRONTEND: Frontend = Frontend {
@@ -32,6 +34,7 @@ pub(crate) static FRONTEND: Frontend = Frontend {
         is_standard: resolve::is_standard,
     },
     collect: collect::collect,
+    canonicalize: |_, code| canonical::canonicalize(code),
     resolver: |project, files| Box::new(resolve::GoResolver::new(project, files)),
 };
 

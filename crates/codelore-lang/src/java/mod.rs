@@ -5,6 +5,7 @@
 //! finds.
 
 mod build;
+mod canonical;
 mod details;
 mod lexer;
 mod parser;
@@ -12,8 +13,8 @@ mod resolver;
 #[cfg(test)]
 mod tests;
 
-use crate::fingerprint::Syntax;
 use crate::language::{Customs, Dialect, Frontend};
+use crate::scanner::Syntax;
 
 pub(crate) static FRONTEND: Frontend = Frontend {
     dialects: &[Dialect { name: "java", title: "Java", extensions: &["java"] }],
@@ -37,5 +38,6 @@ pub(crate) static FRONTEND: Frontend = Frontend {
         },
     },
     collect: parser::collect,
+    canonicalize: |_, code| canonical::canonicalize(code),
     resolver: |project, files| Box::new(resolver::JavaResolver::new(project, files)),
 };

@@ -3,6 +3,7 @@
 //! [`syntax`] gets a tree out of any text, [`collect`] turns the tree into facts, and [`resolve`]
 //! finds modules as the TypeScript compiler would after an install and a build.
 
+mod canonical;
 mod collect;
 mod resolve;
 mod syntax;
@@ -12,8 +13,8 @@ mod tests;
 use serde::{Deserialize, Serialize};
 
 use crate::facts::DefinitionIndex;
-use crate::fingerprint::Syntax;
 use crate::language::{Customs, Dialect, Frontend};
+use crate::scanner::Syntax;
 
 pub(crate) static FRONTEND: Frontend = Frontend {
     dialects: &[
@@ -48,6 +49,7 @@ pub(crate) static FRONTEND: Frontend = Frontend {
         is_standard: |package| package.starts_with("node:"),
     },
     collect: collect::collect,
+    canonicalize: canonical::canonicalize,
     resolver: |project, files| Box::new(resolve::Modules::new(project, files)),
 };
 

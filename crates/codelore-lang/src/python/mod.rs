@@ -1,16 +1,18 @@
 //! Python.
 
+mod canonical;
 mod collect;
 mod details;
 mod manifest;
 mod resolve;
 mod standard_library;
+mod syntax;
 #[cfg(test)]
 mod tests;
 
-use crate::fingerprint::Syntax;
 use crate::language::{Customs, Dialect, Frontend};
 use crate::paths;
+use crate::scanner::Syntax;
 
 pub(crate) static FRONTEND: Frontend = Frontend {
     dialects: &[Dialect { name: "python", title: "Python", extensions: &["py", "pyi", "pyw"] }],
@@ -30,6 +32,7 @@ pub(crate) static FRONTEND: Frontend = Frontend {
         is_standard: standard_library::contains,
     },
     collect: collect::collect,
+    canonicalize: |_, code| canonical::canonicalize(code),
     resolver: |project, files| Box::new(resolve::PythonResolver::new(project, files)),
 };
 

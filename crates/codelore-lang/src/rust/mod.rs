@@ -1,5 +1,6 @@
 //! Rust.
 
+mod canonical;
 mod collect;
 mod details;
 mod resolve;
@@ -7,8 +8,8 @@ mod syntax;
 #[cfg(test)]
 mod tests;
 
-use crate::fingerprint::Syntax;
 use crate::language::{Customs, Dialect, Frontend};
+use crate::scanner::Syntax;
 
 pub(crate) static FRONTEND: Frontend = Frontend {
     dialects: &[Dialect { name: "rust", title: "Rust", extensions: &["rs"] }],
@@ -28,6 +29,7 @@ pub(crate) static FRONTEND: Frontend = Frontend {
         is_standard: |package| matches!(package, "std" | "core" | "alloc" | "proc_macro" | "test"),
     },
     collect: |_, facts| collect::collect(facts),
+    canonicalize: |_, code| canonical::canonicalize(code),
     resolver: |project, files| Box::new(resolve::RustResolver::new(project, files)),
 };
 

@@ -6,8 +6,8 @@ use std::iter::StepBy;
 use std::ops::Range;
 
 use super::Parser;
-use super::lexer::TokenKind::{self, Comma, End, Identifier, Semicolon};
 use crate::facts::Span;
+use crate::go::lexer::TokenKind::{self, Comma, End, Identifier, Semicolon};
 
 /// Far more than people or generators write, and far less than the stack allows.
 const MOST_DEPTH: u32 = 1000;

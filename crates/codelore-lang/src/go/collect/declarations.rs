@@ -5,13 +5,13 @@ use smallvec::SmallVec;
 use super::comments::Lead;
 use super::cursor::Names;
 use super::expressions::Operand;
-use super::lexer::TokenKind::{self, *};
 use super::scopes::Local;
 use super::{Context, Parser};
 use crate::facts::{Definition, DefinitionIndex, Import, Kind, Span, Takes, Visibility};
 use crate::go::constraint::Constraint;
 use crate::go::details::Run;
 use crate::go::is_exported;
+use crate::go::lexer::TokenKind::{self, *};
 use crate::term::TermIndex;
 
 /// In `a, b T`, this many of the names in `T` count as used by `b` too.

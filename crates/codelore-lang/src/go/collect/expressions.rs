@@ -1,9 +1,9 @@
 //! Expressions: the names that they use, and the term of their value.
 
 use super::Parser;
-use super::lexer::TokenKind::*;
 use super::scopes::Local;
 use crate::go::details::{Derivation, Shape};
+use crate::go::lexer::TokenKind::*;
 use crate::go::qualified_name;
 use crate::term::{ReferenceKind, Term, TermIndex};
 

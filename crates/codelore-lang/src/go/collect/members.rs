@@ -3,10 +3,10 @@
 //! In a declared type, field or package-level variable they are definitions. Elsewhere, as in a
 //! test's table of cases, they make a record that only this file can use.
 
-use super::lexer::TokenKind::*;
 use super::{Context, Parser};
 use crate::facts::Kind;
 use crate::go::details::{Mark, Piece, Shape};
+use crate::go::lexer::TokenKind::*;
 use crate::term::TermIndex;
 
 impl Parser<'_, '_> {

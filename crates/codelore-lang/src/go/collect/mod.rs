@@ -6,7 +6,6 @@ mod comments;
 mod cursor;
 mod declarations;
 mod expressions;
-mod lexer;
 mod members;
 mod scopes;
 mod signatures;
@@ -16,16 +15,17 @@ mod types;
 use rustc_hash::FxHashMap;
 
 use super::details::{Derivation, Details, Piece, Shape};
+use super::lexer::{self, Token};
 use crate::builder::FactsBuilder;
 use crate::facts::{DefinitionIndex, Name};
 use crate::term::{ReferenceKind, Scope, Space, Term, TermIndex};
 use comments::Comments;
-use lexer::Token;
 use scopes::Scopes;
 
 pub(super) fn collect(path: &str, facts: &mut FactsBuilder<'_>) {
     let source = facts.source();
-    let (tokens, spans) = lexer::tokenize(facts);
+    let (tokens, spans) =
+        lexer::tokenize(facts.source(), |offset, message| facts.problem(offset, message));
     let mut parser = Parser {
         source,
         facts,

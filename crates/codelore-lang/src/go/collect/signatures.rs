@@ -2,11 +2,11 @@
 
 use smallvec::SmallVec;
 
-use super::lexer::TokenKind::*;
 use super::scopes::Local;
 use super::{Context, Parser};
 use crate::facts::{DefinitionIndex, Kind};
 use crate::go::details::{Mark, Piece, Run, Shape};
+use crate::go::lexer::TokenKind::*;
 use crate::term::{ReferenceKind, Term, TermIndex};
 
 type Values = SmallVec<[TermIndex; 4]>;

@@ -3,9 +3,9 @@
 use smallvec::SmallVec;
 
 use super::expressions::Operand;
-use super::lexer::TokenKind::*;
 use super::scopes::Local;
 use super::{Context, Parser};
+use crate::go::lexer::TokenKind::*;
 use crate::term::TermIndex;
 
 /// The head of a type switch: `name := subject.(type)`.

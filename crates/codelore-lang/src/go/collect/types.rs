@@ -3,9 +3,9 @@
 use smallvec::SmallVec;
 
 use super::Parser;
-use super::lexer::TokenKind::*;
 use super::scopes::Local;
 use crate::go::details::{Derivation, Mark, Piece, Shape};
+use crate::go::lexer::TokenKind::*;
 use crate::term::{ReferenceKind, Term, TermIndex};
 
 /// A longer spelling is not kept, so a method that has one implements nothing.

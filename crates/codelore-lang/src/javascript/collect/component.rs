@@ -2,7 +2,6 @@
 
 use std::ops::Range;
 
-use oxc_span::SourceType;
 use rustc_hash::FxHashSet;
 
 use super::drafts::Shape;
@@ -16,7 +15,7 @@ use crate::term::{ReferenceKind, Space};
 
 pub(super) struct Component<'a> {
     source: &'a str,
-    markup: Markup<'a>,
+    pub(super) markup: Markup<'a>,
     is_vue: bool,
     /// The name of each tag as a script would spell it, which for `seat-map` is `SeatMap`.
     tag_names: Vec<String>,
@@ -24,32 +23,14 @@ pub(super) struct Component<'a> {
 
 impl<'a> Component<'a> {
     pub(super) fn new(path: &str, source: &'a str) -> Option<Component<'a>> {
-        let (is_vue, opener) = match paths::extension(path)? {
-            "vue" => (true, "{{"),
-            "svelte" => (false, "{"),
-            _ => return None,
-        };
-        let markup = Markup::new(source, Some(opener));
+        let markup = Markup::of_component(path, source)?;
+        let is_vue = paths::extension(path) == Some("vue");
         let spelling = |tag: &Tag<'_>| match is_vue && tag.name.contains('-') {
             true => tag.name.split('-').map(capitalized).collect(),
             false => tag.name.to_owned(),
         };
         let tag_names = markup.tags.iter().map(spelling).collect();
         Some(Component { source, markup, is_vue, tag_names })
-    }
-
-    pub(super) fn code(&self) -> String {
-        self.markup.code(self.source)
-    }
-
-    pub(super) fn source_type(&self) -> SourceType {
-        let mut languages = self.markup.scripts.iter().filter_map(|it| it.tag.attribute("lang"));
-        let source_type = match languages.find(|language| language.starts_with('t')) {
-            Some("tsx") => SourceType::tsx(),
-            Some(_) => SourceType::ts(),
-            None => SourceType::jsx(),
-        };
-        source_type.with_module(true)
     }
 
     /// The expressions of the template, if they see the names of the scripts.

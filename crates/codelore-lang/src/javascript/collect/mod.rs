@@ -24,7 +24,8 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use self::comments::{Comments, Doc};
 use self::component::Component;
 use self::drafts::{Binding, Draft, Drafts, ScopeId, Shape};
-use super::{Details, Form, is_declaration_file, syntax};
+use super::syntax::{self, Output};
+use super::{Details, Form};
 use crate::builder::FactsBuilder;
 use crate::facts::{Definition, DefinitionIndex, ImportIndex, Kind, Span, Visibility};
 use crate::paths;
@@ -35,10 +36,12 @@ pub(super) fn collect(path: &str, facts: &mut FactsBuilder<'_>) {
     let allocator = Allocator::default();
     let component = Component::new(path, source);
     let (code, source_type) = match &component {
-        Some(component) => (allocator.alloc_str(&component.code()), component.source_type()),
-        None => (source, source_type_of(path)),
+        Some(component) => {
+            (allocator.alloc_str(&component.markup.code(source)), component.markup.source_type())
+        }
+        None => (source, syntax::source_type_of(path)),
     };
-    let parsed = syntax::parse(&allocator, code, source_type);
+    let parsed = syntax::parse(&allocator, code, source_type, Output::Tree);
     for error in parsed.errors {
         facts.problem(error.offset as u32, error.message);
     }
@@ -52,16 +55,6 @@ pub(super) fn collect(path: &str, facts: &mut FactsBuilder<'_>) {
         collector.scan_imports(gap);
     }
     collector.finish();
-}
-
-fn source_type_of(path: &str) -> SourceType {
-    let source_type = match paths::extension(path) {
-        _ if is_declaration_file(path) => SourceType::d_ts(),
-        Some("ts" | "mts" | "cts") => SourceType::ts(),
-        Some("tsx") => SourceType::tsx(),
-        _ => SourceType::jsx(),
-    };
-    source_type.with_unambiguous(true)
 }
 
 struct Collector<'a, 'facts, 'source> {

@@ -2,8 +2,11 @@
 
 use std::ops::Range;
 
+use oxc_span::SourceType;
+
 use super::push_blank;
 use super::tokens::Tokens;
+use crate::paths;
 
 #[derive(Default)]
 pub(in crate::javascript) struct Markup<'a> {
@@ -55,6 +58,26 @@ impl<'a> Markup<'a> {
             }
         }
         reader.markup
+    }
+
+    /// The markup of a file, if it is a Vue or Svelte component.
+    pub(in crate::javascript) fn of_component(path: &str, text: &'a str) -> Option<Markup<'a>> {
+        let opener = match paths::extension(path)? {
+            "vue" => "{{",
+            "svelte" => "{",
+            _ => return None,
+        };
+        Some(Markup::new(text, Some(opener)))
+    }
+
+    pub(in crate::javascript) fn source_type(&self) -> SourceType {
+        let mut languages = self.scripts.iter().filter_map(|it| it.tag.attribute("lang"));
+        let source_type = match languages.find(|language| language.starts_with('t')) {
+            Some("tsx") => SourceType::tsx(),
+            Some(_) => SourceType::ts(),
+            None => SourceType::jsx(),
+        };
+        source_type.with_module(true)
     }
 
     /// The text with all but the code of its scripts blanked, so that it parses as one module.

@@ -13,13 +13,25 @@ use std::borrow::Cow;
 use std::ops::Range;
 use std::panic::AssertUnwindSafe;
 
-use oxc_allocator::Allocator;
+use oxc_allocator::{Allocator, ArenaVec};
 use oxc_ast::ast::Program;
-use oxc_parser::{ParseOptions, Parser, ParserReturn};
+use oxc_parser::config::TokensParserConfig;
+use oxc_parser::{ParseOptions, Parser, ParserReturn, Token};
 use oxc_span::SourceType;
+
+use super::is_declaration_file;
+use crate::paths;
+
+/// What is wanted of a parse. Listing the tokens takes time.
+#[derive(Clone, Copy)]
+pub(super) enum Output {
+    Tree,
+    TreeAndTokens,
+}
 
 pub(super) struct Parsed<'a> {
     pub(super) program: Program<'a>,
+    pub(super) tokens: ArenaVec<'a, Token>,
     /// The parts of the text that the tree leaves out.
     pub(super) gaps: Vec<Range<usize>>,
     pub(super) errors: Vec<SyntaxError>,
@@ -31,17 +43,28 @@ pub(super) struct SyntaxError {
     pub(super) message: String,
 }
 
+pub(super) fn source_type_of(path: &str) -> SourceType {
+    let source_type = match paths::extension(path) {
+        _ if is_declaration_file(path) => SourceType::d_ts(),
+        Some("ts" | "mts" | "cts") => SourceType::ts(),
+        Some("tsx") => SourceType::tsx(),
+        _ => SourceType::jsx(),
+    };
+    source_type.with_unambiguous(true)
+}
+
 pub(super) fn parse<'a>(
     allocator: &'a Allocator,
     text: &'a str,
     source_type: SourceType,
+    output: Output,
 ) -> Parsed<'a> {
     // A fault in the parser must cost one file's definitions, and not the whole run.
-    let attempt = AssertUnwindSafe(|| parse_and_repair(allocator, text, source_type));
-    std::panic::catch_unwind(attempt).unwrap_or_else(|_| Parsed {
-        program: parse_once(allocator, "", source_type).program,
-        gaps: Vec::from_iter(Some(0..text.len())),
-        errors: vec![SyntaxError { offset: 0, message: "The parser failed".to_owned() }],
+    let attempt = AssertUnwindSafe(|| parse_and_repair(allocator, text, source_type, output));
+    std::panic::catch_unwind(attempt).unwrap_or_else(|_| {
+        let ParserReturn { program, tokens, .. } = parse_once(allocator, "", source_type, output);
+        let errors = vec![SyntaxError { offset: 0, message: "The parser failed".to_owned() }];
+        Parsed { program, tokens, gaps: Vec::from_iter(Some(0..text.len())), errors }
     })
 }
 
@@ -49,16 +72,22 @@ fn parse_and_repair<'a>(
     allocator: &'a Allocator,
     text: &'a str,
     mut source_type: SourceType,
+    output: Output,
 ) -> Parsed<'a> {
     let mut draft = repair::Text::new(text);
     draft.remove_deep_nesting();
     let mut is_flow = false;
     if draft.gaps.is_empty() {
-        let parsed = parse_once(allocator, text, source_type);
+        let parsed = parse_once(allocator, text, source_type, output);
         is_flow = parsed.is_flow_language;
         if !parsed.panicked && !is_flow {
             let errors = errors_of(&parsed).collect();
-            return Parsed { program: parsed.program, gaps: Vec::new(), errors };
+            return Parsed {
+                program: parsed.program,
+                tokens: parsed.tokens,
+                gaps: Vec::new(),
+                errors,
+            };
         }
     }
     if source_type.is_javascript() {
@@ -82,13 +111,15 @@ fn parse_and_repair<'a>(
         Cow::Borrowed(text) => text,
         Cow::Owned(text) => allocator.alloc_str(&text),
     };
-    Parsed { program: parse_once(allocator, text, source_type).program, gaps, errors }
+    let ParserReturn { program, tokens, .. } = parse_once(allocator, text, source_type, output);
+    Parsed { program, tokens, gaps, errors }
 }
 
 fn parse_once<'a>(
     allocator: &'a Allocator,
     text: &'a str,
     source_type: SourceType,
+    output: Output,
 ) -> ParserReturn<'a> {
     let options = ParseOptions {
         allow_return_outside_function: true,
@@ -96,13 +127,17 @@ fn parse_once<'a>(
         enable_ident_hashes: false,
         ..ParseOptions::default()
     };
-    Parser::new(allocator, text, source_type).with_options(options).parse()
+    let parser = Parser::new(allocator, text, source_type).with_options(options);
+    match output {
+        Output::Tree => parser.parse(),
+        Output::TreeAndTokens => parser.with_config(TokensParserConfig).parse(),
+    }
 }
 
 /// The error at which the parser gives up.
 fn fatal_error(text: &str, source_type: SourceType) -> Option<SyntaxError> {
     let allocator = Allocator::default();
-    let parsed = parse_once(&allocator, text, source_type);
+    let parsed = parse_once(&allocator, text, source_type, Output::Tree);
     if !parsed.panicked {
         return None;
     }

@@ -11,8 +11,6 @@ mod expressions;
 mod imports;
 mod lowering;
 mod nodes;
-mod parse;
-mod repair;
 mod scopes;
 mod search_path;
 mod setup_script;
@@ -34,8 +32,10 @@ use crate::paths;
 use crate::term::ReferenceKind;
 
 pub(super) fn collect(path: &str, facts: &mut FactsBuilder<'_>) {
-    let Some(module) = parse::parse(facts) else { return };
     let source = facts.source();
+    let report = |offset, message| facts.problem(offset, message);
+    let Some((parsed, _)) = super::syntax::parse(source, report) else { return };
+    let module = parsed.into_syntax();
     if let Some(doc) = text::docstring(&module.body).filter(|doc| !text::is_licence(doc.of(source)))
     {
         facts.set_doc(doc);

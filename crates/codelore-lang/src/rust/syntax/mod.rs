@@ -34,6 +34,12 @@ pub(super) fn parse(source: &str) -> Parsed<'_> {
     parsed
 }
 
+/// Whether a text holds more than white space and comments.
+pub(super) fn has_code(text: &str) -> bool {
+    let lexed = tokens::lex(text);
+    !lexed.tokens.is_empty() || lexed.unterminated.is_some()
+}
+
 fn parse_tokens(
     source: &str,
     mut lexed: tokens::Lexed,

@@ -10,6 +10,8 @@ pub(in crate::rust) struct Tree {
     slots: Vec<Slot>,
     /// The offset and cause of the first syntax error.
     pub(super) error: Option<(u32, String)>,
+    /// For each syntax error, the token before it.
+    pub(in crate::rust) broken_tokens: Vec<usize>,
 }
 
 struct Slot {
@@ -74,9 +76,13 @@ impl Tree {
         let Ok(output) = std::panic::catch_unwind(|| entry.parse(input)) else {
             let error = (tokens.span(range.start).start, "the parser gave up".to_owned());
             let root = Slot { kind: SyntaxKind::ERROR, size: 1, tokens: 0..0 };
-            return Tree { slots: vec![root], error: Some(error) };
+            return Tree { slots: vec![root], error: Some(error), broken_tokens: range.collect() };
         };
-        let mut tree = Tree { slots: Vec::with_capacity(range.len() * 3 / 2), error: None };
+        let mut tree = Tree {
+            slots: Vec::with_capacity(range.len() * 3 / 2),
+            error: None,
+            broken_tokens: Vec::new(),
+        };
         let mut open = Vec::new();
         let mut position = range.start as u32;
         for step in output.iter() {
@@ -90,9 +96,12 @@ impl Tree {
                     tree.slots.push(Slot { kind, size: 1, tokens: position..position });
                     continue;
                 }
+                Step::Error { msg: ANONYMOUS_PARAMETER } => continue,
                 Step::Error { msg } => {
-                    if tree.error.is_none() && msg != ANONYMOUS_PARAMETER {
-                        let offset = tokens.span(position.saturating_sub(1) as usize).start;
+                    let before = position.saturating_sub(1) as usize;
+                    tree.broken_tokens.push(before);
+                    if tree.error.is_none() {
+                        let offset = tokens.span(before).start;
                         let message = msg.lines().next().unwrap_or(msg);
                         tree.error = Some((offset, format!("syntax error: {message}")));
                     }

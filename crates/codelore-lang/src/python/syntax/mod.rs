@@ -1,11 +1,12 @@
 //! Gets a syntax tree out of any text.
 
+mod repair;
+
+use std::borrow::Cow;
+
 use ruff_python_ast::token::TokenKind;
 use ruff_python_ast::{ModModule, PySourceType};
 use ruff_python_parser::{Mode, Parsed, lexer, parse_unchecked_source};
-
-use super::repair;
-use crate::builder::FactsBuilder;
 
 /// A text up to this long gets enough stack however it nests.
 const LONGEST_UNCHECKED: usize = 96 << 10;
@@ -13,29 +14,29 @@ const LONGEST_UNCHECKED: usize = 96 << 10;
 const MOST_NESTING: usize = 20_000;
 const TOO_DEEP: &str = "the code is nested too deeply to be read";
 
-/// The tree of the file, in which everything has its true offset even if the text was mended.
-pub(super) fn parse(facts: &mut FactsBuilder<'_>) -> Option<ModModule> {
-    let source = facts.source();
-    let mut text = source;
-    let shallow;
+/// The tree of the file, and the text that it is of. If that was mended, every offset is still true.
+pub(super) fn parse(
+    source: &str,
+    mut report: impl FnMut(u32, String),
+) -> Option<(Parsed<ModModule>, Cow<'_, str>)> {
+    let mut text = Cow::Borrowed(source);
     if nests_too_deeply(source) {
-        let first_removed;
-        (shallow, first_removed) = repair::without_statements(source, nests_too_deeply);
-        facts.problem(first_removed as u32, TOO_DEEP);
-        text = &shallow;
-        if nests_too_deeply(text) {
+        let (shallow, first_removed) = repair::without_statements(source, nests_too_deeply);
+        report(first_removed as u32, TOO_DEEP.to_owned());
+        text = Cow::Owned(shallow);
+        if nests_too_deeply(&text) {
             return None;
         }
     }
-    let parsed = parse_text(text);
+    let parsed = parse_text(&text);
     let Some(error) = parsed.errors().iter().min_by_key(|error| error.location.start()) else {
-        return Some(parsed.into_syntax());
+        return Some((parsed, text));
     };
     // What follows the first error is mostly its echo.
-    facts.problem(error.location.start().into(), format!("syntax error: {}", error.error));
-    let mended = repair::mend(text);
+    report(error.location.start().into(), format!("syntax error: {}", error.error));
+    let mended = repair::mend(&text);
     let is_worth_trying = mended != text && !nests_too_deeply(&mended);
-    Some(if is_worth_trying { parse_text(&mended) } else { parsed }.into_syntax())
+    Some(if is_worth_trying { (parse_text(&mended), Cow::Owned(mended)) } else { (parsed, text) })
 }
 
 fn parse_text(text: &str) -> Parsed<ModModule> {

@@ -2,7 +2,6 @@
 
 use logos::{Lexer, Logos};
 
-use crate::builder::FactsBuilder;
 use crate::facts::Span;
 
 /// Text of any length is taken by a callback or by a loop in one state, as the generated code
@@ -189,8 +188,7 @@ impl Token {
 }
 
 /// The tokens, which end with [`TokenKind::End`], and the comments.
-pub(super) fn tokenize(facts: &mut FactsBuilder<'_>) -> (Vec<Token>, Vec<Span>) {
-    let source = facts.source();
+pub(super) fn tokenize(source: &str, mut report: impl FnMut(u32, &str)) -> (Vec<Token>, Vec<Span>) {
     let mut tokens: Vec<Token> = Vec::with_capacity(source.len() / 4);
     let mut comments = Vec::new();
     let mut lexer = TokenKind::lexer(source.as_bytes());
@@ -204,15 +202,15 @@ pub(super) fn tokenize(facts: &mut FactsBuilder<'_>) -> (Vec<Token>, Vec<Span>) 
                     end_line(&mut tokens);
                 }
             }
-            Ok(TokenKind::ConflictMarker) => facts.problem(start, "merge conflict marker"),
+            Ok(TokenKind::ConflictMarker) => report(start, "merge conflict marker"),
             Ok(kind) => tokens.push(Token::new(kind, start, end)),
             Err(()) => match lexer.slice() {
                 [b'"' | b'\'' | b'`', ..] => {
-                    facts.problem(start, "this string is never closed");
+                    report(start, "this string is never closed");
                     tokens.push(Token::new(TokenKind::Quoted, start, end));
                 }
-                [b'/', ..] => facts.problem(start, "this comment is never closed"),
-                _ => facts.problem(start, "unexpected character"),
+                [b'/', ..] => report(start, "this comment is never closed"),
+                _ => report(start, "unexpected character"),
             },
         }
     }
