@@ -41,7 +41,7 @@ fn source(paths: [&str; 3], text: &str) {
                 assert!(text.get(span.start as usize..span.end as usize).is_some(), "{span:?}");
             }
             assert!(it.lines[0] <= it.lines[1] && it.lines[1] <= facts.line_count.max(1));
-            language.signature_fingerprint(text, it);
+            language.fingerprint(text, it.signature, it.doc);
             ids.push(facts.local_id(index));
         }
         ids.sort();

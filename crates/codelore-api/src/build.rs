@@ -3,10 +3,11 @@
 use codelore_wiki::{BuildOptions, Outcome};
 use serde::Serialize;
 
+use crate::analyze::unread_languages;
 use crate::deletion::deleted_lines;
 use crate::error::from_wiki;
 use crate::rank::top_files;
-use crate::{Codelore, DeletedLine, Error};
+use crate::{Codelore, DeletedLine, Error, UnreadLanguage};
 
 /// How to build.
 #[derive(Clone, Copy, Debug, Default)]
@@ -16,6 +17,8 @@ pub struct BuildQuery(pub(crate) BuildOptions);
 #[derive(Clone, Debug, PartialEq, Serialize)]
 #[non_exhaustive]
 pub struct Build {
+    /// The code that is in no language that codelore reads, by language.
+    pub unread_languages: Vec<UnreadLanguage>,
     /// How many source files were mapped.
     pub files: usize,
     /// How many edges there are between them.
@@ -117,6 +120,7 @@ impl Codelore {
             });
             let top_file = top_files(evidence.repo, evidence.importance, &[], 1).pop();
             Ok(Build {
+                unread_languages: unread_languages(evidence.repo),
                 files: evidence.repo.source_count(),
                 edges: evidence.repo.edges().len(),
                 domains: top_level

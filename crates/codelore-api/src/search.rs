@@ -89,8 +89,10 @@ impl Codelore {
             let page = repo.file_at(&hit.path).is_none().then(|| wiki.anchored_page(&hit.path));
             let passages =
                 page.and_then(|it| it.ok()?).map(|it| it.article.passages).unwrap_or_default();
-            let passage = passages.iter().rfind(|it| it.line <= hit.line as usize);
-            passage.is_some_and(|it| judge.is_stale(it))
+            let line = hit.line as usize;
+            let mut there =
+                passages.iter().filter(|it| (it.extent[0]..=it.extent[1]).contains(&line));
+            there.any(|passage| judge.is_stale(passage))
         };
         let hits = found.hits.into_iter().map(|hit| Hit {
             stale: is_stale(&hit),

@@ -90,7 +90,7 @@ impl Codelore {
     }
 
     /// Returns when git is in the middle of nothing.
-    pub fn wait_for_git(&self) {
+    fn wait_for_git(&self) {
         let mut pauses = 0;
         while let Some(operation) = git::operation_in_progress(self.root()) {
             // A `git status` holds the index for a moment too.

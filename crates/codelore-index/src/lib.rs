@@ -21,7 +21,7 @@ use std::path::PathBuf;
 
 pub use cache::default_cache_folder;
 pub use indexer::{Indexer, Progress};
-pub use repo::{File, FileMap, Repo, Skipped, Source};
+pub use repo::{EXPORT_SEAL, File, FileMap, Repo, Skipped, Source};
 pub use role::Role;
 pub use sight::Unseen;
 pub use survey::Survey;

@@ -216,7 +216,7 @@ impl FileMap {
         self.cache.trouble()
     }
 
-    /// A file's decoded text, or nothing if it is no text. For a source file it is the very text
+    /// A file's decoded text, or nothing if it is no text or one that we exported. For a source file it is the very text
     /// that the spans of its facts refer to.
     pub fn text(&self, file: FileId) -> Result<Option<String>, Error> {
         let read = || source::read_bytes(&self.root.join(self.path(file))).ok();
@@ -225,7 +225,8 @@ impl FileMap {
             Some(source) if bytes.as_deref().map(xxh3_128) != Some(source.hash) => {
                 Err(Error::Changed { path: self.path(file).to_owned() })
             }
-            _ => Ok(bytes.and_then(decode)),
+            Some(_) => Ok(bytes.and_then(decode)),
+            None => Ok(bytes.and_then(decode).filter(|text| !is_export(text))),
         }
     }
 
@@ -242,6 +243,13 @@ impl FileMap {
             value
         })
     }
+}
+
+/// Starts the last line of a text export. It is a comment in Markdown and in XML alike.
+pub const EXPORT_SEAL: &str = "<!-- codelore-export sum:";
+
+fn is_export(text: &str) -> bool {
+    text.trim_end().rsplit('\n').next().is_some_and(|last| last.starts_with(EXPORT_SEAL))
 }
 
 /// A [`FileMap`] with every file's facts and the symbol graph.

@@ -25,13 +25,32 @@ pub enum Basis {
     /// It exists.
     Presence,
     /// A part of it has this hash. A person may leave the hash out, for `drift --accept` to add.
-    Hash(Part, Option<Fingerprint>),
+    Hash(Part, Option<Hash>),
     /// The named file uses it.
     UsedBy(String),
     /// It imports the named outside package.
     Imports(String),
     /// One that a later version wrote, as it is stored.
     Other(String),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Hash {
+    pub version: Version,
+    pub value: Fingerprint,
+}
+
+/// How a hash was made. Only the newest is written.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Version {
+    /// From a guess at the tokens.
+    First = 1,
+    /// From what the parsers know.
+    Second = 2,
+}
+
+impl Version {
+    pub const NEWEST: Version = Version::Second;
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -47,7 +66,7 @@ pub enum Part {
 }
 
 const PARTS: [(Part, &str); 4] =
-    [(Part::Signature, "s1"), (Part::Body, "b1"), (Part::Doc, "d1"), (Part::Text, "t1")];
+    [(Part::Signature, "s"), (Part::Body, "b"), (Part::Doc, "d"), (Part::Text, "t")];
 
 impl Anchor {
     /// Reads what follows `code:`. Any text is an anchor, and one with no basis asks for presence.
@@ -56,16 +75,25 @@ impl Anchor {
         let stored = stored.split('(').next().unwrap_or_default();
         let (target, basis) = stored.rsplit_once('@').unwrap_or((stored, "p1"));
         let (kind, value) = basis.split_once(':').unwrap_or((basis, ""));
-        let part = PARTS.iter().find(|it| it.1 == kind).map(|it| it.0);
+        let letter = kind.trim_end_matches(|it: char| it.is_ascii_digit());
+        let version = match &kind[letter.len()..] {
+            "1" => Some(Version::First),
+            "2" => Some(Version::Second),
+            _ => None,
+        };
+        // With no hash there is no version either, whatever digit was typed.
+        let part =
+            PARTS.iter().find(|it| it.1 == letter && (version.is_some() || value.is_empty()));
         match (kind, part, target.split_once(',')) {
-            (_, Some(part), _) => {
-                let hash = u32::from_str_radix(value, 16).ok().map(Fingerprint);
+            (_, Some(&(part, _)), _) => {
+                let value = u32::from_str_radix(value, 16).ok().map(Fingerprint);
+                let hash = version.zip(value).map(|(version, value)| Hash { version, value });
                 Target::parse(target).anchor(Basis::Hash(part, hash))
             }
             ("u1", _, Some((user, used))) => {
                 Target::parse(used).anchor(Basis::UsedBy(unescape(user)))
             }
-            ("p1", ..) => Target::parse(target).anchor(Basis::Presence),
+            _ if letter == "p" && value.is_empty() => Target::parse(target).anchor(Basis::Presence),
             ("x1", ..) => Target::parse(target).anchor(Basis::Imports(unescape(value))),
             _ => Target::parse(target).anchor(Basis::Other(basis.to_owned())),
         }
@@ -94,8 +122,9 @@ impl Anchor {
             Basis::Presence => format!("{target}@p1"),
             Basis::Hash(part, hash) => {
                 let kind = PARTS.iter().find(|it| it.0 == *part).map_or("", |it| it.1);
-                let hash = hash.map(|hash| format!(":{hash}")).unwrap_or_default();
-                format!("{target}@{kind}{hash}")
+                let version = hash.map_or(Version::NEWEST, |hash| hash.version) as u8;
+                let value = hash.map(|hash| format!(":{}", hash.value)).unwrap_or_default();
+                format!("{target}@{kind}{version}{value}")
             }
             Basis::UsedBy(user) => format!("{},{target}@u1", escape(user)),
             Basis::Imports(package) => format!("{target}@x1:{}", escape(package)),
@@ -113,8 +142,9 @@ impl Target {
         Anchor { target: self, basis }
     }
 
-    pub fn hashed(self, part: Part, hash: Fingerprint) -> Anchor {
-        self.anchor(Basis::Hash(part, Some(hash)))
+    /// With a hash of the newest version.
+    pub fn hashed(self, part: Part, value: Fingerprint) -> Anchor {
+        self.anchor(Basis::Hash(part, Some(Hash { version: Version::NEWEST, value })))
     }
 
     fn parse(stored: &str) -> Target {
@@ -150,7 +180,10 @@ mod tests {
         assert_eq!(Anchor::parse("a.py#f").stored(), "a.py#f@p1");
         assert_eq!(Anchor::parse("a.py#f@b1").basis, Basis::Hash(Part::Body, None));
         assert_eq!(Anchor::parse("a.py#f@b1:9f2c41d0(inferred)").stored(), "a.py#f@b1:9f2c41d0");
-        assert_eq!(Anchor::parse("a.py#f@b2:1").stored(), "a.py#f@b2:1");
+        assert_eq!(Anchor::parse("a.py#f@b3:1").stored(), "a.py#f@b3:1");
+        for typed in ["a.py#f@b1", "a.py#f@b7", "a.py#f@b"] {
+            assert_eq!(Anchor::parse(typed).stored(), "a.py#f@b2");
+        }
     }
 
     proptest! {
@@ -159,7 +192,7 @@ mod tests {
         #[test]
         fn an_anchor_is_read_back(names in prop::array::uniform3("[-a é%#@,():0-9]{0,8}"), hash: u32) {
             let [path, symbol, other] = names;
-            let hashed = Basis::Hash(Part::Body, Some(Fingerprint(hash)));
+            let hashed = Basis::Hash(Part::Body, Some(Hash { version: Version::NEWEST, value: Fingerprint(hash) }));
             for basis in [Basis::Presence, hashed, Basis::UsedBy(other.clone()), Basis::Imports(other)] {
                 let anchor = Target { path: path.clone(), symbol: Some(symbol.clone()) }.anchor(basis);
                 prop_assert_eq!(Anchor::parse(&anchor.stored()), anchor);

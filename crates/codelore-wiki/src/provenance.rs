@@ -130,7 +130,7 @@ mod tests {
             target.hashed(Part::Signature, codelore_lang::Fingerprint(0x9f2c_41d0)),
             Target::file("b.py").anchor(Basis::UsedBy("a.py".into())),
         ];
-        expect_test::expect!["code:a%20b/c-%2Dd.py#Cart.add~int%2Cstr@s1:9f2c41d0 code:a.py,b.py@u1 by:build id:1f sum:bc8acf"].assert_eq(&fields(&anchors, "1f", "Prices include tax."));
+        expect_test::expect!["code:a%20b/c-%2Dd.py#Cart.add~int%2Cstr@s2:9f2c41d0 code:a.py,b.py@u1 by:build id:1f sum:bc8acf"].assert_eq(&fields(&anchors, "1f", "Prices include tax."));
     }
 
     #[test]

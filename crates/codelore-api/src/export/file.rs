@@ -3,14 +3,13 @@
 use std::fs;
 use std::path::Path;
 
+use codelore_index::EXPORT_SEAL;
 use codelore_lang::Language;
 use xxhash_rust::xxh3::xxh3_64;
 
 use super::unwritable;
 use crate::{Error, ErrorKind};
 
-/// Starts the last line of a text export. It is a comment in Markdown and in XML alike.
-const SEAL: &str = "<!-- codelore-export sum:";
 /// A larger file is not read to see whether it is an export.
 const LARGEST_EXPORT: u64 = 1 << 30;
 
@@ -22,7 +21,7 @@ pub(super) fn sealed(text: &str) -> String {
 /// Git and editors change line ends and add a byte order mark, which is no edit.
 fn seal_of(text: &str) -> String {
     let text = text.trim_start_matches('\u{feff}').trim_end().replace("\r\n", "\n");
-    format!("{SEAL}{:016x} -->", xxh3_64(text.as_bytes()))
+    format!("{EXPORT_SEAL}{:016x} -->", xxh3_64(text.as_bytes()))
 }
 
 pub(super) fn save(root: &Path, out: &Path, text: &str, force: bool) -> Result<(), Error> {
@@ -54,7 +53,7 @@ fn objection(out: &Path, new: &str) -> Option<&'static str> {
     if old.trim().is_empty() || seal_of(&old) == seal_of(new) {
         return None;
     }
-    match old.rfind(SEAL).map(|at| old.split_at(at)) {
+    match old.rfind(EXPORT_SEAL).map(|at| old.split_at(at)) {
         Some((text, seal)) if seal.trim_end() == seal_of(text) => None,
         Some(_) => Some("was edited after its export"),
         None => Some("is not from an export"),

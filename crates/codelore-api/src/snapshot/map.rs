@@ -1,5 +1,6 @@
 //! One level of the map: the domains, the inside of one, or the neighbours of a file.
 
+use std::cmp::Ordering;
 use std::collections::{BTreeMap, HashMap};
 
 use codelore_context::domains::DomainId;
@@ -50,9 +51,9 @@ pub struct MapNode {
     pub name: String,
     /// A file's, from 0 to 1. For a domain it is the Euclidean norm of its ten best files'.
     pub importance: f64,
-    /// How many source files it stands for.
+    /// How many files of code it stands for, read or not.
     pub files: usize,
-    /// How many lines those have.
+    /// How many lines those have that are read.
     pub lines: u64,
     /// Whether any of them is the project's own code, and no test, example or generated file.
     pub is_main: bool,
@@ -92,8 +93,16 @@ impl Snapshot {
         let groups = focus.map_or_else(|| self.inside(domain), |node| self.around(node));
         let mut nodes: Vec<_> =
             groups.into_iter().map(|it| (self.node(&it, cycle_of), it.1)).collect();
-        nodes[usize::from(focus.is_some())..].sort_by(|(a, _), (b, _)| {
-            b.is_main.cmp(&a.is_main).then(b.importance.total_cmp(&a.importance))
+        // What is not read has no importance, and goes by its size.
+        let unread = |(node, read): &(MapNode, Vec<Node>)| {
+            (node.files - read.len()).saturating_sub(read.len())
+        };
+        let is_mostly_unread = self.domains.unread.len() > self.repo.source_count();
+        nodes[usize::from(focus.is_some())..].sort_by(|first, second| {
+            let (a, b) = (&first.0, &second.0);
+            let by_size =
+                if is_mostly_unread { unread(second).cmp(&unread(first)) } else { Ordering::Equal };
+            b.is_main.cmp(&a.is_main).then(by_size).then(b.importance.total_cmp(&a.importance))
         });
         let mut edges = self.edges(&nodes, cycle_of);
         edges.retain(|edge| focus.is_none() || edge.from == 0 || edge.to == 0);
@@ -162,6 +171,7 @@ impl Snapshot {
         let mut squares: Vec<f64> =
             files.iter().map(|&node| self.importance[node as usize].powi(2)).collect();
         squares.sort_by(|a, b| b.total_cmp(a));
+        let unread = domain.map_or(0, |domain| self.domains.unread_members(domain).count());
         MapNode {
             kind: if domain.is_some() { "domain" } else { "file" },
             name: match domain {
@@ -169,9 +179,9 @@ impl Snapshot {
                 None => self.evidence().path(files[0]).to_owned(),
             },
             importance: (squares.iter().take(10).sum::<f64>().sqrt() * 1e4).round() / 1e4,
-            files: files.len(),
+            files: files.len() + unread,
             lines: sources.map(|source| u64::from(source.line_count)).sum(),
-            is_main: files.iter().any(|&node| self.is_main(node)),
+            is_main: unread > 0 || files.iter().any(|&node| self.is_main(node)),
             files_in_cycles: files.iter().filter(|node| cycle_of.contains_key(node)).count(),
         }
     }

@@ -105,8 +105,15 @@ impl Reader<'_> {
         for passage in
             shown.passages.iter().filter(|it| !matches!(it.kind, Kind::FrontMatter | Kind::Comment))
         {
-            let at = article.passages.binary_search_by_key(&passage.line, |it| it.line);
-            let original = at.map_or(passage, |index| &article.passages[index]);
+            // Masking keeps every line in its place, and several sentences may share one.
+            let on_line = |article: &'_ Article| {
+                article.passages.partition_point(|it| it.line < passage.line)
+            };
+            let before = shown.passages[on_line(shown)..]
+                .iter()
+                .take_while(|it| !std::ptr::eq(*it, passage));
+            let original = article.passages.get(on_line(article) + before.count());
+            let original = original.filter(|it| it.line == passage.line).unwrap_or(passage);
             let line = self.line(original, &passage.text, passage.line > next_line);
             // What `build` writes around a page's purpose only says where things are.
             is_past_purpose |= line.owner == LineOwner::Build && passage.heading_level() == Some(2);
@@ -125,7 +132,11 @@ impl Reader<'_> {
             }
             is_open =
                 about.as_ref().is_some_and(|it| it.ends_with(&passage.text) && !it.ends_with('.'));
-            next_line = passage.line + passage.text.lines().count();
+            next_line = if passage.line > passage.extent[0] {
+                passage.extent[1]
+            } else {
+                passage.extent[1] + 1
+            };
             lines.push(line);
         }
         let about = shown

@@ -1,9 +1,11 @@
 //! Writing specs from the code.
 
 use codelore_spec::generate::{self, Fate, Options, StageReport};
+use codelore_wiki::deletion::Deletion;
 use serde::Serialize;
 
 use super::from_spec;
+use crate::deletion::{DeletedLine, deleted_lines};
 use crate::{Codelore, Error, RunSummary};
 
 /// Which specs to write.
@@ -21,6 +23,8 @@ pub struct SpecPlan {
     pub stages: Vec<SpecStage>,
     /// The source files that no stage sees, for [`Codelore::verify_specs`].
     pub held_out: Vec<String>,
+    /// The requirements that are taken out. Ahead of a run, these are those whose code is gone.
+    pub deleted: Vec<DeletedLine>,
 }
 
 /// One stage of generation.
@@ -167,11 +171,11 @@ impl Codelore {
             edited: it.is_edited,
         });
         Ok(Specs {
-            plan: plan(report.stages, report.held_out),
+            removed: report.deleted.len(),
+            plan: plan(report.stages, report.held_out, report.deleted),
             specs: specs.collect(),
             written: report.written,
             repaired: report.repaired,
-            removed: report.removed,
             dropped: dropped.collect(),
             stale: stale.collect(),
             run,
@@ -184,17 +188,17 @@ impl Codelore {
         let client = self.resuming(self.planning_client()?, &query.task(), query.force);
         self.with_project(|project| {
             let report = generate::plan(project, &client, query.options()).map_err(from_spec)?;
-            Ok(plan(report.stages, report.held_out))
+            Ok(plan(report.stages, report.held_out, report.deleted))
         })
     }
 }
 
-fn plan(stages: Vec<StageReport>, held_out: Vec<String>) -> SpecPlan {
+fn plan(stages: Vec<StageReport>, held_out: Vec<String>, deleted: Vec<Deletion>) -> SpecPlan {
     let stages = stages.into_iter().map(|StageReport { stage, files, calls, tokens }| SpecStage {
         name: stage.name().to_owned(),
         files,
         calls,
         tokens,
     });
-    SpecPlan { stages: stages.collect(), held_out }
+    SpecPlan { stages: stages.collect(), held_out, deleted: deleted_lines(deleted) }
 }

@@ -140,9 +140,13 @@ fn compare_versions(
             let mut is_same = before.remove(&id).is_some_and(|(_, old)| old == own);
             if definition.is_none() {
                 // The top level is compared by its tokens, as it holds the comments between things.
+                // Cut loose, those statements may not parse, and then only their tokens can be told.
                 let hash = |text: &str| {
-                    repo.source(file).map(|it| {
-                        it.language.fingerprint(text, Span::new(0, text.len() as u32), None)
+                    repo.source(file).map(|source| {
+                        let language = source.language;
+                        let tokens =
+                            language.fingerprint(text, Span::new(0, text.len() as u32), None);
+                        (tokens, language.canonical(repo.path(file), text).of_file())
                     })
                 };
                 let old_top = top_level(&old_facts, old_text);

@@ -4,12 +4,12 @@ mod remote;
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
-use std::process::{Command, Stdio};
 
 use codelore_text::decode;
 
 use self::remote::Remote;
 use crate::Repo;
+use crate::git::{self, program::Git};
 
 /// Well within every system's limit on the length of a command.
 const BLOBS_IN_A_COMMAND: usize = 100;
@@ -28,7 +28,7 @@ struct Checkout {
     /// From the repository's top down to the folder, if that is a root inside it.
     prefix: String,
     /// The commit's files below the folder, each with its id and its size.
-    blobs: BTreeMap<String, (String, usize)>,
+    blobs: BTreeMap<String, String>,
 }
 
 impl Permalinks {
@@ -80,11 +80,9 @@ impl Permalinks {
 
 impl Checkout {
     fn open(folder: &Path) -> Option<Checkout> {
-        let text = |arguments: &[&str]| {
-            Some(
-                String::from_utf8_lossy(&git(folder, arguments)?).trim_end_matches('\n').to_owned(),
-            )
-        };
+        let place = git::Checkout::around(folder)?;
+        let git = Git::open(folder, &place).ok()?;
+        let text = |arguments: &[&str]| git.answer(arguments);
         let setting = |key: String| text(&["config", "--get", &key]);
         let branch = text(&["symbolic-ref", "--short", "HEAD"]);
         let tracked = branch.and_then(|branch| setting(format!("branch.{branch}.remote")));
@@ -106,13 +104,11 @@ impl Checkout {
             true => text(&["rev-parse", "--verify", "HEAD"])?,
             false => text(&[&["rev-list", "-1"], &pushed[..], &["--"]].concat())?,
         };
-        let listing = text(&["ls-tree", "-r", "-z", "--long", &commit])?;
+        let listing = text(&["ls-tree", "-r", "-z", &commit])?;
         let blobs = listing.split('\0').filter_map(|entry| {
             let (fields, path) = entry.split_once('\t')?;
-            let [_, _, id, size] = fields.split_whitespace().collect::<Vec<_>>()[..] else {
-                return None;
-            };
-            Some((path.to_owned(), (id.to_owned(), size.parse().ok()?)))
+            let [_, "blob", id] = fields.split(' ').collect::<Vec<_>>()[..] else { return None };
+            Some((path.to_owned(), id.to_owned()))
         });
         let prefix = text(&["rev-parse", "--show-prefix"])?;
         Some(Checkout { remote, commit, prefix, blobs: blobs.collect() })
@@ -124,20 +120,13 @@ impl Checkout {
 fn compare(
     repo: &Repo,
     folder: &Path,
-    files: &[(&str, (String, usize))],
+    files: &[(&str, String)],
 ) -> Option<Vec<(String, Vec<bool>)>> {
-    // Git shows a blob once, however often it is named.
-    let sizes: BTreeMap<&str, usize> =
-        files.iter().map(|(_, (id, size))| (id.as_str(), *size)).collect();
-    let arguments: Vec<&str> =
-        ["show", "--no-textconv"].into_iter().chain(sizes.keys().copied()).collect();
-    let output = git(folder, &arguments)?;
-    let (mut rest, mut texts) = (&output[..], BTreeMap::new());
-    for (id, size) in sizes {
-        texts.insert(id, decode(rest.split_off(..size)?.to_vec()).unwrap_or_default());
-    }
-    let compared = files.iter().filter_map(|(path, (id, _))| {
-        let (old, now) = (texts.get(id.as_str())?, repo.text(repo.file_at(path)?).ok()??);
+    let place = git::Checkout::around(folder)?;
+    let blobs =
+        Git::open(folder, &place).ok()?.blobs(files.iter().map(|(_, id)| id.as_str())).ok()?;
+    let compared = files.iter().zip(blobs).filter_map(|((path, _), blob)| {
+        let (old, now) = (decode(blob).unwrap_or_default(), repo.text(repo.file_at(path)?).ok()??);
         Some((
             (*path).to_owned(),
             old.lines().zip(now.lines()).map(|(old, now)| old == now).collect(),
@@ -149,15 +138,4 @@ fn compare(
 /// The folders that hold `path`, the nearest first. A folder holds itself.
 fn above(path: &str) -> impl Iterator<Item = &str> {
     path.rmatch_indices('/').map(|(at, _)| &path[..=at]).chain([""])
-}
-
-/// For commands that read only settings, references and objects, and so run no filter or monitor.
-fn git(folder: &Path, arguments: &[&str]) -> Option<Vec<u8>> {
-    let mut command = Command::new("git");
-    command.arg("-C").arg(folder).args(["-c", "core.fsmonitor=false"]).args(arguments);
-    command.envs([("GIT_NO_LAZY_FETCH", "1"), ("GIT_ALLOW_PROTOCOL", "")]);
-    // In a hook, these would make every folder the same repository.
-    command.env_remove("GIT_DIR").env_remove("GIT_WORK_TREE").env_remove("GIT_INDEX_FILE");
-    let output = command.stdin(Stdio::null()).output().ok()?;
-    output.status.success().then_some(output.stdout)
 }

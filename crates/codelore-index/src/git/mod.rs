@@ -3,7 +3,7 @@
 mod changes;
 mod checkout;
 mod operation;
-mod program;
+pub(crate) mod program;
 mod tracked;
 
 use std::path::PathBuf;

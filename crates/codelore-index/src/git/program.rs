@@ -18,7 +18,7 @@ const REPOSITORY_VARIABLES: &[&str] = &[
 ];
 
 /// Git in one folder of a checkout.
-pub(super) struct Git<'a> {
+pub(crate) struct Git<'a> {
     pub(super) folder: PathBuf,
     checkout: &'a Checkout,
     /// Settings that name a program to run.
@@ -26,7 +26,7 @@ pub(super) struct Git<'a> {
 }
 
 impl<'a> Git<'a> {
-    pub(super) fn open(folder: &Path, checkout: &'a Checkout) -> Result<Git<'a>, Error> {
+    pub(crate) fn open(folder: &Path, checkout: &'a Checkout) -> Result<Git<'a>, Error> {
         let switched_off = vec!["core.fsmonitor".to_owned()];
         let mut git = Git { folder: folder.components().collect(), checkout, switched_off };
         git.run(&["rev-parse", "--git-dir"], b"")?;
@@ -43,17 +43,17 @@ impl<'a> Git<'a> {
     }
 
     /// The one line that a command prints, or none if it fails.
-    pub(super) fn answer(&self, arguments: &[&str]) -> Option<String> {
+    pub(crate) fn answer(&self, arguments: &[&str]) -> Option<String> {
         Some(String::from_utf8_lossy(&self.run(arguments, b"").ok()?).trim().to_owned())
     }
 
     /// The fields that a command prints with `-z`.
-    pub(super) fn fields(&self, arguments: &[&str]) -> Result<Vec<String>, Error> {
+    pub(crate) fn fields(&self, arguments: &[&str]) -> Result<Vec<String>, Error> {
         let output = self.run(arguments, b"")?;
         Ok(String::from_utf8_lossy(&output).split_terminator('\0').map(str::to_owned).collect())
     }
 
-    pub(super) fn blobs<'id>(
+    pub(crate) fn blobs<'id>(
         &self,
         ids: impl Iterator<Item = &'id str>,
     ) -> Result<Vec<Vec<u8>>, Error> {

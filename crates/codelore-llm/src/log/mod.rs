@@ -32,9 +32,6 @@ pub struct RunLog {
 impl RunLog {
     /// The same run, written from now on to `file`, which is at `path` below `root`.
     pub fn into_file(self, command: &str, root: &Path, (file, path): (File, String)) -> RunLog {
-        // It will hold questions and replies, which other users of the machine must not read.
-        #[cfg(unix)]
-        let _ = file.set_permissions(std::os::unix::fs::PermissionsExt::from_mode(0o600));
         let (file, path) = (Some(Mutex::new(file)), Some(path));
         RunLog { command: command.to_owned(), file, path, scrubber: Scrubber::new(root), ..self }
     }

@@ -61,8 +61,10 @@ impl Record {
             });
             namesakes.next().filter(|_| namesakes.next().is_none()).map(str::to_owned)
         };
-        // A file that a filter hides has not moved.
-        let follow = |path: &String| match repo.root().join(path).exists() {
+        // A file that is out of sight has not moved.
+        let follow = |path: &String| match repo.file_at(path).is_some()
+            || repo.out_of_sight(path).is_some()
+        {
             true => path.clone(),
             false => judge.destination(path).or_else(|| by_name(path)).unwrap_or(path.clone()),
         };

@@ -3,8 +3,8 @@
 use std::collections::BTreeSet;
 
 use codelore_index::Repo;
-use codelore_lang::{FileId, Span, SymbolId};
-use codelore_wiki::anchor::{Anchor, Basis, Part, Target};
+use codelore_lang::{FileId, SymbolId};
+use codelore_wiki::anchor::{Anchor, Basis, Part, Target, Version};
 use codelore_wiki::compile::code::exhibit::Exhibit;
 use codelore_wiki::compile::code::grounds::{CodeGrounds, identifiers, looks_like_code};
 use codelore_wiki::operations::words::Words;
@@ -54,8 +54,8 @@ impl<'a> Shown<'a> {
     }
 
     pub(super) fn file_anchor(&self, file: FileId) -> Option<Anchor> {
-        let (language, text) = (self.repo().source(file)?.language, self.exhibit.code.text(file)?);
-        let hash = language.fingerprint(text, Span::new(0, text.len() as u32), None);
+        self.repo().source(file)?;
+        let hash = self.exhibit.code.hashes_of_file(file, Part::Body, Version::NEWEST).pop()?.value;
         Some(Target::file(self.repo().path(file)).hashed(Part::Body, hash))
     }
 

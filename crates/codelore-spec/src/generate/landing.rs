@@ -3,6 +3,7 @@
 use std::collections::BTreeSet;
 
 use codelore_lang::FileId;
+use codelore_wiki::deletion::{Cause, Deletion};
 use codelore_wiki::drift::State;
 
 use super::ask::Harvest;
@@ -21,9 +22,9 @@ impl Desk<'_> {
         shelf: &mut Shelf,
         report: &mut Report,
     ) {
-        let before = report.removed;
+        let before = report.deleted.len();
         for key in &work.gone {
-            report.removed += remove(shelf, key);
+            report.deleted.extend(remove(shelf, key, Cause::CodeGone));
         }
         for key in &work.moved {
             report.repaired += self.follow_move(shelf, key).map_or(0, |()| 1);
@@ -38,7 +39,7 @@ impl Desk<'_> {
                     report.repaired += mend(shelf, stale, draft).map_or(0, |()| 1)
                 }
                 (Some(stale), None) if !harvest.read.is_empty() => {
-                    report.removed += remove(shelf, &stale.key)
+                    report.deleted.extend(remove(shelf, &stale.key, Cause::Revised))
                 }
                 (Some(_), None) => {}
                 (None, _) => {
@@ -53,13 +54,13 @@ impl Desk<'_> {
         read.iter().for_each(|&file| shelf.record.note_read(work.stage, self.repo.path(file)));
         if self.options.force && !read.is_empty() {
             for key in self.superseded(shelf, work.stage, &read).difference(&fresh) {
-                report.removed += remove(shelf, key);
+                report.deleted.extend(remove(shelf, key, Cause::Revised));
             }
         }
         if work.stage == Stage::Architecture && self.options.domain.is_none() {
             self.redraw(shelf);
         }
-        if report.removed > before {
+        if report.deleted.len() > before {
             // A spec with no requirement is invalid.
             for (path, _) in shelf
                 .specs
@@ -91,7 +92,9 @@ impl Desk<'_> {
             spec.replace_part(profile);
         }
         if let Some(old) = forerunner {
-            return self.options.force.then(|| mend(shelf, &old, draft))?.map(|()| old.key);
+            return (self.options.force && self.can_judge(&old))
+                .then(|| mend(shelf, &old, draft))?
+                .map(|()| old.key);
         } else if shelf.record.written.contains(key) || shelf.was_deleted(&path) {
             return None;
         }
@@ -123,8 +126,10 @@ impl Desk<'_> {
             let file = stamp.anchors.first().and_then(|it| self.repo.file_at(&it.target.path));
             stage.is_global() || file.is_some_and(|file| read.contains(&file))
         };
-        let stamps =
-            shelf.generated().map(|it| it.2).filter(|it| it.stage == stage && was_read(it));
+        let stamps = shelf
+            .generated()
+            .map(|it| it.2)
+            .filter(|it| it.stage == stage && was_read(it) && self.can_judge(it));
         stamps.map(|stamp| stamp.key.clone()).collect()
     }
 
@@ -133,7 +138,10 @@ impl Desk<'_> {
         for spec in shelf.specs.values_mut() {
             let Some(old) = spec.part(frame::DIAGRAM) else { continue };
             let verdicts = self.judge.verdicts(old);
-            if self.options.force || verdicts.iter().any(|it| it.1.state != State::Unknown) {
+            let mildest = verdicts.iter().map(|(_, verdict)| verdict.state).min();
+            if mildest
+                .map_or(self.options.force && self.judge.gap().is_none(), |it| it != State::Unknown)
+            {
                 spec.replace_part(&frame::diagram(self));
             }
         }
@@ -147,12 +155,19 @@ fn ours<'a>(shelf: &'a mut Shelf, key: &str) -> Option<(&'a mut Spec, Requiremen
     Some((shelf.specs.get_mut(&path)?, requirement))
 }
 
-/// Gives how many were removed.
-fn remove(shelf: &mut Shelf, key: &str) -> usize {
-    let Some((spec, old)) = ours(shelf, key) else { return 0 };
+/// What taking a requirement out would delete.
+pub(super) fn deletion(shelf: &Shelf, key: &str, cause: Cause) -> Option<Deletion> {
+    let (path, requirement, _) = shelf.generated().find(|it| it.1.is_ours && it.2.key == key)?;
+    let text = requirement.statement().to_owned();
+    Some(Deletion { path: path.to_owned(), line: requirement.line, text, cause })
+}
+
+fn remove(shelf: &mut Shelf, key: &str, cause: Cause) -> Option<Deletion> {
+    let deletion = deletion(shelf, key, cause);
+    let (spec, old) = ours(shelf, key)?;
     spec.remove(&old);
     shelf.record.written.remove(key);
-    1
+    deletion
 }
 
 fn mend(shelf: &mut Shelf, stale: &Stamp, draft: &Draft) -> Option<()> {

@@ -22,6 +22,7 @@ use codelore_index::Repo;
 use codelore_lang::FileId;
 use codelore_llm::Client;
 use codelore_text::secrets;
+use codelore_wiki::deletion::{Cause, Deletion};
 use codelore_wiki::drift::{Judge, State};
 use codelore_wiki::markdown::single_spaced;
 use codelore_wiki::store::Change;
@@ -47,7 +48,8 @@ pub struct Report {
     pub specs: BTreeMap<String, Fate>,
     pub written: usize,
     pub repaired: usize,
-    pub removed: usize,
+    /// The requirements that were taken out or, in a plan, whose code is gone.
+    pub deleted: Vec<Deletion>,
     pub dropped: Vec<Dropped>,
     pub stale: Vec<StaleRequirement>,
 }
@@ -152,9 +154,15 @@ pub fn generate(
 pub fn plan(project: Project<'_>, client: &Client, options: Options<'_>) -> Result<Report, Error> {
     let shelf = Shelf::load(project.wiki, project.evidence.repo)?;
     let desk = Desk::new(project, client, options, &shelf)?;
-    let stages =
-        Stage::ALL.into_iter().map(|it| desk.measure(&desk.work(it, &shelf)?, &shelf, true));
-    Ok(Report { stages: stages.collect::<Result<_, _>>()?, ..desk.new_report() })
+    let mut report = desk.new_report();
+    for stage in Stage::ALL {
+        let work = desk.work(stage, &shelf)?;
+        report.stages.push(desk.measure(&work, &shelf, true)?);
+        report.deleted.extend(
+            work.gone.iter().filter_map(|key| landing::deletion(&shelf, key, Cause::CodeGone)),
+        );
+    }
+    Ok(report)
 }
 
 impl<'a> Desk<'a> {
@@ -178,7 +186,10 @@ impl<'a> Desk<'a> {
             options,
             areas,
             held_out_paths: chosen.iter().map(|&file| repo.path(file).to_owned()).collect(),
-            judge: Judge::of(repo, shelf.specs.values().map(Spec::article)),
+            judge: Judge::of(
+                repo,
+                shelf.specs.values().map(Spec::article).chain(project.wiki.articles()?.iter()),
+            ),
             cycles: prompt::describe_cycles(repo, &cycles(repo), &held_out),
             held_out,
         })

@@ -75,20 +75,20 @@ impl Desk<'_> {
         Ok(work)
     }
 
-    /// With one domain named, the rest are left alone. So is code that a filter hides.
+    /// With one domain named, the rest are left alone. So is code that is out of sight.
     pub(super) fn is_in_scope(&self, stamp: &Stamp) -> bool {
-        let is_hidden = |anchor: &Anchor| {
-            let path = &anchor.target.path;
-            self.repo.file_at(path).and_then(|file| self.repo.source(file)).is_none()
-                && self.repo.root().join(path).exists()
-        };
         let is_in_domain = |anchor: &Anchor| match self.repo.file_at(&anchor.target.path) {
             Some(file) => area_of(&self.areas, file).is_some(),
             None => self.areas.iter().any(|it| anchor.target.path.starts_with(&it.folder)),
         };
-        !stamp.anchors.iter().any(is_hidden)
+        self.can_judge(stamp)
             && (self.options.domain.is_none()
                 || !stamp.stage.is_global() && stamp.anchors.first().is_some_and(is_in_domain))
+    }
+
+    pub(super) fn can_judge(&self, stamp: &Stamp) -> bool {
+        let mut verdicts = stamp.anchors.iter().filter_map(|anchor| self.judge.verdict(anchor));
+        verdicts.all(|verdict| verdict.state != State::Unknown)
     }
 
     /// The anchor for the same code as it is now, unless that is gone or may not be seen.
@@ -110,7 +110,7 @@ impl Desk<'_> {
         {
             work.renamed.insert(new.target.path.clone());
         }
-        if !requirement.is_ours || states.is_empty() || states.contains(&State::Unknown) {
+        if !requirement.is_ours || states.is_empty() {
             return;
         }
         if now[0].is_none() {
@@ -136,7 +136,10 @@ impl Desk<'_> {
         let (stage, force) = (work.stage, self.options.force);
         let has_run =
             shelf.record.has_run(stage) || shelf.generated().any(|it| it.2.stage == stage);
-        if stage.is_global() && (self.options.domain.is_some() || has_run && !force) {
+        // What is said of the whole is not written again from a part.
+        let sees_all = || shelf.generated().all(|it| it.2.stage != stage || self.can_judge(it.2));
+        let starts_over = force && self.judge.gap().is_none() && sees_all();
+        if stage.is_global() && (self.options.domain.is_some() || has_run && !starts_over) {
             return Vec::new();
         }
         // The forced run that this one takes up has done the stage.

@@ -106,6 +106,8 @@ impl Layout {
     fn underlined(&mut self, text: &str, lines: Range<usize>) {
         let Some((words, underline)) = text[lines.clone()].rsplit_once('\n') else { return };
         match words.contains("<!--") {
+            // An editor has wrapped an item right after its bullet.
+            _ if underline.trim().len() < 2 => {}
             false => self.push(lines, Kind::Heading),
             true if underline.contains('-') => {
                 self.push(lines.end - underline.len()..lines.end, Kind::Rule)

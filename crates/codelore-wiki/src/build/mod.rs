@@ -28,7 +28,7 @@ use self::atlas::Atlas;
 use self::documents::Documents;
 use self::draft::Draft;
 use self::grouping::{Grouping, page_paths};
-pub(crate) use self::purpose::hashes_of_passages;
+pub(crate) use self::purpose::{is_markdown, quotable_passages};
 use self::review::{Review, review};
 pub use self::uncovered::{Uncovered, uncovered};
 use self::update::Update;

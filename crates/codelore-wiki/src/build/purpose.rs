@@ -125,7 +125,7 @@ impl<'a> Atlas<'a> {
     }
 
     fn quote_from(&self, file: FileId, text: &str, room: usize) -> Option<Cited> {
-        let hash = Fingerprint::of_words(&opening(text, room)?);
+        let hash = Fingerprint::of_prose(&opening(text, room)?);
         Some(Cited::new(
             passage(text, room)?,
             Target::file(self.repo.path(file)).hashed(Part::Text, hash),
@@ -133,18 +133,18 @@ impl<'a> Atlas<'a> {
     }
 }
 
-/// The hash of each passage that could be quoted from a document or a manifest, the likeliest first.
-pub(crate) fn hashes_of_passages(repo: &Repo, file: FileId, text: &str) -> Vec<Fingerprint> {
+/// The opening of each passage that could be quoted from a document or a manifest, the likeliest first.
+pub(crate) fn quotable_passages(repo: &Repo, file: FileId, text: &str) -> Vec<String> {
     let packages = repo.packages().iter().filter(|package| package.manifest == file);
     let is_markdown = is_markdown(repo.path(file));
     let passages = packages.filter_map(|package| package.description.as_deref());
     let passages =
         passages.chain(lead_paragraph(text, is_markdown)).chain(paragraphs(text, is_markdown));
     let openings = passages.flat_map(|it| [PARAGRAPH, 0].map(|room| opening(it, room))).flatten();
-    openings.map(|words| Fingerprint::of_words(&words)).collect()
+    openings.collect()
 }
 
-fn is_markdown(path: &str) -> bool {
+pub(crate) fn is_markdown(path: &str) -> bool {
     matches!(paths::extension(path), Some("md" | "markdown"))
 }
 

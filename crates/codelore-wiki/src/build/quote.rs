@@ -1,7 +1,7 @@
 //! Symbols and files in Markdown, each with its anchor and with secrets masked.
 
 use codelore_graph::Node;
-use codelore_lang::{FileId, Language, SymbolId, opening, paths};
+use codelore_lang::{FileId, Fingerprint, Language, SymbolId, opening, paths};
 use codelore_text::secrets;
 
 use super::atlas::Atlas;
@@ -65,7 +65,7 @@ impl<'a> Atlas<'a> {
     pub(super) fn file_doc(&self, file: FileId, room: usize) -> Option<Cited> {
         let doc = self.repo.facts(file).doc?;
         let (language, source) = self.source(file)?;
-        let hash = language.fingerprint(source, doc, Some(doc));
+        let hash = Fingerprint::of_doc(doc.of(source));
         let text = passage(&language.doc_text(source, doc), room)?;
         Some(Cited::new(text, Target::file(self.repo.path(file)).hashed(Part::Doc, hash)))
     }

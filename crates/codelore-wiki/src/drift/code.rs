@@ -1,19 +1,20 @@
-//! The code as it is now: what a target names, and the hashes of its parts.
+//! The code as it is now: its text, and what a target names.
 
 use std::sync::OnceLock;
 
 use codelore_index::Repo;
-use codelore_lang::{FileId, Fingerprint, Kind, Span, SymbolId, paths};
+use codelore_lang::{CanonicalFile, FileId, Kind, SymbolId, paths};
 use rustc_hash::FxHashMap;
 use xxhash_rust::xxh3::xxh3_64;
 
-use crate::anchor::{Anchor, Part, Target};
-use crate::{Error, build};
+use crate::Error;
+use crate::anchor::{Anchor, Part, Target, Version};
 
 /// Reads each file once, and only when it is needed.
 pub struct Code<'a> {
     pub repo: &'a Repo,
     texts: Vec<OnceLock<Option<String>>>,
+    parsed: Vec<OnceLock<Box<CanonicalFile>>>,
     /// By the hash of a name, since a borrowed key would pin the lifetime.
     by_name: OnceLock<FxHashMap<u64, Vec<SymbolId>>>,
     changed_file: OnceLock<String>,
@@ -21,9 +22,10 @@ pub struct Code<'a> {
 
 impl<'a> Code<'a> {
     pub fn new(repo: &'a Repo) -> Code<'a> {
-        let file_count = repo.files().last().map_or(0, |(last, _)| last.index() + 1);
+        let file_count = repo.all_files().last().map_or(0, |(last, _)| last.index() + 1);
         let texts = (0..file_count).map(|_| OnceLock::new()).collect();
-        Code { repo, texts, by_name: OnceLock::new(), changed_file: OnceLock::new() }
+        let parsed = (0..file_count).map(|_| OnceLock::new()).collect();
+        Code { repo, texts, parsed, by_name: OnceLock::new(), changed_file: OnceLock::new() }
     }
 
     /// A file's text. If it has changed since it was indexed there is none, and
@@ -57,7 +59,10 @@ impl<'a> Code<'a> {
     }
 
     pub fn anchor_on(&self, symbol: SymbolId, part: Part) -> Option<Anchor> {
-        Some(self.target(symbol).hashed(part, self.hash_of_symbol(symbol, part)?))
+        Some(
+            self.target(symbol)
+                .hashed(part, self.hash_of_symbol(symbol, part, Version::NEWEST)?.value),
+        )
     }
 
     /// What a definition uses, itself or through its members.
@@ -91,54 +96,14 @@ impl<'a> Code<'a> {
         twins
     }
 
-    pub(super) fn hash_of_symbol(&self, symbol: SymbolId, part: Part) -> Option<Fingerprint> {
-        let (language, source) = (self.repo.source(symbol.file)?.language, self.text(symbol.file)?);
-        let definition = self.repo.definition(symbol);
-        let code = if part == Part::Body { definition.span } else { definition.signature };
-        Some(language.fingerprint(source, code, definition.doc))
-    }
-
-    /// The hash that a symbol would have under another name.
-    pub(super) fn hash_as(&self, symbol: SymbolId, part: Part, name: &str) -> Option<Fingerprint> {
-        let (language, source) = (self.repo.source(symbol.file)?.language, self.text(symbol.file)?);
-        let (definition, own) = (self.repo.definition(symbol), self.repo.name(symbol));
-        let start = definition.span.start.min(definition.doc.map_or(u32::MAX, |doc| doc.start));
-        let renamed = |end: u32| {
-            let words = Span::new(start, end.max(start))
-                .of(source)
-                .split_inclusive(|it: char| !is_in_name(it));
-            let rename = |word: &str| match word.trim_end_matches(|it| !is_in_name(it)) == own {
-                true => word.replacen(own, name, 1),
-                false => word.to_owned(),
-            };
-            words.map(rename).collect::<String>()
-        };
-        let moved = |span: Span| {
-            Span::new(renamed(span.start).len() as u32, renamed(span.end).len() as u32)
-        };
-        let code = if part == Part::Body { definition.span } else { definition.signature };
-        Some(language.fingerprint(
-            &renamed(definition.span.end),
-            moved(code),
-            definition.doc.map(moved),
-        ))
-    }
-
-    /// The hashes that a part of a file may have. Only a document has more than one.
-    pub(super) fn hashes_of_file(&self, file: FileId, part: Part) -> Vec<Fingerprint> {
-        let (Some(text), doc) = (self.text(file), self.repo.facts(file).doc) else {
-            return Vec::new();
-        };
-        match (part, self.repo.source(file).map(|source| source.language)) {
-            (Part::Text, _) => build::hashes_of_passages(self.repo, file, text),
-            (Part::Doc, Some(language)) => {
-                doc.map(|doc| language.fingerprint(text, doc, Some(doc))).into_iter().collect()
-            }
-            (_, Some(language)) => {
-                vec![language.fingerprint(text, Span::new(0, text.len() as u32), None)]
-            }
-            (_, None) => vec![Fingerprint::of_words(text)],
-        }
+    /// A source file in the form that its hashes are taken from.
+    pub(super) fn parsed(&self, file: FileId) -> Option<&CanonicalFile> {
+        let (language, text) = (self.repo.source(file)?.language, self.text(file)?);
+        Some(
+            self.parsed
+                .get(file.index())?
+                .get_or_init(|| Box::new(language.canonical(self.repo.path(file), text))),
+        )
     }
 
     /// Whether a file uses a symbol or one of its members.
@@ -189,10 +154,6 @@ impl<'a> Code<'a> {
         found.sort_by_key(|it| paths::file_name(self.repo.path(it.file)) != paths::file_name(path));
         found
     }
-}
-
-fn is_in_name(character: char) -> bool {
-    character.is_alphanumeric() || character == '_'
 }
 
 fn untagged(local_id: &str) -> &str {

@@ -20,7 +20,6 @@ impl Gap {
     pub(super) fn of(repo: &Repo, articles: &[&Article]) -> Option<Gap> {
         let plan: Vec<PlannedDomain> =
             articles.iter().filter_map(|it| it.record()?.domain).collect();
-        plan.first()?;
         let written_from = Wiki::at(repo.root()).coverage().ok()?;
         let is_filtered_anew = written_from.filters != *repo.filters();
         let gap_at = |path: &str| {
@@ -44,7 +43,9 @@ impl Gap {
             })
         };
         let of_filters = || {
-            let is_narrower = is_filtered_anew && repo.hides_sources_of(&written_from.filters);
+            let is_narrower = is_filtered_anew
+                && !plan.is_empty()
+                && repo.hides_sources_of(&written_from.filters);
             is_narrower.then_some(Gap { path: None, cause: Unseen::Filtered })
         };
         let of_checkout = || {

@@ -1,12 +1,12 @@
 //! Whether an anchor still holds.
 
 use codelore_index::{Repo, Unseen};
-use codelore_lang::{FileId, Fingerprint, SymbolId};
+use codelore_lang::{FileId, SymbolId};
 use rayon::prelude::*;
 
 use super::code::{Code, bare};
 use super::{Gap, Moves};
-use crate::anchor::{Anchor, Basis, Part, Target};
+use crate::anchor::{Anchor, Basis, Hash, Part, Target, Version};
 use crate::article::Passage;
 
 pub struct Judge<'a> {
@@ -72,6 +72,10 @@ impl<'a> Judge<'a> {
         self
     }
 
+    pub fn gap(&self) -> Option<&Gap> {
+        self.gap.as_ref()
+    }
+
     /// Where a file or folder that is no more has gone.
     pub fn destination(&self, path: &str) -> Option<String> {
         let has = |path: &str| self.code.has_path(path);
@@ -131,8 +135,24 @@ impl<'a> Judge<'a> {
     }
 
     /// An anchor with a hash of an earlier version that still holds, with that of the newest.
-    pub(super) fn in_newest_version(&self, _anchor: &Anchor) -> Option<Anchor> {
-        None
+    pub(super) fn in_newest_version(&self, anchor: &Anchor) -> Option<Anchor> {
+        let (Anchor { target, basis }, code) = (anchor, &self.code);
+        let &Basis::Hash(part, Some(old)) = basis else { return None };
+        let value = match target.symbol {
+            _ if old.version == Version::NEWEST => return None,
+            Some(_) => {
+                let mut twins = self.twins(target).into_iter();
+                let same =
+                    twins.find(|&it| code.hash_of_symbol(it, part, old.version) == Some(old))?;
+                code.hash_of_symbol(same, part, Version::NEWEST)?.value
+            }
+            None => {
+                let hashes = |version| Some(code.hashes_of_file(self.file(target)?, part, version));
+                let same = hashes(old.version)?.iter().position(|&hash| hash == old)?;
+                hashes(Version::NEWEST)?.get(same)?.value
+            }
+        };
+        Some(target.clone().hashed(part, value))
     }
 
     /// The definition that a target names.
@@ -154,11 +174,13 @@ impl<'a> Judge<'a> {
         target: &Target,
         local_id: &str,
         part: Part,
-        hash: Option<Fingerprint>,
+        hash: Option<Hash>,
     ) -> Judgement {
         let code = &self.code;
-        let is_same =
-            |&symbol: &SymbolId| hash.is_some() && code.hash_of_symbol(symbol, part) == hash;
+        let version = hash.map_or(Version::NEWEST, |hash| hash.version);
+        let is_same = |&symbol: &SymbolId| {
+            hash.is_some() && code.hash_of_symbol(symbol, part, version) == hash
+        };
         let anchor = |symbol| code.anchor_on(symbol, part);
         // A new overload gives the old one a tag, which is no change to it.
         let twins = self.twins(target);
@@ -167,29 +189,38 @@ impl<'a> Judge<'a> {
         } else if code.is_unreadable(&target.path, twins.first().copied()) {
             return fails(State::Unknown, None);
         } else if let Some(&symbol) = twins.first() {
-            return fails(State::Changed, anchor(symbol));
+            let now = anchor(symbol);
+            return fails(if now.is_some() { State::Changed } else { State::Unknown }, now);
         }
         let namesakes = code.namesakes(&target.path, local_id);
         if let Some(symbol) = namesakes.iter().copied().find(is_same) {
             return fails(State::Moved, anchor(symbol));
         }
         let neighbours = self.file(target).into_iter().flat_map(|file| code.repo.symbols_of(file));
-        let renamed = neighbours
-            .map(|it| it.0)
-            .filter(|&symbol| hash.is_some() && code.hash_as(symbol, part, bare(local_id)) == hash);
+        let renamed = neighbours.map(|it| it.0).filter(|&symbol| {
+            hash.is_some() && code.hash_as(symbol, part, version, bare(local_id)) == hash
+        });
         let successor = sole(renamed).or_else(|| self.heir(target, &namesakes));
         fails(State::Gone, successor.and_then(anchor))
     }
 
-    fn file_hash(&self, target: &Target, part: Part, hash: Option<Fingerprint>) -> Judgement {
+    fn file_hash(&self, target: &Target, part: Part, hash: Option<Hash>) -> Judgement {
         let (place, has_moved) = self.locate(target)?;
-        let hashes =
-            self.file(&place).map(|it| self.code.hashes_of_file(it, part)).unwrap_or_default();
-        match hash.filter(|hash| hashes.contains(hash)) {
-            Some(hash) if has_moved => fails(State::Moved, Some(place.hashed(part, hash))),
+        let hashes = |version| {
+            self.file(&place)
+                .map(|it| self.code.hashes_of_file(it, part, version))
+                .unwrap_or_default()
+        };
+        let same = hash.and_then(|old| hashes(old.version).iter().position(|&hash| hash == old));
+        let now = || {
+            let newest = *hashes(Version::NEWEST).get(same.unwrap_or(0))?;
+            Some(place.clone().hashed(part, newest.value))
+        };
+        match same {
+            Some(_) if has_moved => fails(State::Moved, now()),
             Some(_) => Ok(()),
             None if self.code.is_unreadable(&place.path, None) => fails(State::Unknown, None),
-            None => fails(State::Changed, hashes.first().map(|&hash| place.hashed(part, hash))),
+            None => fails(State::Changed, now()),
         }
     }
 

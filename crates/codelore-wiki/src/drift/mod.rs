@@ -2,6 +2,7 @@
 
 mod code;
 mod gap;
+mod hashes;
 mod judge;
 mod moves;
 mod reanchor;

@@ -24,7 +24,14 @@ impl Wiki {
             .skip(kept.saturating_sub(1))
             .for_each(|it| drop(fs::remove_file(folder.join(it))));
         let file = self.checked(&path)?;
-        Ok((File::create_new(&file).map_err(failed("create", &file))?, path))
+        let mut options = File::options();
+        // It will hold questions and replies, which other users of the machine must not read.
+        #[cfg(unix)]
+        std::os::unix::fs::OpenOptionsExt::mode(&mut options, 0o600);
+        Ok((
+            options.write(true).create_new(true).open(&file).map_err(failed("create", &file))?,
+            path,
+        ))
     }
 }
 

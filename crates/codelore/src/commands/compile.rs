@@ -21,7 +21,8 @@ pub(crate) enum Command {
     /// checked against what it cites, and lines that a person wrote are never changed. The exit
     /// status is 1 if a source or a page had to be skipped.
     Compile {
-        /// Read every source and write all prose again, and use no cached reply
+        /// Read every source and write all prose again, and use no reply of an earlier run; one
+        /// that ended early is finished by the same command
         #[arg(long)]
         force: bool,
         /// Write no new prose for the pages of `build`; stale prose is still repaired

@@ -161,14 +161,14 @@ fn export(
 
 /// Ends only when nobody reads the output any more.
 fn watch(codelore: &Codelore, json: bool, console: &Console) -> Result<(), Error> {
-    let mut has_failed = false;
+    let (mut has_failed, mut is_first) = (false, true);
     codelore.watch(|touched| {
         // A conflict in a page is mended in the page.
         if touched == Touched::Pages && !has_failed {
             return ControlFlow::Continue(());
         }
-        let result = rebuild(codelore, json);
-        has_failed = result.is_err();
+        let result = rebuild(codelore, json, is_first);
+        (has_failed, is_first) = (result.is_err(), is_first && result.is_err());
         match result.map(|text| write_out(&text.body)) {
             Ok(Err(_)) => return ControlFlow::Break(()),
             Ok(Ok(())) => {}
@@ -178,8 +178,17 @@ fn watch(codelore: &Codelore, json: bool, console: &Console) -> Result<(), Error
     })
 }
 
-fn rebuild(codelore: &Codelore, json: bool) -> Result<Text, Error> {
-    let build = codelore.build(false)?;
+/// Only the first build, which was asked for, makes a wiki where there is none.
+fn rebuild(codelore: &Codelore, json: bool, is_first: bool) -> Result<Text, Error> {
+    let build = match codelore.rebuild()? {
+        Some(build) => build,
+        None if is_first => codelore.build(false)?,
+        None => {
+            let message = "the wiki is gone, and none is written";
+            let hint = "check out a branch that has it, or run `codelore build`";
+            return Err(Error::new(codelore_api::ErrorKind::Wiki, message, hint));
+        }
+    };
     let mut stale = if json { Vec::new() } else { codelore.drift()?.stale };
     stale.retain(|line| {
         line.owner != LineOwner::Build && line.state != codelore_api::DriftState::Unknown
@@ -198,6 +207,7 @@ fn rebuild(codelore: &Codelore, json: bool) -> Result<Text, Error> {
         }
         let mut text = Text::default();
         text.line(&line);
+        crate::show::deletions(&mut text, "Took off", &build.deleted);
         text
     }))
 }

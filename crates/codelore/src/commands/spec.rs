@@ -90,6 +90,7 @@ impl Command {
 
 fn show_plan(plan: &SpecPlan) -> Text {
     let mut text = Text::default();
+    crate::show::deletions(&mut text, "Would delete", &plan.deleted);
     let pending = || plan.stages.iter().filter(|stage| stage.calls > 0);
     for stage in pending() {
         let (calls, tokens) = (counted(stage.calls, "call"), counted(stage.tokens, "token"));
@@ -125,6 +126,7 @@ fn show_specs(specs: &Specs) -> Text {
     };
     let rows = specs.specs.iter().map(|it| [state(it.state).to_owned(), it.path.clone()]);
     text.table("  ", [Column::Aside, Column::Left], rows);
+    crate::show::deletions(&mut text, "Deleted", &specs.plan.deleted);
     if !specs.dropped.is_empty() {
         let claims = counted(specs.dropped.len(), "claim");
         text.heading(&format!("Dropped {claims} that the code does not bear out"));

@@ -1,6 +1,6 @@
 //! The summary of a repository.
 
-use codelore_api::Analysis;
+use codelore_api::{Analysis, UnreadLanguage};
 
 use super::map::{cycle_heading, domain_row, unresolved_rows};
 use crate::layout::Column::{Aside, Left, Right};
@@ -8,19 +8,7 @@ use crate::layout::{Column, Text, counted, number};
 
 pub(crate) fn analysis(analysis: &Analysis, all: bool) -> Text {
     let mut report = Report { text: Text::default(), all };
-    let unread = &analysis.unread_languages;
-    if !unread.is_empty() {
-        let count: usize = unread.iter().map(|language| language.files).sum();
-        let all = counted(count + analysis.files, "code file");
-        report.text.line(&format!(
-            "Not read: {} of {all}, whose definitions and edges are not known",
-            number(count)
-        ));
-        let rows =
-            unread.iter().map(|unread| [unread.language.to_owned(), counted(unread.files, "file")]);
-        report.text.table("  ", [Left, Right], rows);
-        report.text.line("");
-    }
+    unread_languages(&mut report.text, &analysis.unread_languages, analysis.files);
     let (files, edges) = (counted(analysis.files, "source file"), counted(analysis.edges, "edge"));
     let others = analysis.roles.iter().filter(|(role, _)| **role != "main");
     let others: Vec<String> =
@@ -113,4 +101,21 @@ impl Report {
             self.text.line(&format!("  and {} more (--all shows them)", number(hidden)));
         }
     }
+}
+
+/// It comes first, since all that follows leaves that code out. `read` counts the other files.
+pub(super) fn unread_languages(text: &mut Text, unread: &[UnreadLanguage], read: usize) {
+    if unread.is_empty() {
+        return;
+    }
+    let count: usize = unread.iter().map(|language| language.files).sum();
+    let all = counted(count + read, "code file");
+    text.line(&format!(
+        "Not read: {} of {all}, whose definitions and edges are not known",
+        number(count)
+    ));
+    let rows =
+        unread.iter().map(|unread| [unread.language.to_owned(), counted(unread.files, "file")]);
+    text.table("  ", [Left, Right], rows);
+    text.line("");
 }

@@ -13,6 +13,7 @@ const MOST_PAGES_NAMED: usize = 12;
 /// `typed_root` is what followed `-C`, which the suggested commands repeat.
 pub(crate) fn build(build: &Build, root: &Path, typed_root: Option<&Path>) -> Text {
     let mut text = Text::default();
+    super::analysis::unread_languages(&mut text, &build.unread_languages, build.files);
     text.line(&format!(
         "Mapped {} with {} into {}: {}.",
         counted(build.files, "file"),

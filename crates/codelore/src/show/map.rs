@@ -104,13 +104,11 @@ pub(crate) fn domains(domains: &Domains, with_files: bool) -> Text {
         if with_files {
             text.heading(&format!("{indent}{}", domain.name));
             let is_own = |path: &&String| {
-                domain.children.iter().all(|it| it.files.binary_search(path).is_err())
+                let mut lists = domain.children.iter().flat_map(|it| [&it.files, &it.unread_files]);
+                lists.all(|files| files.binary_search(path).is_err())
             };
-            domain
-                .files
-                .iter()
-                .filter(is_own)
-                .for_each(|path| text.line(&format!("{indent}  {path}")));
+            let files = domain.files.iter().chain(&domain.unread_files).filter(is_own);
+            files.for_each(|path| text.line(&format!("{indent}  {path}")));
         } else {
             rows.push(domain_row(domain, &indent));
         }
@@ -129,9 +127,12 @@ pub(super) fn domain_row(domain: &Domain, indent: &str) -> [String; 4] {
     let others = domain.files.len() - domain.main_files;
     [
         format!("{indent}{}", domain.name),
-        counted(domain.main_files, "file"),
+        counted(domain.main_files + domain.unread_files.len(), "file"),
         if others == 0 { String::new() } else { format!("+{}", counted(others, "other")) },
-        domain.key_files.first().cloned().unwrap_or_default(),
+        match domain.unread_files.len() {
+            unread if unread > domain.main_files => format!("{} not read", number(unread)),
+            _ => domain.key_files.first().cloned().unwrap_or_default(),
+        },
     ]
 }
 

@@ -8,8 +8,31 @@ use crate::Project;
 const PRICING: &str = ".lore/wiki/articles/pricing.md";
 
 #[test]
-fn format_1_is_read_whole() {
+fn format_1_is_read_whole_before_and_after_its_migration() {
     let project = Project::copy_of("format-1");
+    check_is_read_whole(&project);
+    project.json(&["build"]);
+    check_is_read_whole(&project);
+    let stored = [project.files_in(".lore/wiki"), project.files_in("openspec")];
+    for text in stored.iter().flat_map(|files| files.values()) {
+        assert!(["@b1", "@s1", "@d1", "@t1"].iter().all(|old| !text.contains(old)), "{text}");
+    }
+    assert_eq!(project.json(&["compile", "--dry-run"])["deleted"], json!([]));
+    assert!(project.read(".lore/codelore.json").contains("\"format\": 2"));
+}
+
+#[test]
+fn an_anchor_of_format_1_that_is_stale_stays_stale() {
+    let project = Project::copy_of("format-1");
+    project.replace("depot/pricing/tax.py", "def add_tax(", "def add_tax(first, ");
+    project.json(&["build"]);
+    assert!(project.read(PRICING).contains("#add_tax@b1:64a575a9"));
+    assert_eq!(project.run(&["drift"]).status, 1);
+    project.json(&["drift", "--accept"]);
+    assert!(project.read(PRICING).contains("first. <!-- code:depot/pricing/tax.py#add_tax@s2:"));
+}
+
+fn check_is_read_whole(project: &Project) {
     let drift = project.json(&["drift"]);
     assert_eq!((&drift["stale"], &drift["checked"]), (&json!([]), &json!(43)));
     let status = project.json(&["status"]);
@@ -39,14 +62,20 @@ fn format_1_is_read_whole() {
 #[test]
 fn format_1_keeps_each_line_with_its_owner() {
     let project = Project::copy_of("format-1");
-    let (specs, sources) = (project.files_in("openspec"), project.files_in(".lore/raw"));
+    let shown = |folder: &str| -> Vec<String> {
+        let texts = project.files_in(folder).into_values();
+        texts
+            .map(|text| text.lines().map(|it| it.split("<!--").next().unwrap()).collect())
+            .collect()
+    };
+    let before = (shown("openspec"), shown(".lore/wiki"), project.files_in(".lore/raw"));
     project.json(&["build"]);
     let page = project.read(PRICING);
     assert!(
         page.contains("Ask finance first.") && page.contains("`add_tax` adds the tax to a price.")
     );
     assert!(!page.contains("The code is in"), "a line that was deleted stays deleted");
-    assert_eq!((project.files_in("openspec"), project.files_in(".lore/raw")), (specs, sources));
+    assert_eq!((shown("openspec"), shown(".lore/wiki"), project.files_in(".lore/raw")), before);
 
     project.replace("depot/pricing/tax.py", "def add_tax(", "def add_tax(first, ");
     let drift: serde_json::Value =

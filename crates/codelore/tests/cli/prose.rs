@@ -84,15 +84,15 @@ fn prose_is_written_from_the_leaves_up_and_only_once() {
     let page = project.read(PRICING);
     let start = page.find("It turns").unwrap();
     expect![[r#"
-        It turns a net price and a `Rate` into a price with tax. <!-- code:shop/pricing/tax.py#Rate@b1:dd48774e by:model sum:7c4cd7 -->
+        It turns a net price and a `Rate` into a price with tax. <!-- code:shop/pricing/tax.py#Rate@b2:6155caed by:model sum:7c4cd7 -->
 
         ## How it flows <!-- by:model sum:d375f9 -->
 
-        1. `add_tax` rounds the price last, through `round_price`. <!-- code:shop/pricing/tax.py#add_tax@b1:5cbaa6c9 code:shop/pricing/rounding.py#round_price@p1 by:model sum:bdd16d -->
+        1. `add_tax` rounds the price last, through `round_price`. <!-- code:shop/pricing/tax.py#add_tax@b2:730aae20 code:shop/pricing/rounding.py#round_price@p1 by:model sum:bdd16d -->
 
         ## Rules and traps <!-- by:model sum:220bec -->
 
-        - `round_price` hands the price back as it is. <!-- code:shop/pricing/rounding.py#round_price@b1:ea2e50fd by:model sum:881313 -->
+        - `round_price` hands the price back as it is. <!-- code:shop/pricing/rounding.py#round_price@b2:ccf52190 by:model sum:881313 -->
 
     "#]].assert_eq(&page[start..page.find("## Key files").unwrap()]);
     let overview = server.calls().pop().unwrap();
@@ -252,7 +252,7 @@ fn a_line_that_still_holds_is_only_anchored_again() {
     project.replace("shop/pricing/tax.py", "round_price(price)", "round_price(price + 0)");
     project.json(&["compile"]);
     let without_hashes = |page: &str| {
-        page.split("#add_tax@b1:")
+        page.split("#add_tax@b2:")
             .enumerate()
             .map(|(at, part)| &part[8 * at.min(1)..])
             .collect::<String>()
@@ -287,7 +287,7 @@ fn moved_and_deleted_code_needs_no_model() {
     assert!(
         project
             .read(PRICING)
-            .contains(&format!("{ROUNDED} <!-- code:shop/pricing/cents.py#round_price@b1:"))
+            .contains(&format!("{ROUNDED} <!-- code:shop/pricing/cents.py#round_price@b2:"))
     );
     assert_eq!(project.json(&["drift"])["stale"], json!([]));
 

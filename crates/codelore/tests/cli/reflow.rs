@@ -98,15 +98,15 @@ fn anchors_are_watched_in_tables_and_below_a_fence_that_opens_an_item() {
     project.check(
         &["drift"],
         expect![[r#"
-        .lore/wiki/articles/note.md
-           5  unknown  yours  a.py#f
-           6  unknown  yours  a.py#g
-          12  unknown  yours  a.py#f
-          13  unknown  yours  a.py#g
-        4 of 4 lines that rest on code could not be checked. The others hold.
-        --- stderr
-        note: 4 lines: a later codelore wrote the anchor; upgrade this one
-    "#]],
+            .lore/wiki/articles/note.md
+               5  changed  yours  a.py#f
+               6  changed  yours  a.py#g
+              12  changed  yours  a.py#f
+              13  changed  yours  a.py#g
+            --- stderr
+            note: 4 lines: check the text, then run `codelore drift --accept`
+            --- status 1
+        "#]],
     );
     let accepted = project.json(&["drift", "--accept", "note:6"]);
     assert_eq!(accepted["accepted"][0]["text"], "| g | Two |");

@@ -101,13 +101,10 @@ fn a_filter_deletes_nothing_and_drift_counts_what_it_hides() {
     project.check(
         &["drift", "--include", "shop/cart/"],
         expect![[r#"
-        .lore/wiki/articles/cart.md
-          14  unknown  yours  shop/mail/part0.py#mail_0
-        82 of 104 lines that rest on code could not be checked. The others hold.
-        --- stderr
-        note: 1 line: a later codelore wrote the anchor; upgrade this one
-        note: 81 lines: their code is left out by --include or --exclude, which `build` remembers
-    "#]],
+            82 of 104 lines that rest on code could not be checked. The others hold.
+            --- stderr
+            note: 82 lines: their code is left out by --include or --exclude, which `build` remembers
+        "#]],
     );
     check_nothing_changes(&project, &["--include", "shop/cart/"]);
     project.check(&["build"], expect![[r#"

@@ -35,30 +35,33 @@ fn code_that_is_not_read_is_named_first_and_gets_domains_by_folder() {
     project.check(
         &["build"],
         expect![[r#"
-        Mapped 1 file with 0 edges into 4 domains: net, disk, include, gen.
-        Wrote the wiki in .lore/wiki/: 6 pages created.
-          created  .lore/wiki/index.md
-          created  .lore/wiki/articles/overview.md
-          created  .lore/wiki/articles/disk.md
-          created  .lore/wiki/articles/gen.md
-          created  .lore/wiki/articles/include.md
-          created  .lore/wiki/articles/net.md
+            Not read: 8 of 9 code files, whose definitions and edges are not known
+              C  8 files
 
-        Next
-          Read                 ./.lore/wiki/articles/overview.md
-          Browse               codelore -C . serve
-          See what matters     codelore -C . rank
-          See who uses a file  codelore -C . deps gen/tables.py --reverse
-    "#]],
+            Mapped 1 file with 0 edges into 4 domains: net, disk, include, gen.
+            Wrote the wiki in .lore/wiki/: 6 pages created.
+              created  .lore/wiki/index.md
+              created  .lore/wiki/articles/overview.md
+              created  .lore/wiki/articles/disk.md
+              created  .lore/wiki/articles/gen.md
+              created  .lore/wiki/articles/include.md
+              created  .lore/wiki/articles/net.md
+
+            Next
+              Read                 ./.lore/wiki/articles/overview.md
+              Browse               codelore -C . serve
+              See what matters     codelore -C . rank
+              See who uses a file  codelore -C . deps gen/tables.py --reverse
+        "#]],
     );
     expect![[r#"
         # Overview of the repository
         **Not read:** 7 C files. This wiki tells where that code is, and not what it defines or uses.
         Written in C.
         ## Domains
-        - **[net](net.md)**: Talks to the other machines of a cluster. In C, which is not read.
-        - **[disk](disk.md)**: In C, which is not read.
-        - **[include](include.md)**: In C, which is not read.
+        - **[net](net.md)**: Talks to the other machines of a cluster. In C (not read).
+        - **[disk](disk.md)**: In C (not read).
+        - **[include](include.md)**: In C (not read).
         - **[gen](gen.md)**: Home of `write`.
         ## Where to start reading
         - [`gen/tables.py`](../../../gen/tables.py), in [gen](gen.md): Defines `write`.

@@ -263,11 +263,11 @@ fn a_wiki_that_needs_mending_is_not_written() {
     project.check(
         &["build"],
         expect![[r#"
-        --- stderr
-        error: the wiki has format 2, and this codelore knows formats up to 1
-        hint: upgrade codelore
-        --- status 2
-    "#]],
+            --- stderr
+            error: the wiki has format 3, and this codelore knows formats up to 2
+            hint: upgrade codelore
+            --- status 2
+        "#]],
     );
 }
 

@@ -162,13 +162,13 @@ fn edits_keep_references_notes_provenance_and_markdown() {
 
         ## Small vans <!-- by:model sum:a86a1e -->
 
-        <!-- begin sources:4b26a830414f(inferred) by:model sum:aeb568 -->
+        <!-- begin sources:4b26a830414f(inferred) by:model sum:8484be -->
         | Van | Stops |
         |---|---|
         | Small | 40 |
         <!-- end -->
 
-        <!-- begin sources:4b26a830414f(inferred) by:model sum:ea72bd -->
+        <!-- begin sources:4b26a830414f(inferred) by:model sum:29396a -->
         ```sh
         plan --small
         ```
@@ -187,6 +187,8 @@ fn edits_keep_references_notes_provenance_and_markdown() {
 
         - [Routing and labels](../../raw/ccc07049c312927edb9c30cee4e2061032170c723a5f9917708fe5aee2240b60/extracted.md) <!-- by:compile sum:2b1bf1 -->
         - [vans.md](../../raw/4b26a830414f2e48cef51ae65f1decbc305e0c352520e5756186d846460fac2f/extracted.md) <!-- by:compile sum:8ccc03 -->
+
+        <!-- lore: 3507cb 433f3c -->
 
         <!-- written: 74380a 9e4ab7 a8cbd4 b3184b eb1af2 -->
     "#]].assert_eq(&article[article.find("# Route").unwrap()..]);

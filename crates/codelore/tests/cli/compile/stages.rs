@@ -274,7 +274,9 @@ fn a_folder_of_lore_s_takes_a_further_compile() {
         - [april.md](../../raw/aec9ad1f0ea7efae04ba4240dabe7d591914d1b2cd08bd0a7cfae034ab729026/extracted.md) <!-- by:compile sum:bf9eb6 -->
         - [meeting.txt](../../raw/3239927259e78f673c83b274e042a6c27e127643527b2a7061dcef9b4e24a77d/extracted.md) <!-- by:compile sum:79b57b -->
 
+        <!-- lore: 25482b 4fec56 b11ed9 ee4bc5 -->
+
         <!-- written: 48f1cf 4e607d 539260 b8117e f30ed6 -->"#]].assert_eq(&undated.join("\n"));
     assert!(!article.contains("08:56:23"));
-    assert_eq!(depot.article("route-planning"), untouched);
+    assert_eq!(depot.article("route-planning").split("\n<!-- lore:").next(), Some(&*untouched));
 }

@@ -210,15 +210,18 @@ fn a_damaged_manifest_stops_ingest_until_it_is_repaired() {
     project.check(
         &["index", "--repair"],
         expect![[r#"
-        Indexed 3 articles.
-          repaired  rebuilt the manifest, and kept the damaged one as .lore/manifest.damaged.json
-          repaired  added sources that had no entry, as pending: 1
-          wrote     .lore/.gitignore
-          wrote     .lore/codelore.json
-          wrote     .lore/manifest.damaged.json
-          wrote     .lore/manifest.json
-          wrote     .lore/wiki/index.md
-    "#]],
+            Indexed 3 articles.
+              repaired  rebuilt the manifest, and kept the damaged one as .lore/manifest.damaged.json
+              repaired  added sources that had no entry, as pending: 1
+              wrote     .lore/.gitignore
+              wrote     .lore/codelore.json
+              wrote     .lore/manifest.damaged.json
+              wrote     .lore/manifest.json
+              wrote     .lore/wiki/articles/label-printing.md
+              wrote     .lore/wiki/articles/parcel-intake.md
+              wrote     .lore/wiki/articles/route-planning.md
+              wrote     .lore/wiki/index.md
+        "#]],
     );
     assert_eq!(
         states(&project),

@@ -14,37 +14,42 @@ fn analyze_names_it_first() {
     project.check(
         &["analyze"],
         expect![[r#"
-        Not read: 4 of 4 code files, whose definitions and edges are not known
-          C      3 files
-          Shell   1 file
+            Not read: 4 of 4 code files, whose definitions and edges are not known
+              C      3 files
+              Shell   1 file
 
-        0 source files, 0 definitions, 0 edges
-    "#]],
+            0 source files, 0 definitions, 0 edges
+
+            Domains
+              src  2 files  2 not read
+              C    2 files  2 not read
+        "#]],
     );
     project.write("release.py", "def release(): ...");
     project.check(
         &["analyze"],
         expect![[r#"
-        Not read: 4 of 5 code files, whose definitions and edges are not known
-          C      3 files
-          Shell   1 file
+            Not read: 4 of 5 code files, whose definitions and edges are not known
+              C      3 files
+              Shell   1 file
 
-        1 source file, 1 definition, 0 edges
+            1 source file, 1 definition, 0 edges
 
-        Languages
-          python  1 file  1 line
+            Languages
+              python  1 file  1 line
 
-        Most important files
-          0.00  release.py
+            Most important files
+              0.00  release.py
 
-        Domains
-          release  1 file  release.py
+            Domains
+              src      2 files  2 not read
+              release   1 file  release.py
 
-        Imports
-          0  internal
-          0  external
-          0  unresolved
-    "#]],
+            Imports
+              0  internal
+              0  external
+              0  unresolved
+        "#]],
     );
     let analysis = project.json(&["analyze"]);
     let counts = json!([{"language": "C", "files": 3}, {"language": "Shell", "files": 1}]);
