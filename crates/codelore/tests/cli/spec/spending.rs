@@ -1,5 +1,6 @@
 //! Forced runs of `compile` and `spec generate` that end early, and are run again.
 
+use std::collections::BTreeSet;
 use std::sync::atomic::{AtomicUsize, Ordering::SeqCst};
 use std::sync::{Arc, Mutex, mpsc};
 
@@ -69,17 +70,21 @@ impl Billed {
         stages.map(|stage| stage["calls"].as_u64().unwrap() as usize).sum()
     }
 
-    /// Runs `command` as its hints say until it is done, and `between` after each stop.
-    fn repeat(&self, command: &[&str], mut between: impl FnMut(usize)) {
-        let mut limit = 50;
+    /// Runs `command` as its hints say until it is done, and `between` after each stop. Gives how
+    /// many replies the limit cut off.
+    fn repeat(&self, command: &[&str], mut between: impl FnMut(usize)) -> usize {
+        let (mut limit, mut cut_off) = (50, 0);
         for stop in 0..40 {
             self.tokens.store(0, SeqCst);
             let run = self.project.run(&[command, &["--max-spend", &limit.to_string()]].concat());
             let billed = self.tokens.load(SeqCst);
             assert!(billed <= limit, "{billed} of {limit}");
             if run.status == 0 {
-                return assert!(stop > 2, "the limit hardly stopped it");
-            } else if run.stderr.contains("hint: raise --max-spend") {
+                assert!(stop > 2, "the limit hardly stopped it");
+                return cut_off;
+            }
+            cut_off += usize::from(run.stderr.contains("a reply reached the spending limit"));
+            if run.stderr.contains("hint: raise --max-spend") {
                 let need = run.stderr.split("may take ").nth(1).unwrap().split(' ').next();
                 limit = need.unwrap().parse().unwrap();
             } else {
@@ -231,11 +236,16 @@ fn a_source_of_many_parts_is_merged_across_runs_without_force() {
             billed.project.json(&["ingest", &path]);
         }
         let first = billed.server.calls().len();
-        match is_limited {
+        let cut_off = match is_limited {
             true => billed.repeat(&["compile"], |_| {}),
-            false => drop(billed.project.json(&["compile"])),
-        }
-        billed.work(first)
+            false => {
+                billed.project.json(&["compile"]);
+                0
+            }
+        };
+        (billed.work(first), cut_off)
     });
-    assert_eq!(stopped, whole);
+    // Which call meets the limit depends on their order, and only that one is made again.
+    assert_eq!(stopped.0.len(), whole.0.len() + stopped.1);
+    assert_eq!(BTreeSet::from_iter(stopped.0), BTreeSet::from_iter(whole.0));
 }
