@@ -1,8 +1,9 @@
-//! What is done to any text: decoding it, counting its tokens and masking its secrets.
+//! What is done to any text: decoding it, reading a notebook, counting tokens and masking secrets.
 //!
 //! This crate knows nothing of repositories.
 
 mod decode;
+pub mod notebook;
 pub mod secrets;
 pub mod tokens;
 
