@@ -2,7 +2,7 @@
 
 use encoding_rs::Encoding;
 
-use crate::{Error, Input};
+use crate::{Error, Input, mhtml};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) enum Format {
@@ -10,6 +10,8 @@ pub(crate) enum Format {
     Text,
     Code,
     Html,
+    Mhtml,
+    Notebook,
     Json,
     Pdf,
     Docx,
@@ -19,6 +21,8 @@ const EXTENSIONS: &[(Format, &str)] = &[
     (Format::Markdown, "md markdown mdown mkd mdx qmd rmd"),
     (Format::Text, "txt text rst adoc asciidoc org"),
     (Format::Html, "html htm xhtml"),
+    (Format::Mhtml, "mhtml mht"),
+    (Format::Notebook, "ipynb"),
     (Format::Json, "json jsonl ndjson"),
     (Format::Pdf, "pdf"),
     (Format::Docx, "docx docm dotx"),
@@ -33,6 +37,8 @@ const UNSUPPORTED: &[(&str, &str, &str)] = &[
 ];
 const IMAGES: &str = "png jpg jpeg gif webp tif tiff bmp heic";
 const ARCHIVES: &str = "zip gz tgz bz2 xz zst 7z tar";
+/// How much of a file tells its kind. A saved page has its address before its type.
+const SNIFFED: usize = 8192;
 /// Files that are prose although they have no extension.
 const NAMES: &str = "readme changelog changes news contributing install faq notes todo";
 
@@ -48,11 +54,16 @@ pub fn is_document(name: &str) -> bool {
             || has(NAMES, &name.to_lowercase()))
 }
 
-/// The format and the extension for the original. The bytes count most, and then a server's word.
+pub fn is_markdown(extension: &str) -> bool {
+    by_extension(extension) == Some(Format::Markdown)
+}
+
+/// The format and the extension that suits it. The bytes count most, and then a server's word.
 pub(crate) fn detect(input: Input<'_>) -> Result<(Format, String), Error> {
     let (bytes, extension) = (input.bytes, extension_of(input.name));
     let named = by_extension(&extension);
-    let start = String::from_utf8_lossy(&bytes[..bytes.len().min(1024)]).to_lowercase();
+    let encoding = Encoding::for_bom(bytes).map_or(encoding_rs::UTF_8, |(marked, _)| marked);
+    let start = encoding.decode(&bytes[..bytes.len().min(SNIFFED)]).0.to_lowercase();
     let start = start.trim_start_matches('\u{feff}').trim_start();
     if bytes.is_empty() {
         return Err(Error::Empty);
@@ -60,6 +71,8 @@ pub(crate) fn detect(input: Input<'_>) -> Result<(Format, String), Error> {
         return Err(Error::LfsPointer);
     }
     let is_html = start.starts_with("<!doctype html") || start.starts_with("<html");
+    // Confluence and Jira export web pages under Word's name, since Word opens them.
+    let may_be_page = extension.is_empty() || extension == "doc";
     let sniffed = match named {
         _ if start.starts_with("%pdf-") => Some(Format::Pdf),
         _ if bytes.starts_with(b"PK\x03\x04") && contains(bytes, b"word/document") => {
@@ -70,7 +83,13 @@ pub(crate) fn detect(input: Input<'_>) -> Result<(Format, String), Error> {
             let cause = "it is an HTML page, perhaps one that asks to sign in".to_owned();
             return Err(Error::Damaged { kind: "document", cause });
         }
-        None if is_html && extension.is_empty() => Some(Format::Html),
+        None if may_be_page && mhtml::is_archive(start) => Some(Format::Mhtml),
+        Some(Format::Html | Format::Docx) if mhtml::is_archive(start) => Some(Format::Mhtml),
+        None | Some(Format::Mhtml) if is_html && (may_be_page || named.is_some()) => {
+            Some(Format::Html)
+        }
+        // Servers call a notebook JSON, but show it as a page under the same name.
+        Some(Format::Notebook) if start.starts_with('{') => named,
         _ => None,
     };
     let format = sniffed.or_else(|| by_media_type(input.media_type?)).or(named);
@@ -136,6 +155,8 @@ fn by_media_type(media_type: &str) -> Option<Format> {
     match media_type.split(';').next()?.trim().to_ascii_lowercase().as_str() {
         "text/html" | "application/xhtml+xml" => Some(Format::Html),
         "text/markdown" | "text/x-markdown" => Some(Format::Markdown),
+        "multipart/related" | "application/x-mimearchive" => Some(Format::Mhtml),
+        "application/x-ipynb+json" => Some(Format::Notebook),
         "application/pdf" => Some(Format::Pdf),
         other if other.ends_with("json") || other.ends_with("jsonl") => Some(Format::Json),
         _ => None,

@@ -7,13 +7,16 @@ mod docx;
 mod format;
 mod html;
 mod json;
+mod latex;
 mod markup;
+mod mhtml;
+mod notebook;
 mod pdf;
 #[cfg(test)]
 mod tests;
 pub mod web;
 
-pub use format::is_document;
+pub use format::{is_document, is_markdown};
 
 use crate::format::Format;
 
@@ -40,7 +43,7 @@ pub struct Document {
     pub title: Option<String>,
     /// With `\n` line ends.
     pub markdown: String,
-    /// The extension that suits the original: letters and digits, in lower case.
+    /// The extension that suits the file: letters and digits, in lower case.
     pub extension: String,
     /// What is missing from the text, or doubtful about it.
     pub warnings: Vec<String>,
@@ -84,6 +87,8 @@ pub fn convert(input: Input<'_>) -> Result<Document, Error> {
         Format::Pdf => pdf::convert(input.bytes),
         Format::Docx => docx::convert(input.bytes),
         Format::Html => html::convert(&format::decode(input, html::declared_charset(input.bytes))?),
+        Format::Mhtml => mhtml::convert(input.bytes),
+        Format::Notebook => notebook::convert(&format::decode(input, None)?),
         Format::Json => json::convert(&format::decode(input, None)?),
         Format::Markdown | Format::Text => {
             let markdown = format::decode(input, None)?;
@@ -101,6 +106,8 @@ pub fn convert(input: Input<'_>) -> Result<Document, Error> {
         return Err(Error::TooMuchText);
     }
     let title = document.title.as_deref().map(markup::one_line).filter(|title| !title.is_empty());
+    // A secret that was cut short would not be known for one.
+    let title = title.map(|title| codelore_text::secrets::mask(&title).into_owned());
     let title = title.map(|title| title[..title.floor_char_boundary(200)].to_owned());
     // A reader of the stored text would change these, and so take it for edited.
     let markdown = document.markdown.trim_start_matches('\u{feff}').replace("\r\n", "\n");

@@ -60,6 +60,15 @@ pub(crate) fn table(rows: &[Vec<String>]) -> String {
     head.into_iter().chain(body).collect::<Vec<_>>().join("\n")
 }
 
+/// What comes before a cell of a table that is itself in a cell, and so has to fit on one line.
+pub(crate) fn inner_separator(row: usize, column: usize) -> &'static str {
+    match (row, column) {
+        (0, 0) => "",
+        (_, 0) => "; ",
+        _ => ", ",
+    }
+}
+
 /// The `title` of the front matter, or else the first top heading outside code. In plain text,
 /// where `#` may start a comment, only a heading at the very start counts.
 pub(crate) fn title(text: &str, is_markdown: bool) -> Option<String> {

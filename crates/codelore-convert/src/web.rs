@@ -1,9 +1,11 @@
 //! Fetches a URL, within limits on size, time and redirects.
 
+use std::borrow::Cow;
 use std::io::Read;
 use std::sync::Arc;
 use std::time::Duration;
 
+use codelore_text::secrets;
 use ureq::ResponseExt;
 use ureq::http::Uri;
 use ureq::tls::{TlsConfig, TlsProvider};
@@ -43,11 +45,11 @@ impl Url {
         let (path, query) = rest.split_once('?').unwrap_or((rest, ""));
         let kept: Vec<String> = query.split('&').filter_map(public_parameter).collect();
         let query = if kept.is_empty() { String::new() } else { format!("?{}", kept.join("&")) };
-        let public = format!("{scheme}://{host}{path}{query}");
+        let public = masked(format!("{scheme}://{host}{path}{query}"));
         Some(Url { typed: format!("{scheme}://{authority}{}", encoded(rest)), public })
     }
 
-    /// Without a user, a password, a fragment, or parameters that grant access.
+    /// Without a user, a password, a fragment, or parameters that grant access, and with tokens masked.
     pub fn public(&self) -> &str {
         &self.public
     }
@@ -95,14 +97,30 @@ impl Url {
     }
 }
 
+/// A token may also be in the path, or under any name. It may name the page, so its sum is kept.
+fn masked(url: String) -> String {
+    match secrets::mask(&url) {
+        Cow::Owned(masked) if masked != url => format!("{masked}#{}", sum_of(&url)),
+        _ => url,
+    }
+}
+
+/// Enough to tell pages apart, and far too little to find the text again.
+fn sum_of(text: &str) -> String {
+    let mut sum = flate2::Crc::new();
+    sum.update(text.as_bytes());
+    format!("~{:06x}", sum.sum() >> 8)
+}
+
 fn public_parameter(parameter: &str) -> Option<String> {
+    let is_sum = |value: &str| value.len() == "~000000".len() && value.starts_with('~');
     match parameter.split_once('=') {
         // This is a credential on one site and names the page on another. A sum tells the pages apart.
-        Some((name, value)) if name.eq_ignore_ascii_case("key") => {
-            let mut sum = flate2::Crc::new();
-            sum.update(value.as_bytes());
-            Some(format!("{name}=~{:06x}", sum.sum() >> 8))
-        }
+        Some((name, value)) if name.eq_ignore_ascii_case("key") => Some(if is_sum(value) {
+            parameter.to_owned()
+        } else {
+            format!("{name}={}", sum_of(value))
+        }),
         _ => (!parameter.is_empty() && !is_secret(parameter)).then(|| parameter.to_owned()),
     }
 }

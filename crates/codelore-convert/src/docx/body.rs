@@ -5,7 +5,7 @@ use std::collections::HashMap;
 use roxmltree::Node;
 
 use super::styles::{LEVELS, Styles};
-use super::{attribute, child, is, value};
+use super::{attribute, child, equation, is, value};
 use crate::markup::{self, MOST_COLUMNS};
 
 /// Deleted text, and the copy of a drawing that is there for older programs.
@@ -23,6 +23,7 @@ enum Block {
     Text(String),
     Item { level: usize, marker: String, text: String },
     Code(String),
+    Table(Vec<Vec<String>>),
 }
 
 /// A paragraph's text so far.
@@ -69,7 +70,8 @@ impl<'a> Writer<'a> {
     pub(super) fn write(mut self, part: Node<'_, '_>) -> String {
         let blocks = self.blocks(part);
         let is_alike = |a: &Block, b: &Block| {
-            !matches!(a, Block::Text(_)) && std::mem::discriminant(a) == std::mem::discriminant(b)
+            !matches!(a, Block::Text(_) | Block::Table(_))
+                && std::mem::discriminant(a) == std::mem::discriminant(b)
         };
         let mut markdown = String::new();
         for run in blocks.chunk_by(is_alike) {
@@ -77,6 +79,7 @@ impl<'a> Writer<'a> {
             let mut open: Vec<(usize, usize)> = Vec::new();
             let lines = run.iter().map(|block| match block {
                 Block::Text(text) | Block::Code(text) => text.clone(),
+                Block::Table(rows) => markup::table(rows),
                 Block::Item { level, marker, text } => {
                     open.retain(|outer| outer.0 < *level);
                     let indent = " ".repeat(open.iter().map(|outer| outer.1).sum());
@@ -97,7 +100,8 @@ impl<'a> Writer<'a> {
         for node in parent.children().filter(is_shown) {
             match node.tag_name().name() {
                 "p" => self.paragraph(node, &mut blocks),
-                "tbl" => blocks.extend(self.table(node).map(Block::Text)),
+                "tbl" => blocks.extend(self.table(node).map(Block::Table)),
+                "oMath" => blocks.push(Block::Text(equation::markdown(node))),
                 "footnote" | "endnote" => {
                     let text = self.flat(node);
                     blocks.extend(
@@ -147,6 +151,10 @@ impl<'a> Writer<'a> {
             let start = inline.text.len();
             match (node.tag_name().name(), attribute(node, "fldCharType")) {
                 ("t", _) => inline.push(node.text().unwrap_or_default(), parent),
+                ("oMath", _) => {
+                    inline.text.extend(inline.text.ends_with('$').then_some(' '));
+                    inline.text.push_str(&equation::markdown(node));
+                }
                 ("tab", _) => inline.text.push('\t'),
                 ("br" | "cr", _) => inline.text.push('\n'),
                 ("noBreakHyphen", _) => inline.text.push('-'),
@@ -177,7 +185,7 @@ impl<'a> Writer<'a> {
         }
     }
 
-    fn table(&mut self, table: Node<'_, '_>) -> Option<String> {
+    fn table(&mut self, table: Node<'_, '_>) -> Option<Vec<Vec<String>>> {
         let mut rows = Vec::new();
         for row in
             wrapped(table, "tr").into_iter().filter(|row| child(*row, &["trPr", "del"]).is_none())
@@ -192,7 +200,7 @@ impl<'a> Writer<'a> {
             }
             rows.push(cells);
         }
-        rows.iter().flatten().any(|cell| !cell.is_empty()).then(|| markup::table(&rows))
+        rows.iter().flatten().any(|cell| !cell.is_empty()).then_some(rows)
     }
 
     /// The text of a cell or a note, on one line.
@@ -200,12 +208,21 @@ impl<'a> Writer<'a> {
         let texts = self.blocks(parent).into_iter().map(|block| match block {
             Block::Text(text) | Block::Code(text) => text,
             Block::Item { marker, text, .. } => marker + &text,
+            Block::Table(rows) => {
+                let cells = rows.iter().enumerate().flat_map(|(row, cells)| {
+                    let numbered = cells.iter().enumerate();
+                    numbered.flat_map(move |(column, cell)| {
+                        [markup::inner_separator(row, column), cell]
+                    })
+                });
+                cells.collect()
+            }
         });
         markup::one_line(&texts.collect::<Vec<_>>().join(" "))
     }
 }
 
-fn is_shown(node: &Node<'_, '_>) -> bool {
+pub(super) fn is_shown(node: &Node<'_, '_>) -> bool {
     node.is_element() && !HIDDEN.contains(&node.tag_name().name()) && !is_set(*node, "vanish")
 }
 

@@ -1,6 +1,7 @@
 //! Word documents: a ZIP archive of XML parts.
 
 mod body;
+pub(crate) mod equation;
 mod styles;
 
 use std::io::{Cursor, Read};

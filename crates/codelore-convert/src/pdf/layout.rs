@@ -1,106 +1,17 @@
-//! From characters at positions to lines, and from lines to paragraphs and headings.
+//! From lines to paragraphs and headings.
 
 use std::collections::{BTreeMap, HashMap};
 
-use pdf_extract::{MediaBox, OutputDev, OutputError, Transform};
-
+use super::lines::Line;
 use crate::markup;
 
 // Distances are in units of the font's size.
-const WORD_GAP: f64 = 0.12;
-const LINE_STEP: f64 = 0.6;
 /// How much further apart than usual two lines are between paragraphs.
 const PARAGRAPH_STEP: f64 = 1.12;
 /// How much larger than the body a heading is.
 const HEADING_SIZE: f64 = 1.15;
 const LONGEST_HEADING: usize = 120;
 const BULLETS: [char; 6] = ['•', '◦', '▪', '●', '‣', '\u{f0b7}'];
-
-#[derive(Default)]
-pub(super) struct Line {
-    text: String,
-    left: f64,
-    right: f64,
-    y: f64,
-    /// That of its first letter.
-    size: f64,
-}
-
-/// Collects the lines of a page in the order that they are drawn, which is as a rule that of reading.
-#[derive(Default)]
-pub(super) struct Lines(Vec<Line>);
-
-impl Lines {
-    pub(super) fn finish(mut self) -> Vec<Line> {
-        self.0.iter_mut().for_each(|line| line.text = markup::one_line(&line.text));
-        self.0.retain(|line| !line.text.is_empty());
-        self.0
-    }
-}
-
-impl OutputDev for Lines {
-    fn output_character(
-        &mut self,
-        matrix: &Transform,
-        width: f64,
-        _spacing: f64,
-        font_size: f64,
-        character: &str,
-    ) -> Result<(), OutputError> {
-        // Measured along the baseline, so that a page that is turned reads like any other.
-        let scale = matrix.m11.hypot(matrix.m12).max(f64::MIN_POSITIVE);
-        let (along, across) = (matrix.m11 / scale, matrix.m12 / scale);
-        let (x, y) =
-            (matrix.m31 * along + matrix.m32 * across, matrix.m32 * along - matrix.m31 * across);
-        let size = (font_size * matrix.m21.hypot(matrix.m22)).abs();
-        if self.0.last().is_none_or(|line| (y - line.y).abs() > LINE_STEP * size.max(line.size)) {
-            self.0.push(Line { text: String::new(), left: x, right: x, y, size });
-        }
-        let Some(line) = self.0.last_mut() else { return Ok(()) };
-        if x > line.right + WORD_GAP * size || x < line.right - 2.0 * size {
-            line.text.push(' ');
-        }
-        if character.contains(char::is_alphabetic) && !line.text.contains(char::is_alphabetic) {
-            (line.size, line.y) = (size, y);
-        }
-        line.text.push_str(match character {
-            "ﬀ" => "ff",
-            "ﬁ" => "fi",
-            "ﬂ" => "fl",
-            "ﬃ" => "ffi",
-            "ﬄ" => "ffl",
-            "\u{ad}" => "-",
-            other => other,
-        });
-        line.right = x + width * font_size * scale;
-        Ok(())
-    }
-
-    fn begin_page(
-        &mut self,
-        _: u32,
-        _: &MediaBox,
-        _: Option<(f64, f64, f64, f64)>,
-    ) -> Result<(), OutputError> {
-        Ok(())
-    }
-
-    fn end_page(&mut self) -> Result<(), OutputError> {
-        Ok(())
-    }
-
-    fn begin_word(&mut self) -> Result<(), OutputError> {
-        Ok(())
-    }
-
-    fn end_word(&mut self) -> Result<(), OutputError> {
-        Ok(())
-    }
-
-    fn end_line(&mut self) -> Result<(), OutputError> {
-        Ok(())
-    }
-}
 
 /// The text, and its first heading.
 pub(super) fn markdown(mut pages: Vec<Vec<Line>>) -> (String, Option<String>) {

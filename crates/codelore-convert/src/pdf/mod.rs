@@ -1,8 +1,11 @@
 //! The text of a PDF. The library that reads it panics on much that is valid and recurses without a
 //! limit, so it gets only what `prepare` has checked, a page at a time, behind a guard.
 
+mod direction;
 mod layout;
+mod lines;
 mod prepare;
+mod widths;
 
 use std::cell::Cell;
 use std::panic::{self, AssertUnwindSafe};
@@ -10,7 +13,7 @@ use std::sync::Once;
 
 use pdf_extract::Document as Pdf;
 
-use self::layout::Lines;
+use self::lines::Lines;
 use crate::{Document, Error};
 
 pub(crate) fn convert(bytes: &[u8]) -> Result<Document, Error> {
@@ -21,14 +24,14 @@ pub(crate) fn convert(bytes: &[u8]) -> Result<Document, Error> {
         return Err(Error::Encrypted);
     }
     let has_images = prepare::drop_images(&mut pdf);
+    widths::spell_out(&mut pdf);
     let (mut pages, mut unread, mut blank, mut cause) = (Vec::new(), Vec::new(), Vec::new(), None);
     let mut prepared = prepare::Prepared::default();
     for (number, id) in guarded(|| Ok::<_, String>(pdf.get_pages())).map_err(damaged)? {
-        let mut lines = Lines::default();
-        let read = guarded(|| {
-            prepared.page(&mut pdf, id)?;
-            pdf_extract::output_doc_page(&pdf, &mut lines, number).map_err(|it| it.to_string())
-        });
+        let ready = guarded(|| prepared.page(&mut pdf, id));
+        let mut lines = Lines::new(&prepared.actual_texts);
+        let read =
+            ready.and_then(|()| guarded(|| pdf_extract::output_doc_page(&pdf, &mut lines, number)));
         let lines = lines.finish();
         match read {
             Err(error) => {
@@ -41,6 +44,7 @@ pub(crate) fn convert(bytes: &[u8]) -> Result<Document, Error> {
         pages.push(lines);
     }
     let page_count = pages.len();
+    direction::put_in_reading_order(&mut pages);
     let (markdown, heading) = layout::markdown(pages);
     if markdown.trim().is_empty() {
         return Err(match cause {

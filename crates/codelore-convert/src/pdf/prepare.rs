@@ -57,6 +57,11 @@ pub(super) struct Prepared {
     /// Whether the last page draws an image or a form.
     pub(super) draws_objects: bool,
     pub(super) has_inline_images: bool,
+    /// What stretches of glyphs say, where their font does not tell: ligatures and shaped letters.
+    ///
+    /// The library passes over these, but reports paths, of which none is left. So a stroke from the
+    /// point `(index, 0)` opens the stretch with that text, and a fill closes it.
+    pub(super) actual_texts: Vec<String>,
 }
 
 impl Prepared {
@@ -116,6 +121,8 @@ impl Prepared {
     /// A content stream with only its text, and the names of the objects that it draws.
     fn text_only(&mut self, content: &[u8]) -> Result<(Stream, Vec<Vec<u8>>), pdf_extract::Error> {
         let (mut operations, mut drawn) = (Vec::new(), Vec::new());
+        // For each mark that is open, whether it has a text.
+        let mut marks = Vec::new();
         for mut operation in Content::decode(content)?.operations {
             match operation.operator.as_str() {
                 // The library passes over these two ways to show text on the next line.
@@ -123,6 +130,19 @@ impl Prepared {
                     let text = Vec::from_iter(operation.operands.pop());
                     operations
                         .extend([Operation::new("T*", Vec::new()), Operation::new("Tj", text)]);
+                }
+                "BMC" | "BDC" => {
+                    let text = actual_text(&operation);
+                    marks.push(text.is_some());
+                    if let Some(text) = text {
+                        let point = vec![(self.actual_texts.len() as i64).into(), 0.into()];
+                        operations
+                            .extend([Operation::new("m", point), Operation::new("S", Vec::new())]);
+                        self.actual_texts.push(text);
+                    }
+                }
+                "EMC" if marks.pop() == Some(true) => {
+                    operations.push(Operation::new("f", Vec::new()))
                 }
                 "BI" => self.has_inline_images = true,
                 operator if OPERATORS.split(' ').any(|it| it == operator) => {
@@ -135,6 +155,11 @@ impl Prepared {
         }
         Ok((Stream::new(Dictionary::new(), Content { operations }.encode()?), drawn))
     }
+}
+
+fn actual_text(mark: &Operation) -> Option<String> {
+    let text = mark.operands.get(1)?.as_dict().ok()?.get(b"ActualText").ok()?;
+    pdf_extract::decode_text_string(text).ok()
 }
 
 /// The images and forms that a page or a form can draw, if it has resources of its own.

@@ -173,3 +173,47 @@ fn raised_and_struck_figures_do_not_run_into_their_neighbours() {
     let bytes = docx(&[("document.xml", &format!("<w:p>{}</w:p>", runs.concat()))]);
     assert_eq!(converted("a.docx", bytes).unwrap().markdown.trim(), "10^12 or ~~30~~25");
 }
+
+#[test]
+fn equations_become_latex() {
+    let element = |name: &str, inner: &str| format!("<w:{name}>{inner}</w:{name}>");
+    let made_of = |name, parts: &[(&str, &str)]| {
+        let part = |(name, text): &(&str, &str)| match name.ends_with("Pr") {
+            true => element(name, text),
+            false => element(name, &run(text)),
+        };
+        element(name, &parts.iter().map(part).collect::<String>())
+    };
+    let sum = r#"<w:chr w:val="∑"/><w:supHide w:val="1"/>"#;
+    for (equation, expected) in [
+        (made_of("f", &[("num", "1"), ("den", "2")]), r"\frac{1}{2}"),
+        (made_of("sSup", &[("e", "10"), ("sup", "3")]) + &run("2"), "10^3 2"),
+        (made_of("sSubSup", &[("e", "a+b"), ("sub", "ij"), ("sup", "2")]), "{a+b}_{ij}^2"),
+        (made_of("rad", &[("deg", "3"), ("e", "x")]), r"\sqrt[3]{x}"),
+        (made_of("nary", &[("naryPr", sum), ("sub", "i"), ("sup", "n"), ("e", "x")]), "∑_i x"),
+        (made_of("d", &[("dPr", r#"<w:begChr w:val="["/>"#), ("e", "0"), ("e", "1")]), "[0|1)"),
+        (made_of("func", &[("fName", "sin"), ("e", "x")]), r"\sin x"),
+        (made_of("acc", &[("e", "p")]), r"\hat{p}"),
+        (
+            element("m", &made_of("mr", &[("e", "1"), ("e", "2")])),
+            r"\begin{matrix} 1 & 2 \end{matrix}",
+        ),
+        (element("del", &run("1")) + &run("5%"), r"5\%"),
+    ] {
+        let body = element("p", &(run("It is ") + &element("oMath", &equation)));
+        let document = converted("a.docx", docx(&[("document.xml", &body)])).unwrap();
+        assert_eq!(document.markdown, format!("It is ${expected}$\n"));
+    }
+}
+
+#[test]
+fn a_table_in_a_cell_fits_on_its_line() {
+    let row =
+        |cells: [String; 2]| format!("<w:tr><w:tc>{}</w:tc></w:tr>", cells.join("</w:tc><w:tc>"));
+    let plain = |cells: [&str; 2]| row(cells.map(|text| paragraph("", text)));
+    let inner = format!("<w:tbl>{}{}</w:tbl>", plain(["day", "10"]), plain(["night", "20"]));
+    let body =
+        format!("<w:tbl>{}{}</w:tbl>", plain(["Plan", "Fee"]), row([paragraph("", "Pro"), inner]));
+    let markdown = converted("a.docx", docx(&[("document.xml", &body)])).unwrap().markdown;
+    assert_eq!(markdown, "| Plan | Fee |\n| --- | --- |\n| Pro | day, 10; night, 20 |\n");
+}

@@ -131,3 +131,25 @@ fn other_json_is_a_code_block() {
 fn nesting_is_limited() {
     assert_eq!(converted("a.json", "[".repeat(100_000)), Err(Error::TooDeep(127)));
 }
+
+#[test]
+fn a_notebook_gives_its_cells_and_no_image() {
+    let notebook =
+        br##"{"metadata": {"kernelspec": {"language": "python"}}, "nbformat": 4, "cells": [
+        {"cell_type": "markdown", "source": ["# Rain\n"]},
+        {"cell_type": "code", "source": ["sum(row[\"mm\"])"],
+         "outputs": [{"output_type": "display_data", "data": {"image/png": "iVBORw0KGgo"}}]}]}"##;
+    for media_type in [None, Some("application/json"), Some("text/plain")] {
+        let document =
+            crate::convert(crate::Input { name: "a.ipynb", bytes: notebook, media_type }).unwrap();
+        assert_eq!(document.title.as_deref(), Some("Rain"));
+        assert_eq!(document.markdown, "# Rain\n\n```python\nsum(row[\"mm\"])\n```\n");
+    }
+    check(
+        "a.ipynb",
+        &notebook[..100],
+        expect![
+            "it is not a readable notebook (its JSON is broken at line 2); save or export it again"
+        ],
+    );
+}

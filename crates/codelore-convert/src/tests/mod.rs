@@ -1,8 +1,11 @@
 //! Every converter, through `convert`, on documents that the tests make.
 
+mod direction;
 mod docx;
+mod generators;
 mod html;
 mod json;
+mod mhtml;
 mod pdf;
 mod text;
 mod web;

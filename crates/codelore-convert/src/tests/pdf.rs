@@ -1,6 +1,7 @@
 use expect_test::expect;
 use pdf_extract::{
-    Document as Pdf, EncryptionState, EncryptionVersion, Object, Permissions, Stream, dictionary,
+    Dictionary, Document as Pdf, EncryptionState, EncryptionVersion, Object, Permissions, Stream,
+    dictionary,
 };
 
 use super::{check, converted};
@@ -8,7 +9,15 @@ use crate::Error;
 
 /// Each page has this content, the font `F`, the image `I`, and the forms `Note` and `Loop`.
 fn pdf(contents: &[&str]) -> Pdf {
+    pdf_with_font(
+        contents,
+        |_| dictionary! { "Type" => "Font", "Subtype" => "Type1", "BaseFont" => "Helvetica" },
+    )
+}
+
+pub(super) fn pdf_with_font(contents: &[&str], font: impl FnOnce(&mut Pdf) -> Dictionary) -> Pdf {
     let mut pdf = Pdf::with_version("1.5");
+    let font = font(&mut pdf);
     let mut object = |kind: &str, content: &str| {
         pdf.add_object(Stream::new(dictionary! { "Subtype" => kind }, content.into()))
     };
@@ -17,7 +26,6 @@ fn pdf(contents: &[&str]) -> Pdf {
         "Note" => object("Form", &line(10, 300, "In a form.")),
         "Loop" => object("Form", "/Loop Do"),
     };
-    let font = dictionary! { "Type" => "Font", "Subtype" => "Type1", "BaseFont" => "Helvetica" };
     let resources = dictionary! { "Font" => dictionary! { "F" => font }, "XObject" => objects };
     let tree = pdf.new_object_id();
     let pages = contents.iter().map(|&content| {
@@ -36,7 +44,7 @@ fn pdf(contents: &[&str]) -> Pdf {
     pdf
 }
 
-fn saved(mut pdf: Pdf) -> Vec<u8> {
+pub(super) fn saved(mut pdf: Pdf) -> Vec<u8> {
     let mut bytes = Vec::new();
     pdf.save_to(&mut bytes).unwrap();
     bytes

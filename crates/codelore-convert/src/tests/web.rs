@@ -106,3 +106,18 @@ fn a_key_is_hidden_and_still_tells_pages_apart() {
         |key| Url::parse(&format!("https://example.com/?key={key}")).unwrap().public().to_owned();
     assert!(public("DEPOT-1") != public("DEPOT-2") && !public("DEPOT-1").contains("DEPOT"));
 }
+
+#[test]
+fn a_token_is_masked_anywhere_in_a_url_and_still_tells_pages_apart() {
+    let public = |end: &str| {
+        let token = ["ghp", "_", &"q7Zp2Lk9".repeat(4), end].concat();
+        Url::parse(&format!("https://example.com/{token}/a?id={token}"))
+            .unwrap()
+            .public()
+            .to_owned()
+    };
+    assert!(public("aB3d").starts_with("https://example.com/[masked]/a?id=[masked]#~"));
+    assert_ne!(public("aB3d"), public("aB3e"));
+    let keyed = Url::parse("https://example.com/?key=ABC-1").unwrap();
+    assert_eq!(Url::parse(keyed.public()).unwrap().public(), keyed.public());
+}

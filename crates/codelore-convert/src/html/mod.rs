@@ -1,10 +1,21 @@
 //! The main content of a web page, without what surrounds it on every page of its site.
 
+mod code;
+mod formulas;
+mod katex;
+mod mathjax;
+mod mathml;
+mod squeeze;
+mod tables;
+mod tabs;
+
 use dom_query::{NodeRef, Selection};
 use htmd::HtmlToMarkdown;
 use htmd::element_handler::{Element, HandlerResult, Handlers};
 use htmd::options::{BulletListMarker, HrStyle, Options};
 
+use self::formulas::Formulas;
+use self::squeeze::squeezed;
 use crate::{Document, Error, format, markup};
 
 const UNSEEN: &str = "script, style, noscript, template, svg, canvas, iframe, object, dialog, \
@@ -40,6 +51,8 @@ pub(crate) fn convert(html: &str) -> Result<Document, Error> {
     let has_scripts = page.select("script").exists();
     let own_title = markup::one_line(&page.select_single("head > title").text());
     let body = page.select("body");
+    let formulas = Formulas::take_from(&body);
+    tabs::open(&body);
     body.select(UNSEEN).remove();
     remove_minor(&body, FURNITURE);
     let content = main_content(&body);
@@ -57,12 +70,12 @@ pub(crate) fn convert(html: &str) -> Result<Document, Error> {
     let converted = converter.build().convert(&*content.inner_html());
     let damaged =
         |error: std::io::Error| Error::Damaged { kind: "web page", cause: error.to_string() };
-    let mut markdown = squeezed(&converted.map_err(damaged)?);
+    let mut markdown = formulas.clone().restore(&squeezed(&converted.map_err(damaged)?));
     if markdown.trim().is_empty() {
         return Err(if has_scripts { Error::NeedsScripts } else { Error::Empty });
     }
     // The page's title often carries the site's name, and the heading does not.
-    let heading = markup::one_line(&content.select_single("h1").text());
+    let heading = markup::one_line(&formulas.restore(&content.select_single("h1").text()));
     if heading.is_empty() && !own_title.is_empty() {
         markdown = format!("# {own_title}\n\n{markdown}");
     }
@@ -141,37 +154,8 @@ fn tidy(content: &Selection<'_>) {
     content.select("span[style*=line-through]").rename("del");
     content.select("tt, kbd, samp").rename("code");
     content.select("dt, dd").rename("p");
-    for block in content.select("pre").nodes() {
-        let inner = Selection::from(*block);
-        inner.select("br").replace_with_html("\n");
-        // These are one sample in several languages, of which a page shows one at a time.
-        inner.select("pre > code + code").iter().for_each(|it| it.prepend_html("\n\n"));
-        let (text, class) = (block.text(), inner.select_single("code").attr("class"));
-        let code = block.tree.new_element("code");
-        code.set_text(text.trim_matches('\n'));
-        class.inspect(|class| code.set_attr("class", class));
-        block.remove_children();
-        block.append_child(&code);
-    }
-    // A table that holds tables or headings lays out the page, and its cells are blocks.
-    for table in content.select("table").iter() {
-        if table.select_single("table, h1, h2, h3").exists() {
-            let rows = table.children().children();
-            [rows.children(), rows, table.children(), table].iter().for_each(|it| it.rename("div"));
-        }
-    }
-    // Only a table with a header becomes a table. One with lists or code is better without.
-    for table in content.select("table").iter() {
-        fill_spans(&table);
-        let first_row = table.select_single("tr").children();
-        let is_data = !table.select_single("pre, ul, ol").exists() && first_row.length() > 1;
-        // The converter drops every header cell and header row after the first row.
-        if is_data || table.select_single("th").exists() {
-            table.select("thead, tfoot").rename("tbody");
-            table.select("th").rename("td");
-            first_row.rename("th");
-        }
-    }
+    code::tidy(content);
+    tables::tidy(content);
 }
 
 fn struck(handlers: &dyn Handlers, element: &Element<'_>) -> Option<HandlerResult> {
@@ -181,93 +165,4 @@ fn struck(handlers: &dyn Handlers, element: &Element<'_>) -> Option<HandlerResul
         words => line.replacen(words, &format!("~~{words}~~"), 1),
     };
     Some(text.split_inclusive('\n').map(mark).collect::<String>().into())
-}
-
-/// Adds an empty cell wherever another spans, so that each value stays in its column.
-fn fill_spans(table: &Selection<'_>) {
-    // By column: the first row that no cell from above reaches into.
-    let mut free_from = [0; markup::MOST_COLUMNS];
-    for (row, cells) in table.select("tr").nodes().iter().enumerate() {
-        let mut column = 0;
-        for cell in cells.element_children() {
-            let span = |name| cell.attr_or(name, "").trim().parse().unwrap_or(1_usize).max(1);
-            let empty = || cell.tree.new_element("td");
-            while free_from.get(column).is_some_and(|&first| first > row) {
-                cell.insert_before(&empty());
-                column += 1;
-            }
-            let spanned = free_from.iter_mut().skip(column).take(span("colspan"));
-            for (offset, first) in spanned.enumerate() {
-                *first = row.saturating_add(span("rowspan"));
-                column += 1;
-                if offset > 0 {
-                    cell.insert_after(&empty());
-                }
-            }
-            cell.remove_attrs(&["rowspan", "colspan"]);
-        }
-    }
-}
-
-/// Without the padding in tables, which costs tokens, and without runs of blank lines.
-fn squeezed(markdown: &str) -> String {
-    let (mut squeezed, mut fence) = (String::new(), None::<&str>);
-    for line in markdown.lines() {
-        let start = line.trim_start();
-        let ticks = &start[..start.len() - start.trim_start_matches('`').len()];
-        match fence {
-            Some(open) => fence = fence.filter(|_| ticks.len() < open.len()),
-            None if ticks.len() >= 3 && !start[ticks.len()..].contains('`') => fence = Some(ticks),
-            None if start.is_empty() => {
-                squeezed
-                    .extend((!squeezed.is_empty() && !squeezed.ends_with("\n\n")).then_some('\n'));
-                continue;
-            }
-            None if line.starts_with("| ") => {
-                let is_rule =
-                    line.bytes().all(|byte| b"|- ".contains(&byte)) && line.contains("--");
-                let words =
-                    line.split_whitespace().map(|it| if is_rule && it != "|" { "---" } else { it });
-                squeezed.extend([&unescaped(&words.collect::<Vec<_>>().join(" ")), "\n"]);
-                continue;
-            }
-            None => {
-                squeezed.extend([&unescaped(line), "\n"]);
-                continue;
-            }
-        }
-        squeezed.extend([line, "\n"]);
-    }
-    squeezed.trim_end().to_owned() + "\n"
-}
-
-/// Without the backslashes that change nothing in how a line renders. They would hide `max_size`
-/// from a search, and a token from the check for secrets.
-fn unescaped(line: &str) -> String {
-    let (mut plain, mut rest) = (String::with_capacity(line.len()), line);
-    while let Some(start) = rest.find(['\\', '`']) {
-        plain.push_str(&rest[..start]);
-        rest = &rest[start..];
-        let ticks = &rest[..rest.len() - rest.trim_start_matches('`').len()];
-        let escaped = rest[1..].chars().next();
-        let end = match ticks.len() {
-            0 => 1 + escaped.map_or(0, char::len_utf8),
-            count => rest[count..].find(ticks).map_or(count, |inside| inside + 2 * count),
-        };
-        let after = &rest[end..];
-        let is_needless = match escaped.filter(|_| ticks.is_empty()) {
-            Some('_') => {
-                plain.trim_end_matches('_').ends_with(char::is_alphanumeric)
-                    && after.trim_start_matches("\\_").starts_with(char::is_alphanumeric)
-            }
-            Some('&') => !after
-                .trim_start_matches(|it: char| it.is_alphanumeric() || it == '#')
-                .starts_with(';'),
-            Some('=' | '-' | '+') => plain.ends_with(char::is_alphanumeric),
-            other => other == Some('$'),
-        };
-        plain.push_str(&rest[if is_needless { 1 } else { 0 }..end]);
-        rest = after;
-    }
-    plain + rest
 }
