@@ -85,8 +85,8 @@ pub struct SkippedInput {
 }
 
 impl Codelore {
-    /// Converts documents to Markdown and stores them in `.lore/raw/` for the next compile. A
-    /// changed file or page replaces its earlier version. One that cannot be read is skipped, and
+    /// Converts documents to Markdown and stores that in `.lore/raw/` for the next compile, with
+    /// its secrets masked. A changed file or page replaces its earlier version. One that cannot be read is skipped, and
     /// that is an error only if all are.
     ///
     /// ```
@@ -150,7 +150,7 @@ impl Codelore {
         for (name, (arrival, warnings)) in arrivals {
             admitted.push((name, warnings, intake.admit(arrival).map_err(from_wiki)?));
         }
-        intake.commit().map_err(from_wiki)?;
+        intake.commit().map_err(from_wiki)?.iter().for_each(|mended| self.warn(mended));
         for (name, warnings, admission) in admitted {
             warnings.iter().for_each(|warning| self.warn(&format!("{name}: {warning}")));
             report.sources.push(self.describe_admission(admission));

@@ -31,7 +31,7 @@ impl Codelore {
                 removed.extend(admission);
             }
         }
-        intake.commit().map_err(from_wiki)?;
+        intake.commit().map_err(from_wiki)?.iter().for_each(|mended| self.warn(mended));
         for copy in removed.iter().filter(|it| it.outcome == Outcome::Unchanged) {
             let (title, origin) = (&copy.title, copy.origin.as_deref().unwrap_or_default());
             self.warn(&format!("\"{title}\" stays, as the same document also came from {origin}"));

@@ -37,9 +37,12 @@ impl Codelore {
     }
 
     /// Makes `wiki/index.md` and `wiki/concepts.json` fit the articles. With `repair`, it also
-    /// mends the manifest, and settles merge conflicts in that and in the index.
+    /// mends the manifest and the sources, and settles merge conflicts in that and in the index.
     pub fn reindex(&self, repair: bool) -> Result<Reindex, Error> {
-        let done = upkeep::reindex(&self.existing_wiki()?, repair).map_err(from_wiki)?;
+        let wiki = self.existing_wiki()?;
+        let mut done = upkeep::reindex(&wiki, repair).map_err(from_wiki)?;
+        // What was removed has its sentence among the repairs.
+        done.written.retain(|path| wiki.is_taken(path));
         Ok(Reindex { articles: done.articles, written: done.written, repaired: done.mended })
     }
 }

@@ -3,25 +3,34 @@
 use codelore_lang::paths;
 
 use super::manifest::Manifest;
+use super::mending::keep_formatters_off;
+use super::originals::UNCOMMITTED;
 use super::{
-    META, Meta, Origin, RAW, Retired, Source, Sources, State, TEXT, file_of, is_cited_as, now,
-    sha256,
+    EDITED, META, Mending, Meta, Origin, Retired, Source, Sources, TEXT, file_of, is_cited_as, now,
+    sha256, wording,
 };
 use crate::store::{Change, Lock};
 use crate::{Error, Wiki};
 
-/// Where a person's version of `extracted.md` goes when its source is retired.
-const EDITED: &str = "extracted.edited.txt";
-
 /// A document that was read and converted.
 pub struct Arrival {
     pub origin: Origin,
-    pub original: Vec<u8>,
-    /// Of the original, in lower case and without a dot.
+    /// The SHA-256 of the file's bytes.
+    pub file_hash: String,
+    /// Whether secrets were taken out of the text.
+    pub is_masked: bool,
+    /// Of the file, in lower case and without a dot.
     pub extension: String,
     pub title: String,
     /// Markdown with `\n` line ends.
     pub text: String,
+}
+
+impl Arrival {
+    /// In any other text, such as code, the layout may mean something.
+    fn is_markdown(&self) -> bool {
+        codelore_convert::is_markdown(&self.extension)
+    }
 }
 
 /// What became of a document or a source.
@@ -52,6 +61,8 @@ pub struct Intake<'a> {
     sources: Sources,
     manifest: Manifest,
     changes: Vec<Change>,
+    /// What was mended in the sources that were there.
+    notes: Vec<String>,
     /// All articles in one text, once it is needed.
     articles: Option<String>,
     now: String,
@@ -61,10 +72,11 @@ pub struct Intake<'a> {
 impl<'a> Intake<'a> {
     pub fn begin(wiki: &'a Wiki) -> Result<Intake<'a>, Error> {
         let lock = wiki.lock()?;
-        let manifest = Manifest::load(wiki)?;
-        let sources = Sources::load_with(wiki, &manifest)?;
-        let changes = wiki.scaffold()?;
-        Ok(Intake { wiki, sources, manifest, changes, articles: None, now: now(), lock })
+        let mut manifest = Manifest::load(wiki)?;
+        let mut sources = Sources::load_with(wiki, &manifest)?;
+        let Mending { mut changes, notes } = Mending::of(wiki, &mut sources, &mut manifest)?;
+        changes.extend(wiki.scaffold()?);
+        Ok(Intake { wiki, sources, manifest, changes, notes, articles: None, now: now(), lock })
     }
 
     pub fn sources(&self) -> &Sources {
@@ -75,14 +87,33 @@ impl<'a> Intake<'a> {
     pub fn admit(&mut self, arrival: Arrival) -> Result<Admission, Error> {
         let (origin, root) = (arrival.origin.clone(), self.wiki.root());
         let is_from_here = |source: &Source| source.origins.iter().any(|it| it.is(&origin, root));
-        let (id, hash) = (sha256(&arrival.original), sha256(arrival.text.as_bytes()));
-        // A page's bytes change with every request, and a file's with its line ends.
-        let same_text = |it: &&Source| it.meta.text_hash() == Some(&hash) && is_from_here(it);
+        let hash = sha256(arrival.text.as_bytes());
+        // With the rest of the file on show, its hash would let anyone try passwords against it.
+        let id = if arrival.is_masked { hash.clone() } else { arrival.file_hash.clone() };
+        // A page's bytes change with every request, and a file's with its line ends or its layout.
+        let has_same_text = |source: &Source| {
+            source.meta.converted().is_some_and(|converted| {
+                let agrees = |words_hash| wording::agree(words_hash, &wording::hash(&arrival.text));
+                converted.hash == hash
+                    || arrival.is_markdown() && converted.words_hash.is_some_and(agrees)
+            })
+        };
         let live = &self.sources.live;
-        let known = live.iter().find(|it| it.id == id).or_else(|| live.iter().find(same_text));
+        let known =
+            live.iter().position(|source| source.id == id || source.id == arrival.file_hash);
+        let known = known.or_else(|| {
+            live.iter().position(|source| is_from_here(source) && has_same_text(source))
+        });
         let (id, title, mut outcome) = match known {
-            Some(known) => (known.id.clone(), known.title.clone(), Outcome::Unchanged),
-            None => (id.clone(), self.add(id, hash, arrival), Outcome::Added),
+            Some(index) => {
+                let outcome = match is_from_here(&live[index]) {
+                    true => self.renew(index, arrival),
+                    false => Outcome::Unchanged,
+                };
+                let known = &self.sources.live[index];
+                (known.id.clone(), known.title.clone(), outcome)
+            }
+            None => (id.clone(), self.add(id, arrival), Outcome::Added),
         };
         let earlier = self.sources.live.iter().filter(|it| it.id != id && is_from_here(it));
         let earlier: Vec<String> = earlier.map(|it| it.id.clone()).collect();
@@ -140,10 +171,10 @@ impl<'a> Intake<'a> {
         Ok(Some(Admission { id, title, origin, outcome, replaces: Vec::new(), kept_edits }))
     }
 
-    /// Writes all changes or none.
-    pub fn commit(mut self) -> Result<(), Error> {
+    /// Writes all changes or none. Gives a sentence for each thing that was mended on the way.
+    pub fn commit(mut self) -> Result<Vec<String>, Error> {
         self.changes.extend(self.manifest.change());
-        self.lock.apply(&self.changes)
+        self.lock.apply(&self.changes).map(|()| self.notes)
     }
 
     fn is_at(&self, stored: &Origin, named: &Origin) -> bool {
@@ -157,22 +188,45 @@ impl<'a> Intake<'a> {
         self.sources.live.iter().filter(|it| is_wanted(it)).map(|it| it.id.clone()).collect()
     }
 
-    /// Gives the new source's title.
-    fn add(&mut self, id: String, hash: String, arrival: Arrival) -> String {
-        let Arrival { origin, original, extension, title, text } = arrival;
-        let format = if matches!(origin, Origin::Url(_)) { "url" } else { &extension };
-        let mut meta = Meta::new(&id, format, &title, &self.now, &hash);
-        meta.set_origins(&[origin]);
+    /// Gives a source the text that its document has now: laid out anew, or better converted. A text
+    /// that a person edited stays.
+    fn renew(&mut self, index: usize, arrival: Arrival) -> Outcome {
+        let source = &mut self.sources.live[index];
+        let hash = sha256(arrival.text.as_bytes());
+        let is_new = source.meta.converted().is_some_and(|converted| converted.hash != hash);
+        // Copies under other names may be converted in other ways, and would take turns.
+        let is_first = source.origins.first() == Some(&arrival.origin);
+        if !is_new || !is_first || source.is_edited(self.wiki) {
+            return Outcome::Unchanged;
+        }
+        let is_same = wording::agree(&wording::hash(&source.text), &wording::hash(&arrival.text));
+        source.set_text(arrival.text);
+        source.meta.set_converted(&source.text);
+        source.meta.set_title(&arrival.title);
+        source.title = source.meta.title(&source.id, &source.text);
+        if is_same && source.is_as_compiled {
+            self.manifest.set_compiled_text(&source.id, &source.text);
+        }
         self.changes.extend([
-            Change::write(file_of(&id, &format!("original.{extension}")), original),
-            Change::write(file_of(&id, TEXT), text.clone()),
-            meta.change(&id),
+            Change::write(source.path(), source.text.clone()),
+            source.meta.change(&source.id),
         ]);
+        if is_same { Outcome::Unchanged } else { Outcome::Replaced }
+    }
+
+    /// Gives the new source's title.
+    fn add(&mut self, id: String, arrival: Arrival) -> String {
+        let Arrival { origin, extension, title, text, .. } = arrival;
+        let format = if matches!(origin, Origin::Url(_)) { "url" } else { &extension };
+        let mut meta = Meta::new(&id, format, &title, &self.now, &text);
+        meta.set_origins(&[origin]);
+        self.changes.extend([Change::write(file_of(&id, TEXT), text.clone()), meta.change(&id)]);
+        self.changes.extend(keep_formatters_off(self.wiki));
         // If it comes back from retirement, some of its lines may be gone, so it is compiled again.
         self.sources.retired.retain(|retired| retired.id != id);
         self.manifest.forget(&id);
         self.manifest.mark_ingested(&id, &self.now);
-        let source = Source::new(id, text, hash, State::Pending, meta);
+        let source = Source::new(id, text, meta);
         let title = source.title.clone();
         self.sources.live.push(source);
         title
@@ -212,16 +266,13 @@ impl<'a> Intake<'a> {
         let Some(index) = self.sources.live.iter().position(|it| it.id == id) else {
             return Ok(None);
         };
-        let Source { id, title, text, state, mut meta, hash, .. } = self.sources.live.remove(index);
-        let folder = format!("{RAW}/{id}");
-        let on_disk = self.wiki.files(&folder)?.into_iter().map(|name| file_of(&id, &name));
-        let planned = self.changes.iter().map(|change| change.path.clone());
-        let is_original =
-            |path: &String| paths::parent(path) == folder && paths::stem(path) == "original";
-        let originals: Vec<String> = on_disk.chain(planned).filter(is_original).collect();
-        self.changes.extend(originals.into_iter().chain([file_of(&id, TEXT)]).map(Change::remove));
+        let is_edited = self.sources.live[index].is_edited(self.wiki);
+        let Source { id, title, text, mut meta, .. } = self.sources.live.remove(index);
+        let set_aside = format!("{UNCOMMITTED}/{id}");
+        self.changes.retain(|change| paths::parent(&change.path) != set_aside);
+        self.changes.extend(self.wiki.removal_of(&set_aside)?);
+        self.changes.push(Change::remove(file_of(&id, TEXT)));
 
-        let is_edited = meta.text_hash().map_or(state == State::Edited, |first| first != hash);
         let kept = is_edited.then(|| file_of(&id, EDITED));
         self.changes.extend(kept.clone().map(|path| Change::write(path, text)));
 
@@ -232,7 +283,7 @@ impl<'a> Intake<'a> {
                 self.changes.push(earlier.meta.change(&earlier.id));
             }
         }
-        if self.manifest.compiled_hash(&id).is_some() || self.is_cited(&id)? {
+        if self.manifest.compiled(&id).is_some() || self.is_cited(&id)? {
             meta.retire(successor);
             self.changes.push(meta.change(&id));
             let replaced_by = successor.map(str::to_owned);

@@ -4,7 +4,8 @@ use std::collections::BTreeMap;
 
 use serde_json::{Map, Value};
 
-use super::{MANIFEST, RAW, Sources, is_id, now, pretty};
+use super::history::Record;
+use super::{MANIFEST, Mending, RAW, Source, Sources, is_id, now, pretty, sha256, wording};
 use crate::store::Change;
 use crate::{Error, Wiki};
 
@@ -28,21 +29,28 @@ impl Manifest {
         Ok(Manifest { stored: entries.clone(), entries })
     }
 
-    /// The hash of the text that was compiled, which is empty if that was not recorded.
-    pub(super) fn compiled_hash(&self, id: &str) -> Option<&str> {
+    /// The text that was compiled. Its hash is empty if that was not recorded.
+    pub(super) fn compiled(&self, id: &str) -> Option<Record<'_>> {
         let entry = self.entries.get(id).filter(|entry| entry["compiledAt"].is_string())?;
-        Some(entry["extractedHash"].as_str().unwrap_or_default())
+        let hash = entry["extractedHash"].as_str().unwrap_or_default();
+        Some(Record { hash, words_hash: entry["wordsHash"].as_str() })
     }
 
     pub(super) fn mark_ingested(&mut self, id: &str, now: &str) {
         self.entry(id, now)["mtime"] = now.into();
     }
 
-    pub(super) fn mark_compiled(&mut self, id: &str, hash: &str, now: &str) {
-        if self.compiled_hash(id) != Some(hash) {
-            let entry = self.entry(id, now);
-            entry["compiledAt"] = now.into();
-            entry["extractedHash"] = hash.into();
+    pub(super) fn mark_compiled(&mut self, source: &Source, now: &str) {
+        if self.compiled(&source.id).is_none_or(|compiled| compiled.hash != source.hash) {
+            self.entry(&source.id, now)["compiledAt"] = now.into();
+        }
+        self.set_compiled_text(&source.id, &source.text);
+    }
+
+    pub(super) fn set_compiled_text(&mut self, id: &str, text: &str) {
+        if let Some(entry) = self.entries.get_mut(id) {
+            entry["extractedHash"] = sha256(text.as_bytes()).into();
+            entry["wordsHash"] = wording::hash(text).into();
         }
     }
 
@@ -78,8 +86,8 @@ fn parse(text: &str) -> Result<Entries, String> {
     }
 }
 
-/// The changes that make the manifest readable and give it one entry for each source, and a
-/// sentence for each thing that they mend.
+/// The changes that make the manifest readable, give it one entry for each source and mend the
+/// sources, and a sentence for each thing that they do.
 pub fn repair(wiki: &Wiki) -> Result<(Vec<Change>, Vec<String>), Error> {
     let (mut changes, mut mended) = (Vec::new(), Vec::new());
     let bytes = wiki.read(MANIFEST)?.unwrap_or_else(|| b"{}".to_vec());
@@ -111,7 +119,15 @@ pub fn repair(wiki: &Wiki) -> Result<(Vec<Change>, Vec<String>), Error> {
         ));
     }
     changes.extend((!mended.is_empty()).then(|| Change::write(MANIFEST, pretty(&entries))));
-    Ok((changes, mended))
+    let mut manifest = Manifest { stored: entries.clone(), entries };
+    let mut sources = Sources::load_with(wiki, &manifest)?;
+    let mending = Mending::of(wiki, &mut sources, &mut manifest)?;
+    changes.extend(mending.changes.into_iter().chain(manifest.change()));
+    mended.extend(mending.notes);
+    // Of two changes to one file the later counts, and each file is reported once.
+    let last: BTreeMap<String, Change> =
+        changes.into_iter().map(|change| (change.path.clone(), change)).collect();
+    Ok((last.into_values().collect(), mended))
 }
 
 /// The text with every merge conflict settled for one side.

@@ -1,8 +1,11 @@
 //! `raw/<id>/meta.json`: what a source is called, where it came from and what became of it.
 
+use codelore_convert::web::Url;
+use codelore_text::secrets::{MASK, mask};
 use serde_json::{Map, Value};
 
-use super::{META, Origin, file_of, pretty, short};
+use super::history::Record;
+use super::{META, Origin, file_of, pretty, sha256, short, wording};
 use crate::Wiki;
 use crate::store::Change;
 
@@ -17,17 +20,18 @@ pub(super) struct Meta {
 const ORIGIN_KEYS: [&str; 4] = ["sourcePath", "sourceUrl", "sourceFolder", "alsoAt"];
 
 impl Meta {
-    pub(super) fn new(id: &str, format: &str, title: &str, now: &str, text_hash: &str) -> Meta {
+    pub(super) fn new(id: &str, format: &str, title: &str, now: &str, text: &str) -> Meta {
         let fields = [
             ("sha256", id.into()),
             ("format", format.into()),
             ("title", title.into()),
             ("date", now.into()),
             ("tags", Value::Array(Vec::new())),
-            ("textHash", text_hash.into()),
         ];
         let fields = fields.into_iter().map(|(key, value)| (key.to_owned(), value)).collect();
-        Meta { fields, is_damaged: false }
+        let mut meta = Meta { fields, is_damaged: false };
+        meta.set_converted(text);
+        meta
     }
 
     pub(super) fn damaged() -> Meta {
@@ -70,9 +74,41 @@ impl Meta {
         self.text("format")
     }
 
-    /// The hash of the text as it was converted, before anyone edited it. Lore stores none.
-    pub(super) fn text_hash(&self) -> Option<&str> {
-        self.text("textHash")
+    /// The text as it was converted, before anyone edited it. Lore records nothing of it.
+    pub(super) fn converted(&self) -> Option<Record<'_>> {
+        Some(Record { hash: self.text("textHash")?, words_hash: self.text("wordsHash") })
+    }
+
+    pub(super) fn set_converted(&mut self, text: &str) {
+        self.fields.insert("textHash".to_owned(), sha256(text.as_bytes()).into());
+        self.fields.insert("wordsHash".to_owned(), wording::hash(text).into());
+    }
+
+    pub(super) fn set_title(&mut self, title: &str) {
+        self.fields.insert("title".to_owned(), title.into());
+    }
+
+    /// Takes secrets out of the title and the URLs, and says whether there were any.
+    pub(super) fn mask(&mut self) -> bool {
+        let before = self.fields.clone();
+        if let Some(title) = before.get("title").and_then(Value::as_str) {
+            self.set_title(&mask(title));
+        }
+        let public = |origin: &Origin| match origin {
+            Origin::Url(url) if !url.contains(MASK) => {
+                // Lore keeps a fragment, which is no secret.
+                let public = Url::parse(url).map(|parsed| parsed.public().to_owned());
+                let is_same =
+                    |public: &String| url.split('#').next() == Some(public) && mask(url) == **url;
+                Origin::Url(public.filter(|public| !is_same(public)).unwrap_or_else(|| url.clone()))
+            }
+            _ => origin.clone(),
+        };
+        let origins: Vec<Origin> = self.origins().iter().map(public).collect();
+        if origins != self.origins() {
+            self.set_origins(&origins);
+        }
+        self.fields != before
     }
 
     pub(super) fn replaced_by(&self) -> Option<String> {

@@ -3,22 +3,29 @@
 //! A source that was replaced or removed is *retired*: its text is gone, and its `meta.json` stays
 //! until a compile has revised or withdrawn the lines that rest on it.
 
+mod history;
 mod intake;
 mod manifest;
+mod masking;
+mod mending;
 mod meta;
 mod origin;
+mod originals;
 pub mod reading;
 #[cfg(test)]
 mod tests;
+mod wording;
 
-use std::borrow::Cow;
 use std::collections::{BTreeMap, BTreeSet};
 
 use sha2::{Digest, Sha256};
 
+use self::history::History;
 pub use self::intake::{Admission, Arrival, Intake, Outcome};
 use self::manifest::Manifest;
 pub use self::manifest::repair as repair_manifest;
+pub use self::masking::secret_lines;
+pub use self::mending::{Mending, mend};
 use self::meta::Meta;
 pub use self::origin::Origin;
 use crate::article::{Article, Articles};
@@ -28,6 +35,8 @@ use crate::{Error, Wiki};
 pub const MANIFEST: &str = ".lore/manifest.json";
 pub(crate) const RAW: &str = ".lore/raw";
 const TEXT: &str = "extracted.md";
+/// Where a person's version of `extracted.md` goes when its source is retired.
+const EDITED: &str = "extracted.edited.txt";
 const META: &str = "meta.json";
 /// How much of an id is shown and cited.
 const SHORT_ID: usize = 12;
@@ -47,11 +56,11 @@ pub struct Sources {
 
 #[derive(Clone, Debug)]
 pub struct Source {
-    /// The SHA-256 of the original, which names its folder.
+    /// It names the folder, and is the SHA-256 of the file or, if that had secrets, of its masked text.
     pub id: String,
     /// On one line, and never empty.
     pub title: String,
-    /// `extracted.md`, with `\n` line ends. Secrets in it are not masked.
+    /// `extracted.md`, with `\n` line ends. An edit or an earlier version may have left secrets in it.
     pub text: String,
     pub state: State,
     /// The ids of earlier versions, whose lines the next compile must revise or withdraw.
@@ -61,13 +70,15 @@ pub struct Source {
     origins: Vec<Origin>,
     /// The SHA-256 of `text`.
     hash: String,
+    /// Whether `text` has the words that were compiled. It may be pending all the same.
+    is_as_compiled: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum State {
     /// It was never compiled, or it replaces another source.
     Pending,
-    /// It was compiled, and `extracted.md` has changed since. Lines that cite it may be wrong.
+    /// It was compiled, and the words of `extracted.md` have changed since. Lines that cite it may be wrong.
     Edited,
     Compiled,
 }
@@ -107,9 +118,9 @@ impl Sources {
     }
 
     fn load_with(wiki: &Wiki, manifest: &Manifest) -> Result<Sources, Error> {
-        let mut sources = Sources::default();
+        let (mut sources, history) = (Sources::default(), History::of(wiki));
         for id in wiki.folders(RAW)?.into_iter().filter(|name| is_id(name)) {
-            sources.read_folder(wiki, manifest, id);
+            sources.read_folder(wiki, manifest, &history, id);
         }
         // Those of one run go by path, which is often by date too. The folders came sorted by id.
         sources.live.sort_by_cached_key(|it| (it.meta.date().map(str::to_owned), it.origin()));
@@ -117,7 +128,7 @@ impl Sources {
         Ok(sources)
     }
 
-    fn read_folder(&mut self, wiki: &Wiki, manifest: &Manifest, id: String) {
+    fn read_folder(&mut self, wiki: &Wiki, manifest: &Manifest, history: &History<'_>, id: String) {
         let mut problem = |name: &str, cause: String| {
             self.problems.push(Problem { path: file_of(&id, name), cause });
         };
@@ -140,13 +151,13 @@ impl Sources {
         let Some(text) = codelore_text::decode(bytes) else {
             return problem(TEXT, "it is not text".to_owned());
         };
-        let (meta, hash) = (meta.unwrap_or_default(), sha256(text.as_bytes()));
-        let state = match manifest.compiled_hash(&id) {
-            Some(compiled) if compiled == hash || compiled == hash_of_bytes => State::Compiled,
-            Some(_) => State::Edited,
-            None => State::Pending,
-        };
-        self.live.push(Source::new(id, text, hash, state, meta));
+        let mut source = Source::new(id, text, meta.unwrap_or_default());
+        if let Some(compiled) = manifest.compiled(&source.id) {
+            source.is_as_compiled =
+                compiled.hash == hash_of_bytes || history.is_as_recorded(&source, compiled);
+            source.state = if source.is_as_compiled { State::Compiled } else { State::Edited };
+        }
+        self.live.push(source);
     }
 
     /// Follows each retired source to the live one that stands for it now, if any does.
@@ -219,7 +230,7 @@ impl Sources {
             }
         }
         for source in compiled {
-            manifest.mark_compiled(&source.id, &source.hash, &now);
+            manifest.mark_compiled(source, &now);
         }
         for id in reopened.iter().filter(|id| compiled.iter().all(|it| it.id != **id)) {
             manifest.reopen(id);
@@ -230,9 +241,24 @@ impl Sources {
 }
 
 impl Source {
-    fn new(id: String, text: String, hash: String, state: State, meta: Meta) -> Source {
-        let (title, origins) = (meta.title(&id, &text), meta.origins());
-        Source { id, title, text, state, replaces: Vec::new(), meta, origins, hash }
+    /// A pending one.
+    fn new(id: String, text: String, meta: Meta) -> Source {
+        let (title, origins, hash) =
+            (meta.title(&id, &text), meta.origins(), sha256(text.as_bytes()));
+        let (state, replaces) = (State::Pending, Vec::new());
+        Source { id, title, text, state, replaces, meta, origins, hash, is_as_compiled: false }
+    }
+
+    fn set_text(&mut self, text: String) {
+        (self.hash, self.text) = (sha256(text.as_bytes()), text);
+    }
+
+    /// Whether a person has changed the words since they were converted.
+    fn is_edited(&self, wiki: &Wiki) -> bool {
+        match self.meta.converted() {
+            Some(converted) => !History::of(wiki).is_as_recorded(self, converted),
+            None => self.state == State::Edited,
+        }
     }
 
     /// The form of the id that lines cite.
@@ -297,15 +323,6 @@ pub fn short(id: &str) -> &str {
 pub fn is_cited_as(id: &str, cited: &str) -> bool {
     let start = id.get(..cited.len()).filter(|start| start.len() >= SHORTEST_PREFIX);
     start.is_some_and(|start| start.eq_ignore_ascii_case(cited))
-}
-
-/// The numbers of the lines that hold a secret, from 1. A run of them counts as its first.
-pub fn secret_lines(text: &str) -> Vec<usize> {
-    let Cow::Owned(masked) = codelore_text::secrets::mask(text) else { return Vec::new() };
-    let pairs = text.lines().zip(masked.lines()).zip(1..);
-    let numbers: Vec<usize> =
-        pairs.filter(|((line, masked), _)| line != masked).map(|it| it.1).collect();
-    numbers.chunk_by(|a, b| a + 1 == *b).map(|run| run[0]).collect()
 }
 
 /// The time as Lore writes it.

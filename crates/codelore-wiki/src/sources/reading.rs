@@ -9,7 +9,8 @@ use codelore_convert::{Input, MOST_BYTES};
 use codelore_text::secrets;
 use rayon::prelude::*;
 
-use super::{Arrival, Origin, secret_lines};
+use super::masking::{changed_lines, masked};
+use super::{Arrival, Origin, sha256};
 
 pub enum Item {
     /// A real path, with its size.
@@ -52,14 +53,17 @@ impl Item {
         let input = Input { name: &name, bytes: &original, media_type: media_type.as_deref() };
         let document = codelore_convert::convert(input).map_err(|error| error.to_string())?;
         let title = secrets::mask(document.title.as_deref().unwrap_or(origin.name())).into_owned();
+        let masked = masked(&document.markdown, Some(&origin));
+        let warning = masked.as_ref().map(|masked| secret_warning(&document.markdown, masked));
+        let warnings = document.warnings.into_iter().chain(warning).collect();
         let arrival = Arrival {
             origin,
-            original,
+            file_hash: sha256(&original),
+            is_masked: masked.is_some(),
             extension: document.extension,
             title,
-            text: document.markdown,
+            text: masked.unwrap_or(document.markdown),
         };
-        let warnings = document.warnings.into_iter().chain(secret_warning(&arrival)).collect();
         Ok((arrival, warnings))
     }
 }
@@ -81,19 +85,13 @@ pub fn unreadable(error: &io::Error) -> String {
     }
 }
 
-/// The original is stored too, and may hold a secret that its text does not show.
-fn secret_warning(arrival: &Arrival) -> Option<String> {
-    let lines_of = |text: &str| secret_lines(text).first().copied();
-    let original = str::from_utf8(&arrival.original).ok();
-    let place = match original.and_then(lines_of) {
-        Some(line) => format!("line {line} seems to hold a secret"),
-        None if secrets::is_secret_file(arrival.origin.name()) => {
-            "such a file holds secrets".to_owned()
-        }
-        None if original == Some(&arrival.text) => return None,
-        None => format!("line {} of its text seems to hold a secret", lines_of(&arrival.text)?),
-    };
-    Some(format!(
-        "{place}, and .lore/ gets committed; take it out and ingest again, or use `ingest --remove`"
-    ))
+fn secret_warning(text: &str, masked: &str) -> String {
+    let lines = changed_lines(text, masked);
+    let first = lines.first().unwrap_or(&1);
+    match lines.len() {
+        0 | 1 => format!("masked what looks like a secret at line {first} of its text"),
+        count => format!(
+            "masked what looks like secrets in {count} places, from line {first} of its text"
+        ),
+    }
 }

@@ -2,11 +2,18 @@ use super::*;
 
 fn admit(wiki: &Wiki, name: &str, text: &str) -> String {
     let (origin, extension) = (Origin::Inside(name.to_owned()), "md".to_owned());
-    let arrival =
-        Arrival { origin, original: text.into(), extension, title: name.into(), text: text.into() };
+    let file_hash = sha256(text.as_bytes());
+    let arrival = Arrival {
+        origin,
+        file_hash,
+        is_masked: false,
+        extension,
+        title: name.into(),
+        text: text.into(),
+    };
     let mut intake = Intake::begin(wiki).unwrap();
     let id = intake.admit(arrival).unwrap().id;
-    intake.commit().map(|()| id).unwrap()
+    intake.commit().map(|_| id).unwrap()
 }
 
 /// Settles all that is due, as a compile does.

@@ -17,7 +17,7 @@ pub(crate) enum Command {
     Init,
     /// Convert documents to Markdown, and store them for the next compile
     Ingest {
-        /// Files (Markdown, text, code, HTML, PDF, DOCX, JSON), folders of documents, or URLs
+        /// Files (Markdown, text, code, HTML, PDF, DOCX, JSON, notebooks), folders of documents, or URLs
         #[arg(value_name = "PATH|URL", required = true)]
         inputs: Vec<String>,
         /// Take these sources out instead; each is a path, a folder, a URL, a title or an id
@@ -34,7 +34,7 @@ pub(crate) enum Command {
     },
     /// Bring wiki/index.md and wiki/concepts.json up to date with the articles
     Index {
-        /// Also mend the manifest, and settle merge conflicts in it and in the index
+        /// Also mend the manifest and the sources, and settle merge conflicts
         #[arg(long)]
         repair: bool,
     },

@@ -148,7 +148,6 @@ fn markdown_is_stored_as_written_and_with_no_absolute_path() {
     let project = Project::new(&format!("//- notes/größe.md\n{text}"));
     let folder = ingest(&project, &[project.root().join("notes/größe.md").to_str().unwrap()]);
     assert_eq!(project.read(&format!("{folder}/extracted.md")), text);
-    assert_eq!(project.read(&format!("{folder}/original.md")), text);
     let meta = project.read(&format!("{folder}/meta.json"));
     let undated: Vec<&str> = meta.lines().filter(|line| !line.contains("\"date\"")).collect();
     expect![[r#"
@@ -158,6 +157,7 @@ fn markdown_is_stored_as_written_and_with_no_absolute_path() {
           "title": "Größe",
           "tags": [],
           "textHash": "955abb5c3854141f955a71c4aa962e16dff63104b939a39ee70497e688217552",
+          "wordsHash": "9445a176ff4f45139445a176ff4f4513",
           "sourcePath": "notes/größe.md"
         }"#]]
     .assert_eq(&undated.join("\n"));
@@ -182,21 +182,6 @@ fn the_filters_of_a_build_hide_no_documents() {
     ingest(&project, &[".", "--exclude", "README.md"]);
     assert_eq!(states(&project), ["pending docs/pricing.md"]);
     assert!(project.read(".lore/codelore.json").contains("shop/"));
-}
-
-#[test]
-fn a_secret_is_warned_of_and_goes_with_its_source() {
-    let key = ["AKIA", "Q7RT2MXW9LPZ4KVB"].concat();
-    let project = Project::new(&format!("//- setup.md\n# Key {key}\n//- .env\nA=b"));
-    let run = project.run(&["ingest", "setup.md", ".env"]);
-    assert!(!run.stdout.contains(&key));
-    expect![[r#"
-        warning: setup.md: line 1 seems to hold a secret, and .lore/ gets committed; take it out and ingest again, or use `ingest --remove`
-        warning: .env: such a file holds secrets, and .lore/ gets committed; take it out and ingest again, or use `ingest --remove`
-        note: run `codelore compile` to bring the articles up to date
-    "#]].assert_eq(&run.stderr);
-    project.json(&["ingest", "--remove", "setup.md"]);
-    assert!(project.files_in(".lore").values().all(|text| !text.contains(&key)));
 }
 
 #[cfg(unix)]

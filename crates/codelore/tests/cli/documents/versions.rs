@@ -2,11 +2,10 @@ use std::fs;
 
 use expect_test::expect;
 
-use super::{ingest, states};
+use super::{LORE_INTAKE, ingest, states};
 use crate::Project;
 
 const MANIFEST: &str = ".lore/manifest.json";
-const INTAKE: &str = "db45a858f10f4a99bf9435df3696b8a8627c8b6140296c4f85a44e420766a6b0";
 
 #[test]
 fn a_lore_wiki_opens_whole() {
@@ -38,20 +37,21 @@ fn a_changed_file_replaces_its_compiled_version() {
     project.check(
         &["ingest", "notes"],
         expect![[r#"
-          replaced   c2c644403db2  notes/intake.md    Parcel intake notes
-          unchanged  3239927259e7  notes/meeting.txt
-          unchanged  ccc07049c312  notes/routing.md   Routing and labels
-        1 replaced, 2 unchanged.
-        --- stderr
-        note: run `codelore compile` to bring the articles up to date
-    "#]],
+              replaced   c2c644403db2  notes/intake.md    Parcel intake notes
+              unchanged  3239927259e7  notes/meeting.txt
+              unchanged  ccc07049c312  notes/routing.md   Routing and labels
+            1 replaced, 2 unchanged.
+            --- stderr
+            warning: took originals out of .lore/raw/, as they may hold secrets: 3; any that may be the last copy is in .lore/uncommitted/
+            note: run `codelore compile` to bring the articles up to date
+        "#]],
     );
     project.replace("notes/intake.md", "20 kg", "10 kg");
     ingest(&project, &["notes/intake.md"]);
     let status = project.json(&["status"]);
     assert_eq!(
         (&status["pending"], &status["sources"][2]["replaces"]),
-        (&1.into(), &[INTAKE].into())
+        (&1.into(), &[LORE_INTAKE].into())
     );
     project.check(&["lint"], expect![[r#"
         .lore/wiki/articles/label-printing.md:10: warning: it rests on "Parcel intake notes", which was replaced; run `codelore compile` [stale-source]
@@ -65,7 +65,10 @@ fn a_changed_file_replaces_its_compiled_version() {
     // Going back leaves nothing of the versions between.
     project.replace("notes/intake.md", "10 kg", "30 kg");
     ingest(&project, &["notes/intake.md"]);
-    assert_eq!(project.files_in(".lore/raw").len(), 9);
+    assert_eq!(
+        project.files_in(".lore/raw").keys().filter(|path| path.ends_with("meta.json")).count(),
+        3
+    );
     assert_eq!(states(&project)[2], "pending notes/intake.md");
 }
 
@@ -124,7 +127,7 @@ fn outside_files_of_one_name_stay_apart() {
     "#]],
     );
     project.json(&["ingest", "--remove", "../b/notes.md"]);
-    assert_eq!(project.files_in(".lore/raw").into_values().filter(|it| it == "Four.").count(), 2);
+    assert_eq!(project.files_in(".lore/raw").into_values().filter(|it| it == "Four.").count(), 1);
 }
 
 #[test]
@@ -144,7 +147,7 @@ fn a_copy_keeps_a_version_alive_and_an_old_name_does_not() {
 #[test]
 fn other_line_ends_are_no_change_and_an_edit_is() {
     let project = Project::lore_wiki();
-    let text = format!(".lore/raw/{INTAKE}/extracted.md");
+    let text = format!(".lore/raw/{LORE_INTAKE}/extracted.md");
     project.replace(&text, "\n", "\r\n");
     assert_eq!(project.json(&["status"])["pending"], 0);
     project.replace(&text, "Glass", "China");
@@ -175,7 +178,7 @@ fn edits_to_the_extracted_text_outlive_it() {
 #[test]
 fn unknown_keys_are_kept() {
     let project = Project::lore_wiki();
-    let meta = format!(".lore/raw/{INTAKE}/meta.json");
+    let meta = format!(".lore/raw/{LORE_INTAKE}/meta.json");
     project.replace(MANIFEST, "\"mtime\"", "\"mine\": [1],\n\"mtime\"");
     project.replace(&meta, "\"tags\"", "\"session\": 7,\n\"tags\"");
     project.write("notes/new.md", "New.");
@@ -213,6 +216,7 @@ fn a_damaged_manifest_stops_ingest_until_it_is_repaired() {
             Indexed 3 articles.
               repaired  rebuilt the manifest, and kept the damaged one as .lore/manifest.damaged.json
               repaired  added sources that had no entry, as pending: 1
+              repaired  took originals out of .lore/raw/, as they may hold secrets: 3; any that may be the last copy is in .lore/uncommitted/
               wrote     .lore/.gitignore
               wrote     .lore/codelore.json
               wrote     .lore/manifest.damaged.json
@@ -220,6 +224,11 @@ fn a_damaged_manifest_stops_ingest_until_it_is_repaired() {
               wrote     .lore/wiki/articles/label-printing.md
               wrote     .lore/wiki/articles/parcel-intake.md
               wrote     .lore/wiki/articles/route-planning.md
+              wrote     .lore/raw/.prettierrc
+              wrote     .lore/uncommitted/.gitignore
+              wrote     .lore/uncommitted/3239927259e78f673c83b274e042a6c27e127643527b2a7061dcef9b4e24a77d/original.txt.bak
+              wrote     .lore/uncommitted/ccc07049c312927edb9c30cee4e2061032170c723a5f9917708fe5aee2240b60/original.md.bak
+              wrote     .lore/uncommitted/db45a858f10f4a99bf9435df3696b8a8627c8b6140296c4f85a44e420766a6b0/original.md.bak
               wrote     .lore/wiki/index.md
         "#]],
     );
@@ -235,9 +244,9 @@ fn a_damaged_manifest_stops_ingest_until_it_is_repaired() {
 #[test]
 fn a_damaged_source_costs_only_itself() {
     let project = Project::lore_wiki();
-    project.write(&format!(".lore/raw/{INTAKE}/meta.json"), "{");
+    project.write(&format!(".lore/raw/{LORE_INTAKE}/meta.json"), "{");
     ingest(&project, &["notes"]);
-    assert_eq!(project.read(&format!(".lore/raw/{INTAKE}/meta.json")), "{");
+    assert_eq!(project.read(&format!(".lore/raw/{LORE_INTAKE}/meta.json")), "{");
     assert_eq!(project.json(&["status"])["sources"][0]["title"], "Parcel intake notes");
     assert!(project.run(&["lint"]).stdout.contains("[damaged-source]"));
 }
@@ -252,4 +261,27 @@ fn removing_one_copy_leaves_the_other() {
     let removal = project.json(&["ingest", "--remove", "b.md", "c.md"]);
     assert_eq!(removal["sources"][0]["outcome"], "removed");
     assert!(states(&project).is_empty());
+}
+
+#[test]
+fn a_file_that_was_converted_badly_is_converted_again_unless_its_text_was_edited() {
+    for is_edited in [false, true] {
+        let project = Project::new(
+            "//- fee.html\n<p>It is <math><mfrac><mn>1</mn><mn>2</mn></mfrac></math>.",
+        );
+        let folder = ingest(&project, &["fee.html"]);
+        let (text, meta) = (format!("{folder}/extracted.md"), format!("{folder}/meta.json"));
+        project.write(&text, "It is 12.\n");
+        let mut fields: serde_json::Value = serde_json::from_str(&project.read(&meta)).unwrap();
+        fields["textHash"] =
+            super::sha256(if is_edited { "It was 12.\n" } else { "It is 12.\n" }).into();
+        fields.as_object_mut().unwrap().remove("wordsHash");
+        project.write(&meta, fields.to_string());
+        let outcome = project.json(&["ingest", "fee.html"])["sources"][0]["outcome"].clone();
+        let expected = match is_edited {
+            true => ("unchanged", "It is 12.\n"),
+            false => ("replaced", "It is $\\frac{1}{2}$.\n"),
+        };
+        assert_eq!((outcome.as_str().unwrap(), project.read(&text).as_str()), expected);
+    }
 }
