@@ -54,8 +54,9 @@ pub fn is_document(name: &str) -> bool {
             || has(NAMES, &name.to_lowercase()))
 }
 
-pub fn is_markdown(extension: &str) -> bool {
-    by_extension(extension) == Some(Format::Markdown)
+/// Whether a file of this kind says the same however a formatter lays it out, as code may not.
+pub fn has_free_layout(extension: &str) -> bool {
+    matches!(by_extension(extension), Some(Format::Markdown | Format::Html))
 }
 
 /// The format and the extension that suits it. The bytes count most, and then a server's word.

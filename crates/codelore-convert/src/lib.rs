@@ -16,7 +16,7 @@ mod pdf;
 mod tests;
 pub mod web;
 
-pub use format::{is_document, is_markdown};
+pub use format::{has_free_layout, is_document};
 
 use crate::format::Format;
 

@@ -87,7 +87,9 @@ impl Codelore {
         let count = inputs.items.len();
         for (_, file) in map.files().filter(|(_, file)| file.is_included) {
             let Some(name) = below(&file.path) else { continue };
-            if is_document(paths::file_name(&file.path)) {
+            // Jupyter keeps an earlier copy of each notebook there.
+            let is_checkpoint = paths::parent(&file.path).ends_with(".ipynb_checkpoints");
+            if is_document(paths::file_name(&file.path)) && !is_checkpoint {
                 let path = map.root().join(&file.path);
                 let size = path.metadata().map_or(0, |metadata| metadata.len());
                 inputs.items.push((name, Item::File(path, size)));

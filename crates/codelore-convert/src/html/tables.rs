@@ -62,9 +62,19 @@ fn flatten(table: &NodeRef<'_>) {
             cell.rename("span");
             let separator = markup::inner_separator(row, column);
             cell.prepend_child(&cell.tree.new_text(separator));
+            // The page's own indentation would put a space before the next separator.
+            for text in cell.descendants().iter().rev().filter(|node| node.is_text()) {
+                text.set_text(text.text().trim_end());
+                if text.is_nonempty_text() {
+                    break;
+                }
+            }
         }
     }
     let table = Selection::from(*table);
+    let frame = table.select("thead, tbody, tfoot, tr");
+    let gaps = frame.nodes().iter().chain(table.nodes()).flat_map(NodeRef::children);
+    gaps.filter(NodeRef::is_text).for_each(|gap| gap.remove_from_parent());
     table.select(":is(p, div):only-child").rename("span");
     table.children().filter("colgroup").remove();
     [table.children().children(), table.children(), table]

@@ -88,7 +88,7 @@ fn code_keeps_its_lines_and_loses_their_numbers() {
 
 #[test]
 fn a_table_in_a_cell_leaves_the_rows_whole() {
-    let inner = "<table><tr><td><p>day</p><td>10<tr><td>night<td>20</table>";
+    let inner = "<table> <tr> <td><p>day </p> </td> <td>10 </tr> <tr><td>night<td>20</table>";
     for header in ["<th>Plan<th>Fee", "<td>Plan<td>Fee"] {
         check(
             &format!(

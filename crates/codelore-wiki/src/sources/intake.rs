@@ -1,5 +1,6 @@
 //! Adds, replaces and removes sources.
 
+use codelore_convert::has_free_layout;
 use codelore_lang::paths;
 
 use super::manifest::Manifest;
@@ -24,13 +25,6 @@ pub struct Arrival {
     pub title: String,
     /// Markdown with `\n` line ends.
     pub text: String,
-}
-
-impl Arrival {
-    /// In any other text, such as code, the layout may mean something.
-    fn is_markdown(&self) -> bool {
-        codelore_convert::is_markdown(&self.extension)
-    }
 }
 
 /// What became of a document or a source.
@@ -95,7 +89,8 @@ impl<'a> Intake<'a> {
             source.meta.converted().is_some_and(|converted| {
                 let agrees = |words_hash| wording::agree(words_hash, &wording::hash(&arrival.text));
                 converted.hash == hash
-                    || arrival.is_markdown() && converted.words_hash.is_some_and(agrees)
+                    || has_free_layout(&arrival.extension)
+                        && converted.words_hash.is_some_and(agrees)
             })
         };
         let live = &self.sources.live;

@@ -119,6 +119,17 @@ Not named.",
 }
 
 #[test]
+fn a_folder_gives_its_notebooks_without_their_checkpoints() {
+    let notebook =
+        |text| format!(r#"{{"cells": [{{"cell_type": "markdown", "source": "{text}"}}]}}"#);
+    let project = Project::new("");
+    project.write("rain.ipynb", notebook("New."));
+    project.write(".ipynb_checkpoints/rain-checkpoint.ipynb", notebook("Old."));
+    ingest(&project, &["."]);
+    assert_eq!(states(&project), ["pending rain.ipynb"]);
+}
+
+#[test]
 fn nothing_is_made_if_nothing_can_be_read() {
     let project = Project::new("//- old.doc\nx");
     project.check(
