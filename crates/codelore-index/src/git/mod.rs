@@ -1,10 +1,11 @@
-//! What git knows of a tree. Only [`changes`] runs the program; the rest reads its files.
+//! What git knows of a tree. [`changes`] and [`versions`] run the program; the rest reads its files.
 
 mod changes;
 mod checkout;
 mod operation;
 pub(crate) mod program;
 mod tracked;
+mod versions;
 
 use std::path::PathBuf;
 
@@ -12,6 +13,7 @@ pub use changes::{FileChange, changes};
 pub(crate) use checkout::Checkout;
 pub use operation::{Operation, operation_in_progress};
 pub(crate) use tracked::{Tracked, declared_submodules};
+pub use versions::versions;
 
 /// Each `folder` is where git was run.
 #[derive(Debug, thiserror::Error)]

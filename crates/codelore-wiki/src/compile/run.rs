@@ -48,11 +48,16 @@ impl<'a> Run<'a> {
         // What would stop the first landing should do so before a model is paid.
         let (mut articles, sources) = (wiki.articles()?, Sources::load(wiki)?);
         upkeep::index_changes(wiki, &articles)?;
+<<<<<<< ours
         let scaffold = wiki.scaffold()?;
         lock.apply(&scaffold)?;
         if !scaffold.is_empty() {
             articles = wiki.articles()?;
         }
+=======
+        let mending = sources::mend(wiki)?;
+        lock.apply(&[wiki.scaffold()?, mending.changes].concat())?;
+>>>>>>> theirs
         let run = Run {
             wiki,
             options,
@@ -62,6 +67,7 @@ impl<'a> Run<'a> {
             fates: BTreeMap::new(),
             lock,
         };
+        mending.notes.iter().for_each(|note| run.warn(note));
         for problem in &sources.problems {
             run.warn(&format!("{} cannot be used: {}", problem.path, problem.cause));
         }

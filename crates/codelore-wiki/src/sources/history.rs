@@ -44,10 +44,8 @@ impl<'a> History<'a> {
     fn committed(&self) -> &HashMap<String, String> {
         self.committed.get_or_init(|| {
             // Without git there is no such text, and the source then counts as edited.
-            let changes = git::changes(&self.wiki.root().join(RAW), None).unwrap_or_default();
-            let texts = changes.into_iter().filter(|(path, _)| path.ends_with(TEXT));
-            let texts = texts.filter_map(|(_, text)| text);
-            texts.map(|text| (sha256(text.as_bytes()), text)).collect()
+            let texts = git::versions(&self.wiki.root().join(RAW), TEXT).unwrap_or_default();
+            texts.into_iter().map(|text| (sha256(text.as_bytes()), text)).collect()
         })
     }
 

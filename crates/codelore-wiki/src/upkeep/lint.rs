@@ -295,7 +295,8 @@ impl Linter<'_> {
                 self.report(Warning, "duplicate-source", (path, 1), message);
             }
             for line in secret_lines(&source.text) {
-                let message = "this looks like a key or a password; take it out of the document, and ingest that again";
+                let message =
+                    "this looks like a key or a password; `codelore index --repair` masks it";
                 self.report(Warning, "secret", (path, line), message);
             }
         }

@@ -63,6 +63,9 @@ fn format_1_is_compared_with_what_git_or_the_original_has() {
         project.write(&text, FORMATTED.replace("dawn", "dusk"));
         assert_eq!(states(&project), ["pending glass.md", "pending vans.md"]);
         project.write(&text, FORMATTED);
+        if is_in_git {
+            git(&project, &["commit", "-qam", "Format"]);
+        }
         assert_eq!(states(&project), COMPILED);
         project.json(&["index", "--repair"]);
         assert_eq!(states(&project), COMPILED);
