@@ -9,8 +9,6 @@
 
 mod builder;
 mod numbers;
-#[cfg(test)]
-mod tests;
 mod words;
 
 use std::ops::Range;

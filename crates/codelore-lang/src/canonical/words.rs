@@ -3,7 +3,7 @@
 use xxhash_rust::xxh3::xxh3_64_with_seed;
 
 /// Formatters of Javadoc add and drop these.
-const LAYOUT_TAGS: &[&str] = &["<p>", "</p>", "<p/>", "</li>"];
+const LAYOUT_TAGS: &[&str] = &["<p>", "</p>", "<p/>", "</li>", "<P>", "</P>"];
 /// From here on are the scripts that have no spaces, and may be wrapped anywhere.
 const FIRST_IDEOGRAPH: char = '\u{2e80}';
 
@@ -12,6 +12,7 @@ pub(super) fn values(text: &str) -> Vec<u64> {
     let mut values = Vec::new();
     // Elsewhere, a `-` that starts a line is a minus that was wrapped there.
     let (mut may_start_list, mut is_in_list) = (true, false);
+    let text = LAYOUT_TAGS.iter().fold(text.to_owned(), |text, tag| text.replace(tag, " "));
     for line in text.lines().map(str::trim) {
         let is_rule = line.len() > 3 && line.chars().all(|mark| "-=~*^#_|: ".contains(mark));
         if line.is_empty() || is_rule {
@@ -46,13 +47,6 @@ fn read_chunk(chunk: &str, values: &mut Vec<u64>) {
         rest = rest.trim_end_matches(|mark| is_quote(mark) || is_emphasis(mark) || is_stop(mark));
     }
     while let Some(first) = rest.chars().next() {
-        let starts_with = |tag: &&&str| {
-            rest.get(..tag.len()).is_some_and(|start| start.eq_ignore_ascii_case(tag))
-        };
-        if let Some(tag) = LAYOUT_TAGS.iter().find(starts_with) {
-            rest = &rest[tag.len()..];
-            continue;
-        }
         let length = match is_in_word(first) || first == '_' {
             true => rest.find(|letter| !is_in_word(letter) && letter != '_').unwrap_or(rest.len()),
             false => first.len_utf8(),
