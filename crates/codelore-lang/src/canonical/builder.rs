@@ -9,6 +9,9 @@ use super::{CanonicalFile, Extent, HashedContext, combine, words};
 use crate::facts::Span;
 use crate::prose;
 
+/// Contexts that nest would be hashed again at each level. This many times the file is the limit.
+const MOST_CONTEXT_PASSES: usize = 64;
+
 /// Takes all the tokens first, in order, and then changes to them. A span stands for the tokens
 /// that start in it.
 pub(crate) struct CanonicalBuilder<'source> {
@@ -87,9 +90,10 @@ impl<'source> CanonicalBuilder<'source> {
         self.inserted.push((offset, xxh3_64(spelling.as_bytes())));
     }
 
-    /// Adds the words of a doc comment or docstring that the program can see.
+    /// Adds the words of a doc comment or docstring that the program can see. It may be data,
+    /// such as a pattern or a test, so its markup counts.
     pub(crate) fn insert_doc(&mut self, doc: Span) {
-        let values = words::values(&prose::doc_text(doc.of(self.source)));
+        let values = words::exact_values(&prose::doc_text(doc.of(self.source)));
         self.inserted.extend(values.into_iter().map(|value| (doc.start, value)));
     }
 
@@ -173,7 +177,6 @@ impl<'source> CanonicalBuilder<'source> {
             source: self.source.into(),
             starts,
             values,
-            unparsed: merged(self.unparsed),
             is_component: self.is_component,
             ..CanonicalFile::default()
         };
@@ -186,8 +189,15 @@ impl<'source> CanonicalBuilder<'source> {
 
         // Any number of definitions may share one long origin.
         let mut digests: FxHashMap<Range<usize>, u64> = FxHashMap::default();
+        let mut budget = file.values.len() * MOST_CONTEXT_PASSES;
         for Context { offset, origin, distance, extent } in self.contexts {
             let origin = file.tokens_in(origin);
+            let cost = if digests.contains_key(&origin) { 0 } else { origin.len() };
+            let Some(left) = budget.checked_sub(cost) else {
+                self.unparsed.push(Span::new(offset, offset + 1));
+                continue;
+            };
+            budget = left;
             let digest = || file.digest(origin.clone(), |value| value);
             let digest = *digests.entry(origin.clone()).or_insert_with(digest);
             let token = file.starts.partition_point(|&start| start < offset);
@@ -195,6 +205,7 @@ impl<'source> CanonicalBuilder<'source> {
             file.contexts.push(HashedContext { token, origin, extent, value });
         }
         file.contexts.sort_by_key(|context| context.token);
+        file.unparsed = merged(self.unparsed);
         file
     }
 

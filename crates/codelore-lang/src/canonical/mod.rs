@@ -72,7 +72,7 @@ impl CanonicalFile {
         name: &str,
     ) -> Option<Fingerprint> {
         let in_code = [own_name, name].map(|name| xxh3_64(name.as_bytes()));
-        let in_prose = [own_name, name].map(|name| words::value_of(name.trim_matches('_')));
+        let in_prose = [own_name, name].map(words::value_of);
         let rename = |value| {
             let mut renames = [in_code, in_prose].into_iter();
             renames.find(|[old, _]| *old == value).map_or(value, |[_, new]| new)

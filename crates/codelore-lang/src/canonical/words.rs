@@ -30,32 +30,44 @@ pub(super) fn values(text: &str) -> Vec<u64> {
     values
 }
 
-/// The seed keeps a word apart from the same name in code.
+/// A hash for each word and each other character but white space.
+pub(super) fn exact_values(text: &str) -> Vec<u64> {
+    text.split_whitespace().flat_map(pieces).map(value_of).collect()
+}
+
+/// The seed keeps a word apart from the same name in code. Underscores around it may be emphasis.
 pub(super) fn value_of(word: &str) -> u64 {
-    xxh3_64_with_seed(word.as_bytes(), 1)
+    xxh3_64_with_seed(word.trim_matches('_').as_bytes(), 1)
 }
 
 /// Reads what stands between two spaces.
-fn read_chunk(chunk: &str, values: &mut Vec<u64>) {
-    let is_in_word = |letter: char| letter.is_alphanumeric() && letter < FIRST_IDEOGRAPH;
+fn read_chunk(mut chunk: &str, values: &mut Vec<u64>) {
     let is_quote = |mark: char| "`\"'“”‘’".contains(mark);
-    let is_emphasis = |mark: char| matches!(mark, '*' | '_');
+    let is_markup = |mark: char| is_quote(mark) || matches!(mark, '*' | '_');
     let is_stop = |mark: char| matches!(mark, '.' | ',' | ';' | ':');
-    let mut rest = chunk;
     if chunk.contains(char::is_alphanumeric) {
-        rest = rest.trim_start_matches(|mark| is_quote(mark) || is_emphasis(mark));
-        rest = rest.trim_end_matches(|mark| is_quote(mark) || is_emphasis(mark) || is_stop(mark));
+        chunk = chunk.trim_start_matches(is_markup);
+        chunk = chunk.trim_end_matches(|mark| is_markup(mark) || is_stop(mark));
     }
-    while let Some(first) = rest.chars().next() {
-        let length = match is_in_word(first) || first == '_' {
-            true => rest.find(|letter| !is_in_word(letter) && letter != '_').unwrap_or(rest.len()),
-            false => first.len_utf8(),
-        };
-        let word;
-        (word, rest) = rest.split_at(length);
-        let is_escape = first == '\\' && !rest.starts_with(char::is_alphanumeric);
-        if !is_quote(first) && !is_escape {
-            values.push(value_of(word.trim_matches('_')));
+    let mut pieces = pieces(chunk).peekable();
+    while let Some(piece) = pieces.next() {
+        let is_word = |next: &&str| next.starts_with(char::is_alphanumeric);
+        let is_escape = piece == "\\" && !pieces.peek().is_some_and(is_word);
+        if !piece.starts_with(is_quote) && !is_escape {
+            values.push(value_of(piece));
         }
     }
+}
+
+/// Each word, and each other character.
+fn pieces(mut text: &str) -> impl Iterator<Item = &str> {
+    let is_in_word =
+        |letter: char| letter == '_' || letter.is_alphanumeric() && letter < FIRST_IDEOGRAPH;
+    std::iter::from_fn(move || {
+        let first = text.chars().next()?;
+        let length = text.find(|letter| !is_in_word(letter)).unwrap_or(text.len());
+        let piece;
+        (piece, text) = text.split_at(length.max(first.len_utf8()));
+        Some(piece)
+    })
 }

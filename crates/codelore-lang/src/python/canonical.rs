@@ -140,6 +140,10 @@ impl<'tree> SourceOrderVisitor<'tree> for Rules<'_, '_> {
                     self.deleted_tuple = Some(span(tuple));
                 }
             }
+            // `(a): int` records no annotation.
+            AnyNodeRef::StmtAnnAssign(statement) if !statement.simple => {
+                self.code.insert(span(&*statement.target).start, "(target)");
+            }
             AnyNodeRef::Arguments(_) | AnyNodeRef::PatternArguments(_) => self.keep_ends(whole),
             AnyNodeRef::Parameters(_) if whole.of(self.code.source()).starts_with('(') => {
                 self.keep_ends(whole);
@@ -199,8 +203,10 @@ impl Rules<'_, '_> {
 
     fn tuple(&mut self, whole: Span, items: &[impl Ranged]) {
         let Some(last) = items.last() else { return self.keep_ends(whole) };
+        let is_list =
+            whole.start < span(last).start && whole.of(self.code.source()).starts_with('[');
         match self.code.find(Span::new(span(last).end, whole.end), ",") {
-            Some(comma) if items.len() == 1 => self.code.keep(comma),
+            Some(comma) if items.len() == 1 && !is_list => self.code.keep(comma),
             Some(comma) => self.code.remove(comma),
             None => {}
         }

@@ -35,7 +35,10 @@ fn layout_does_not_count() {
         ("g(\"one two\");", "g(\"one\"\n + \" two\");"),
         ("g(\"\"\"\n a\n  b\n \"\"\");", "g(\n\"\"\"\n    a  \n     b\n    \"\"\");"),
         ("g(0XFFl, 1_000);", "g(0xffL, 1000);"),
-        ("class B { final static private int a = 1; }", "class B { private static final int a = 1; }"),
+        (
+            "class B { final static private int a = 1; }",
+            "class B { private static final int a = 1; }",
+        ),
         ("List<List<A> > a;", "List<List<A>> a;"),
     ]);
     let file = Place::new("A.java", "package a;\n$$\nclass A {}\n", "");

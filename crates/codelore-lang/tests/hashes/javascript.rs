@@ -97,7 +97,10 @@ fn layout_does_not_count() {
         ("let x: G<A, [B]>; function g<T>() {}", "let x: G<A, [B,]>; function g<T,>() {}"),
         ("class A { a = 1; 'b'() {}; }", "class A {\n a = 1\n b() {} }"),
         ("enum E { 'A' }", "enum E { A, }"),
-        ("return <a>b c <d /> e</a>", "return (\n <a>\n  b\n  c{' '}\n  <d />{\" \"}\n  e\n </a>\n);"),
+        (
+            "return <a>b c <d /> e</a>",
+            "return (\n <a>\n  b\n  c{' '}\n  <d />{\" \"}\n  e\n </a>\n);",
+        ),
         ("x = <a b='\"'>{/* Why. */}</a>", "x = <a b=\"&quot;\">\n</a>"),
         ("for (;;) {} do a; while (b)", "for ( ; ; ) {}\ndo a\nwhile (b);"),
     ]);
@@ -143,7 +146,10 @@ fn the_syntax_of_flow_counts() {
         ("<T: A>(a) {}", "<T: B>(a) {}"),
         ("(a) { return (a: A) }", "(a) { return (a: B) }"),
     ]);
-    function.stays(&[("(a: ?string) { return (a: 'b') }", "(\n a: ?string,\n) {\n return (a: \"b\");\n}")]);
+    function.stays(&[(
+        "(a: ?string) { return (a: 'b') }",
+        "(\n a: ?string,\n) {\n return (a: \"b\");\n}",
+    )]);
 }
 
 #[test]

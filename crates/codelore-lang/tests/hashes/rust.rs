@@ -48,6 +48,8 @@ fn literals_and_token_trees_count() {
         ("g(1.0)", "g(1)"),
         ("a.0.1", "a.0.10"),
         ("m!(a, b)", "m!(a; b)"),
+        ("concat!(1.50)", "concat!(1.5)"),
+        ("m!(A { a: a })", "m!(A { a })"),
         ("m!(a,)", "m!(a)"),
         ("m!((a))", "m!(a)"),
         ("m!((a,))", "m!((a))"),
@@ -70,7 +72,10 @@ fn layout_does_not_count() {
         ("g(|a| match a {}, |b| b)", "g(|a| { match a {} }, |b,| { { b } })"),
         ("if a { return }", "if a { return; }"),
         ("for a in b {}; c;;", "for a in b {} c;"),
-        ("let A { a, b: (c, d) } = A { a: a, b: [c] };", "let A { a, b: (c, d,), } = A { a, b: [c,], };"),
+        (
+            "let A { a, b: (c, d) } = A { a: a, b: [c] };",
+            "let A { a, b: (c, d,), } = A { a, b: [c,], };",
+        ),
         ("let a: B<C, fn(D)>;", "let a: B<\n C,\n fn(D,),\n>;"),
         ("fn g<T>(a: T) where T: A {}", "fn g<T,>(a: T,)\nwhere\n T: A,\n{}"),
         ("g(0xAB, 1., \"a \\\n b\")", "g(0xab, 1.0, \"a \\\n\t\tb\")"),
@@ -79,6 +84,7 @@ fn layout_does_not_count() {
         ("matches!(a, B { c: d @ 1, .. } | E(f))", "matches!(a, B { c: d @ 1, .. } | E(f,))"),
         ("use b::{d, c}; use a::{e};", "use a::e; use b::{c, d,};"),
         ("#[derive(A)] #[derive(B)] struct C;", "#[derive(A, B,)] struct C;"),
+        ("macro_rules! m { () => { g(a) } }", "macro_rules! m { () => { g(a,) } }"),
         ("extern fn g() {}", "extern \"C\" fn g() {}"),
         ("a /* Why. */ // And why.", "a"),
     ]);

@@ -20,15 +20,31 @@ const OPERATORS: &[&str] = &[
 
 impl Rules<'_, '_> {
     pub(super) fn token_trees(&mut self, owner: Node<'_>) {
+        self.macro_depth += 1;
         for tree in owner.children_of(SyntaxKind::TOKEN_TREE) {
+            if self.macro_depth == 1 {
+                self.restore_numbers(tree.tokens());
+            }
             let name = self.tokens.word(tree.start().wrapping_sub(2));
-            let is_code = owner.kind() == SyntaxKind::MACRO_CALL && name != "stringify";
-            if is_code && self.macro_depth < MOST_NESTED_MACROS {
-                self.macro_depth += 1;
-                self.arguments(tree.start(), name);
-                self.macro_depth -= 1;
-            } else {
-                self.join_operators(tree.tokens());
+            match owner.kind() {
+                _ if self.macro_depth > MOST_NESTED_MACROS => self.join_operators(tree.tokens()),
+                SyntaxKind::MACRO_CALL if name != "stringify" => self.arguments(tree.start(), name),
+                SyntaxKind::MACRO_RULES => self.expansions(tree.start()),
+                _ => self.join_operators(tree.tokens()),
+            }
+        }
+        self.macro_depth -= 1;
+    }
+
+    /// Reads what each rule of `macro_rules!` expands to, where that has no `$`.
+    fn expansions(&mut self, opener: usize) {
+        let tokens = self.tokens;
+        for index in tokens.outermost(tokens.inside(opener)) {
+            let is_expansion = tokens.kind(index - 1) == T![>] && tokens.kind(index) == T!['{'];
+            let parse = || Tree::parse_group(tokens, index, [T!['{'], T!['}']]);
+            match is_expansion.then(parse).flatten() {
+                Some(block) => self.apply(block.root()),
+                None => self.join_operators(index..tokens.after(index)),
             }
         }
     }
@@ -56,6 +72,14 @@ impl Rules<'_, '_> {
                     None => self.join_operators(argument),
                 }
             }
+        }
+    }
+
+    /// `concat!(1.50)` is not `concat!(1.5)`.
+    fn restore_numbers(&mut self, range: Range<usize>) {
+        let tokens = self.tokens;
+        for index in range.filter(|&index| tokens.kind(index) == SyntaxKind::FLOAT_NUMBER) {
+            self.code.replace(tokens.span(index), tokens.word(index));
         }
     }
 

@@ -1,6 +1,6 @@
 //! What the syntax tree says of the tokens.
 
-use ra_ap_parser::SyntaxKind::*;
+use ra_ap_parser::SyntaxKind::{self, *};
 use ra_ap_parser::T;
 
 use crate::canonical::CanonicalBuilder;
@@ -74,7 +74,8 @@ impl Rules<'_, '_> {
             }
             // `Point { x: x }` is `Point { x }`.
             RECORD_EXPR_FIELD
-                if last == first + 2
+                if self.macro_depth == 0
+                    && last == first + 2
                     && self.tokens.word(first) == self.tokens.word(last)
                     && self.tokens.kind(first) == T![ident] =>
             {
@@ -96,7 +97,7 @@ impl Rules<'_, '_> {
         self.tokens.span_of(node.tokens())
     }
 
-    pub(super) fn remove_if(&mut self, index: usize, kind: ra_ap_parser::SyntaxKind) {
+    pub(super) fn remove_if(&mut self, index: usize, kind: SyntaxKind) {
         if self.tokens.kind(index) == kind {
             self.code.remove(self.tokens.span(index));
         }
