@@ -48,16 +48,11 @@ impl<'a> Run<'a> {
         // What would stop the first landing should do so before a model is paid.
         let (mut articles, sources) = (wiki.articles()?, Sources::load(wiki)?);
         upkeep::index_changes(wiki, &articles)?;
-<<<<<<< ours
-        let scaffold = wiki.scaffold()?;
-        lock.apply(&scaffold)?;
+        let (scaffold, mending) = (wiki.scaffold()?, sources::mend(wiki)?);
+        lock.apply(&[&scaffold[..], &mending.changes].concat())?;
         if !scaffold.is_empty() {
             articles = wiki.articles()?;
         }
-=======
-        let mending = sources::mend(wiki)?;
-        lock.apply(&[wiki.scaffold()?, mending.changes].concat())?;
->>>>>>> theirs
         let run = Run {
             wiki,
             options,
