@@ -1,30 +1,6 @@
 //! The words inside names.
 
-/// Splits at punctuation, digits and changes of case: `HTTPServer_v2` gives `HTTP`, `Server`, `v`.
-pub fn split(name: &str) -> impl Iterator<Item = &str> {
-    name.split(|character: char| !character.is_alphabetic()).flat_map(|mut run| {
-        std::iter::from_fn(move || {
-            let word;
-            (word, run) = run.split_at(first_word_length(run)?);
-            Some(word)
-        })
-    })
-}
-
-fn first_word_length(run: &str) -> Option<usize> {
-    let mut characters = run.char_indices().peekable();
-    let (_, mut previous) = characters.next()?;
-    while let Some((at, current)) = characters.next() {
-        // The `s` of `URLs` starts no word.
-        let lower_follows =
-            characters.peek().is_some_and(|&(at, next)| next.is_lowercase() && &run[at..] != "s");
-        if current.is_uppercase() && (!previous.is_uppercase() || lower_follows) {
-            return Some(at);
-        }
-        previous = current;
-    }
-    Some(run.len())
-}
+pub use codelore_text::words::split;
 
 /// The names of code in a document. `Form` and `render` are ordinary words too, so they count only
 /// where they are set as code, called, or part of a path.

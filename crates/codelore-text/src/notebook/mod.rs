@@ -37,7 +37,7 @@ struct Line {
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Listing {
     pub text: String,
-    /// One for each line of the text.
+    /// One for each line of the text, or none if the lines are the file's own.
     pub places: Vec<Place>,
 }
 
@@ -115,6 +115,30 @@ impl Notebook {
 }
 
 impl Listing {
+    /// What a reader is shown of a file: the cells of a notebook, and any other text as it is.
+    pub fn of_file(path: &str, text: String) -> Listing {
+        match is_notebook(path).then(|| Notebook::parse(&text)) {
+            Some(Ok(notebook)) => notebook.to_listing(),
+            _ => Listing { text, places: Vec::new() },
+        }
+    }
+
+    /// The same lines with the headings made blank, so that a search finds only what was written.
+    pub fn without_headings(mut self) -> Listing {
+        if !self.places.is_empty() {
+            let lines = self.text.split_inclusive('\n').zip(&self.places);
+            self.text = lines
+                .map(|(line, place)| if place.part == Part::Heading { "\n" } else { line })
+                .collect();
+        }
+        self
+    }
+
+    /// The line of the file, from 1, that holds the line of the text with this index.
+    pub fn file_line(&self, index: usize) -> u32 {
+        self.places.get(index).map_or(index as u32 + 1, |place| place.file_line)
+    }
+
     fn add(&mut self, cell: u32, label: &str, lines: &[Line], part: fn(u32) -> Part) {
         let Some(first) = lines.first() else { return };
         if let Some(&last) = self.places.last() {

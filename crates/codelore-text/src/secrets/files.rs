@@ -1,0 +1,64 @@
+//! The files that exist to hold secrets.
+
+use super::scan::is_among;
+
+const NAMES: &str = ".envrc .flaskenv .netrc _netrc .authinfo .npmrc .pypirc .pgpass pgpass.conf \
+    .my.cnf .mylogin.cnf .htpasswd .htdigest .git-credentials .dockercfg .dockerconfigjson .s3cfg \
+    .boto .vault-token .vault_pass .vault-password .vault_pass.txt .terraformrc .dev.vars .secrets \
+    credentials credentials.json credentials.csv .credentials.json credentials.tfrc.json \
+    application_default_credentials.json kubeconfig .kubeconfig id_rsa id_dsa id_ecdsa id_ed25519 \
+    id_ecdsa_sk id_ed25519_sk secring.gpg";
+const EXTENSIONS: &str =
+    "env pem key p8 p12 pfx ppk jks keystore keytab kdbx ovpn tfvars tfstate kubeconfig secret";
+const PATHS: &[&str] = &[
+    ".kube/config",
+    ".docker/config.json",
+    ".cargo/credentials.toml",
+    ".composer/auth.json",
+    ".streamlit/secrets.toml",
+    "gh/hosts.yml",
+    "rclone/rclone.conf",
+];
+/// Variants of a name, which say nothing of what the file holds.
+const COPIES: &str = "bak backup old orig local json";
+const TEMPLATES: &str = "example examples sample template tmpl dist schema";
+/// A `.env.js` is code that reads the environment.
+const CODE_AND_PROSE: &str = "js mjs cjs ts mts cts py rb go rs md";
+
+/// Whether a file exists to hold secrets, as `.env` does, so that none of it may be quoted.
+pub fn is_secret_file(path: &str) -> bool {
+    let path = path.to_lowercase();
+    let name = path.rsplit('/').next().unwrap_or(&path);
+    let (stem, extension) = name.rsplit_once('.').unwrap_or((name, ""));
+    if is_among(CODE_AND_PROSE, extension) {
+        return false;
+    }
+    let is_at = |known: &&str| {
+        path.strip_suffix(known).is_some_and(|above| above.is_empty() || above.ends_with('/'))
+    };
+    let is_copy = || is_among(COPIES, extension) && stem.contains('.') && is_known(stem);
+    (is_known(name) || is_copy() || PATHS.iter().any(is_at) || is_cloud_key(stem, extension))
+        && !name.split(['.', '-', '_']).any(|part| is_among(TEMPLATES, part))
+}
+
+fn is_known(name: &str) -> bool {
+    [".env.", ".env-", ".env_"].iter().any(|start| name.starts_with(start))
+        || is_among(NAMES, name)
+        || name.rsplit_once('.').is_some_and(|(_, extension)| is_among(EXTENSIONS, extension))
+}
+
+/// The names under which consoles hand out keys. In YAML, a service account is Kubernetes's, and
+/// holds no key.
+fn is_cloud_key(stem: &str, extension: &str) -> bool {
+    let letters = || stem.replace(['-', '_', '.'], "");
+    match extension {
+        "json" => {
+            ["serviceaccount", "serviceaccountkey"].iter().any(|end| letters().ends_with(end))
+                || stem.starts_with("client_secret")
+                || stem.contains("firebase-adminsdk")
+        }
+        "csv" => stem.ends_with("accesskeys") || stem.ends_with("_credentials"),
+        "yaml" | "yml" | "conf" => stem.ends_with("kubeconfig"),
+        _ => false,
+    }
+}
