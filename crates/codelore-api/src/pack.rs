@@ -100,7 +100,7 @@ pub struct PackedFile {
     /// `whole`, `excerpts`, `outline` or `name`.
     pub shown: &'static str,
     /// The first and last line, from 1, of each stretch that is shown exactly as it is written.
-    /// An outline has none.
+    /// An outline has none, and nor has a notebook, whose cells are shown without their JSON.
     pub lines: Vec<[u32; 2]>,
 }
 

@@ -46,6 +46,9 @@ pub struct Hit {
     pub path: String,
     /// From 1.
     pub line: u32,
+    /// In a notebook, the cell, from 1. The line is then where the notebook's JSON has the snippet.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub cell: Option<u32>,
     /// The line, or the part of a long one around the match, with secrets masked.
     pub snippet: String,
     /// The qualified name of the definition that the line is in.
@@ -58,7 +61,7 @@ pub struct Hit {
 
 impl Codelore {
     /// Searches code, documents, any other text and the wiki. A word matches in any of its forms,
-    /// and also as a part of an identifier.
+    /// with or without accents, and also as a part of an identifier.
     ///
     /// ```
     /// # use codelore_api::{Codelore, SearchQuery};
@@ -98,6 +101,7 @@ impl Codelore {
             stale: is_stale(&hit),
             path: hit.path,
             line: hit.line,
+            cell: hit.cell,
             snippet: hit.snippet,
             symbol: hit.symbol.map(|symbol| repo.qualified_name(symbol)),
             score: (hit.score * 1e3).round() / 1e3,

@@ -2,6 +2,7 @@
 
 use codelore_index::{Repo, Role};
 use codelore_lang::{FileId, Language, paths};
+use codelore_text::tool_output;
 
 /// What a document is to the project.
 #[derive(Clone, Copy, PartialEq)]
@@ -18,14 +19,16 @@ pub(crate) enum Genre {
 impl Genre {
     pub(crate) fn of(repo: &Repo, path: &str, file: Option<FileId>) -> Genre {
         const PROSE: &str = "md mdx markdown rst txt adoc org tex";
-        const BULK: &str = "po pot lock sum map svg snap csv tsv log ipynb";
+        const BULK: &str = "po pot sum map svg snap csv tsv log";
         const CODE: &str = "c h cc cpp cxx hpp hh m mm cs fs kt kts scala groovy swift dart rb php pl pm \
-            lua r jl ex exs erl hs ml clj elm zig nim sol sh bash ps1 sql proto graphql pyx vue svelte astro css scss less tf";
+            lua r jl ex exs erl hs ml clj elm zig nim sol sh bash ps1 sql proto graphql pyx vue svelte astro css scss less tf ipynb";
         let name = paths::stem(path);
         let ends_in = |list: &str| list.split(' ').any(|it| paths::extension(path) == Some(it));
         match file.map(|file| repo.role(file).unwrap_or_else(|| Role::of_path(path))) {
             Some(Role::Generated | Role::Vendored) => Genre::Bulk,
-            _ if ends_in(BULK) || name.ends_with("-lock") || is_versioned(name) => Genre::Bulk,
+            _ if ends_in(BULK) || tool_output::is_named_so(path) || is_versioned(name) => {
+                Genre::Bulk
+            }
             Some(Role::Test) => Genre::Support,
             _ if ends_in(PROSE) || paths::extension(path).is_none() => Genre::Prose,
             Some(Role::Main) if ends_in(CODE) || Language::of(path).is_some() => Genre::Code,

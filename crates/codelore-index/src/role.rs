@@ -1,6 +1,7 @@
 //! Tells a project's own code from its tests, examples, generated and vendored files.
 
 use codelore_lang::{Facts, Language, paths};
+use codelore_text::tool_output;
 use rustc_hash::{FxHashMap, FxHashSet};
 use serde::{Deserialize, Serialize};
 
@@ -86,11 +87,10 @@ pub(crate) fn signs(path: &str, language: Language, text: &str, facts: &Facts) -
 }
 
 fn is_generated(text: &str, line_count: u32) -> bool {
-    let is_minified = text.len() > 2000 && text.len() / line_count.max(1) as usize > 400;
-    let last_line = text.trim_end().rsplit('\n').next().unwrap_or_default();
+    let is_data = text.len() > 2000 && text.len() / line_count.max(1) as usize > 400;
     let head = text[..text.floor_char_boundary(1500)].lines().take(30).map(str::trim_start);
     let mut comments = head.filter(|line| line.starts_with(['/', '#', '*', '"']));
-    is_minified || last_line.starts_with("//# sourceMappingURL=") || comments.any(says_generated)
+    is_data || tool_output::is_bundle(text) || comments.any(says_generated)
 }
 
 fn says_generated(comment: &str) -> bool {

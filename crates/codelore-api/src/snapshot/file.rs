@@ -2,6 +2,7 @@
 
 use codelore_context::lookup;
 use codelore_lang::{FileId, Kind, Shade, SymbolId};
+use codelore_text::notebook::{Listing, Part, Place};
 use codelore_text::secrets;
 use serde::Serialize;
 
@@ -19,8 +20,12 @@ pub struct SourceFile {
     pub language: Option<&'static str>,
     /// The innermost domain that it belongs to.
     pub domain: Option<String>,
-    /// With secrets masked. Every line keeps its number.
+    /// With secrets masked. Every line keeps its number, but of a notebook it is the cells.
     pub text: String,
+    /// For a notebook: the line of its JSON, from 1, that holds each line of the text. A line that
+    /// only marks a cell has none.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub file_lines: Vec<Option<u32>>,
     /// Those that can be named from outside a function, in order.
     pub definitions: Vec<Definition>,
     /// In order, and never overlapping.
@@ -82,6 +87,8 @@ impl Snapshot {
         let original = original.ok_or_else(|| {
             refused("is not text, or is over 4 MiB", "open it with another program")
         })?;
+        let Listing { text: original, places } = Listing::of_file(path, original);
+        let file_line = |place: &Place| (place.part != Part::Heading).then_some(place.file_line);
         let (text, source) = (secrets::mask(&original).into_owned(), self.repo.source(file));
         let symbols: Vec<SymbolId> = source.iter().flat_map(|_| self.outline(file)).collect();
         let shades = source.map(|it| it.language.highlight(&text)).unwrap_or_default();
@@ -100,6 +107,7 @@ impl Snapshot {
             definitions: symbols.iter().map(|&it| self.definition(it)).collect(),
             cited_by: citing.map(|page| page.summary.id.clone()).collect(),
             highlights,
+            file_lines: places.iter().map(file_line).collect(),
             text,
         })
     }

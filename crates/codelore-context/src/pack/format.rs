@@ -3,6 +3,7 @@
 use std::borrow::Cow;
 
 use codelore_lang::{Language, paths};
+use codelore_text::notebook::{self, Part, Place};
 
 use super::{Format, Rung};
 
@@ -32,6 +33,8 @@ impl Format {
                 let fence = "`".repeat(longest_backticks(body).max(2) + 1);
                 let is_plain = |it: &&str| it.bytes().all(|byte| byte.is_ascii_alphanumeric());
                 let extension = paths::extension(path).filter(is_plain);
+                // `ipynb` would promise JSON.
+                let extension = extension.filter(|_| !notebook::is_notebook(path));
                 let language = Language::of(path).map(Language::name).or(extension);
                 let (path, language) = (code_span(path), language.unwrap_or_default());
                 let reason = one_line(reason);
@@ -73,6 +76,10 @@ pub(super) enum Sequel {
     End {
         last_line: usize,
     },
+    InNotebook(Place),
+    EndOfNotebook {
+        last_cell: u32,
+    },
 }
 
 /// The comment that stands for dropped lines.
@@ -83,13 +90,19 @@ pub(super) fn gap(path: &str, indentation: &str, sequel: Sequel) -> String {
         Sequel::Line(line) => format!(" line {line}:"),
         Sequel::Closer => String::new(),
         Sequel::End { last_line } => format!(" to line {last_line}"),
+        Sequel::InNotebook(Place { cell, part, .. }) => match part {
+            Part::Heading => String::new(),
+            Part::Source { line_in_cell } => format!(" line {line_in_cell} of cell {cell}:"),
+            Part::Output => format!(" in the output of cell {cell}:"),
+        },
+        Sequel::EndOfNotebook { last_cell } => format!(" to the end of cell {last_cell}"),
     };
     format!("{indentation}{open}{space}...{position}{close}\n")
 }
 
 fn comment_markers(path: &str) -> (&'static str, &'static str) {
     const MARKERS: &[(&str, (&str, &str))] = &[
-        ("pyx rb sh bash zsh pl r ex exs jl nix tf toml yaml yml cfg cmake", ("#", "")),
+        ("pyx rb sh bash zsh pl r ex exs jl nix tf toml yaml yml cfg cmake ipynb", ("#", "")),
         ("c h cc cpp hpp cs kt kts scala swift dart php zig proto groovy gradle scss", ("//", "")),
         ("sql lua hs elm", ("--", "")),
         ("md mdx html htm xml svg vue svelte", ("<!--", " -->")),

@@ -52,7 +52,7 @@ pub struct PackedFile {
     pub reason: String,
     pub rung: Rung,
     /// The first and last line, from 1, of each stretch that is shown exactly as it is written.
-    /// An outline has none.
+    /// An outline has none, and nor has a notebook.
     pub lines: Vec<[u32; 2]>,
     /// Every line that is shown in any form, from 1.
     pub shown: Vec<std::ops::Range<u32>>,

@@ -42,7 +42,7 @@ impl<'a> Packer<'a> {
     }
 
     /// Makes a file the next in relevance, unless it is no text or exists to hold secrets. One
-    /// that is here already keeps its place and its reason.
+    /// that is here already keeps its place and its reason. A tool's output will at most be named.
     pub(super) fn add(&mut self, file: FileId, reason: &str) -> Result<Option<Slot>, Error> {
         let path = self.repo.path(file);
         if let Some(slot) = self.sheets.iter().position(|sheet| sheet.file == file) {
@@ -60,6 +60,16 @@ impl<'a> Packer<'a> {
             ));
             self.sheets.len() - 1
         }))
+    }
+
+    /// Adds a file that was asked for by name, which is shown even if it is a tool's output.
+    pub(super) fn add_target(&mut self, file: FileId, reason: &str) -> Result<Option<Slot>, Error> {
+        Ok(self.add(file, reason)?.inspect(|&slot| self.sheets[slot].is_open = true))
+    }
+
+    /// Whether lines of the file may be offered.
+    pub(super) fn is_open(&self, slot: Slot) -> bool {
+        self.sheets[slot].is_open
     }
 
     pub(super) fn outliner(&self, slot: Slot) -> Outliner<'_> {

@@ -5,6 +5,8 @@
 use codelore_index::Repo;
 use codelore_index::text::TextIndex;
 use codelore_lang::{FileId, LineIndex, Relation, SymbolId};
+use codelore_text::notebook::Listing;
+use codelore_text::tool_output;
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
@@ -34,7 +36,18 @@ pub(super) struct RelevantFile {
     pub(super) score: f64,
     pub(super) reason: String,
     pub(super) passages: Vec<ScoredPassage>,
-    standing: f64,
+    pub(super) genre: Genre,
+    pub(super) mention: Mention,
+}
+
+/// How a task names a file.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Mention {
+    None,
+    /// By one of its definitions, or by a place in a stack trace.
+    Place,
+    /// By its path alone, which asks for the file itself.
+    Path,
 }
 
 pub(super) struct ScoredPassage {
@@ -66,9 +79,9 @@ pub(super) fn rank(
 
     // Our own output is no input to a pack, and comes last among the documents.
     let files: Vec<FileId> = index.documents().iter().map_while(|it| it.file).collect();
-    let standings: Vec<f64> = (files.par_iter())
-        .map(|&file| standing(Genre::of(repo, repo.path(file), Some(file))))
-        .collect();
+    let genres: Vec<Genre> =
+        files.par_iter().map(|&file| Genre::of(repo, repo.path(file), Some(file))).collect();
+    let standings: Vec<f64> = genres.iter().copied().map(standing).collect();
     let by_words = query.scores.iter().zip(&standings).map(|(score, standing)| score * standing);
     let highest = by_words.fold(f64::MIN_POSITIVE, f64::max);
     let score = |(position, file): (usize, &FileId)| {
@@ -80,7 +93,12 @@ pub(super) fn rank(
 
     let read = |scorer: &mut Scorer<'_>, position: usize| {
         let file = files[position];
-        let text = repo.text(file)?.unwrap_or_default();
+        let text = Listing::of_file(repo.path(file), repo.text(file)?.unwrap_or_default()).text;
+        // Only now is the content known, which may give away a bundle with an innocent name.
+        let genre = match tool_output::is_tool_output(repo.path(file), &text) {
+            true => Genre::Bulk,
+            false => genres[position],
+        };
         let (lines, facts) = (text.lines().collect::<Vec<_>>(), repo.facts(file));
         let size = |range: std::ops::Range<usize>| {
             lines[range].iter().map(|line| line.trim().len() + 4).sum::<usize>()
@@ -89,7 +107,7 @@ pub(super) fn rank(
             passages::split(&lines, &LineIndex::new(&text), facts).into_iter().map(|passage| {
                 let is_test = passage.definition.is_some_and(|it| facts.definition(it).is_test);
                 let standing =
-                    standings[position].min(if is_test { standing(Genre::Support) } else { 1.0 });
+                    standing(genre).min(if is_test { standing(Genre::Support) } else { 1.0 });
 
                 ScoredPassage {
                     score: standing * scorer.passage(&passage, &lines, facts).score,
@@ -100,22 +118,29 @@ pub(super) fn rank(
         let passages: Vec<ScoredPassage> = passages.collect();
         let best = passages.iter().rev().max_by(|a, b| a.score.total_cmp(&b.score));
         let best = best.map_or(&[][..], |best| &lines[best.passage.lines.clone()]);
-        let reason = match (mentions.files.get(&file), named.get(&file)) {
-            (Some(&strength), _) if strength >= 0.5 => "named in the task".to_owned(),
+        let (mention, reason) = match (mentions.files.get(&file), named.get(&file)) {
+            (Some(&strength), _) if strength >= 0.5 => {
+                let is_place = mentions.lines.iter().any(|place| place.0 == file);
+                (
+                    if is_place { Mention::Place } else { Mention::Path },
+                    "named in the task".to_owned(),
+                )
+            }
             (_, Some(&(strength, it))) if strength >= 0.5 => {
-                format!("defines {}", repo.qualified_name(it))
+                (Mention::Place, format!("defines {}", repo.qualified_name(it)))
             }
             _ => {
                 let words = scorer.words_in(&[best, &[repo.path(file)]].concat());
-                format!("matches {}", words[..words.len().min(3)].join(", "))
+                (Mention::None, format!("matches {}", words[..words.len().min(3)].join(", ")))
             }
         };
         Ok(RelevantFile {
             file,
-            score: scores[position],
+            score: scores[position] * (standing(genre) / standings[position]),
             reason,
             passages,
-            standing: standings[position],
+            genre,
+            mention,
         })
     };
     let best = query::best(&scores, most).into_par_iter();
@@ -140,7 +165,7 @@ fn weigh_passages(repo: &Repo, mentions: &Mentions, files: &mut [RelevantFile]) 
     let best_of = |file: &RelevantFile| file.passages.iter().map(|it| it.score).fold(0.0, f64::max);
     let highest = files.iter().map(best_of).fold(f64::MIN_POSITIVE, f64::max);
     let mut scores: FxHashMap<SymbolId, f64> = FxHashMap::default();
-    for RelevantFile { file, passages, standing, .. } in files.iter_mut() {
+    for RelevantFile { file, passages, genre, .. } in files.iter_mut() {
         let lines: Vec<usize> =
             mentions.lines.iter().filter(|it| it.0 == *file).map(|it| it.1 as usize).collect();
         for ScoredPassage { passage, score, .. } in passages {
@@ -148,7 +173,8 @@ fn weigh_passages(repo: &Repo, mentions: &Mentions, files: &mut [RelevantFile]) 
             let named = symbol.and_then(|it| mentions.symbols.get(&it)).unwrap_or(&0.0);
             let is_pointed_at =
                 lines.iter().any(|&line| passage.lines.contains(&line.wrapping_sub(1)));
-            *score = *score / highest + MENTION * (*standing * named + f64::from(is_pointed_at));
+            *score =
+                *score / highest + MENTION * (standing(*genre) * named + f64::from(is_pointed_at));
             if let Some(symbol) = symbol {
                 let best = scores.entry(symbol).or_default();
                 *best = best.max(*score);
@@ -165,7 +191,7 @@ fn weigh_passages(repo: &Repo, mentions: &Mentions, files: &mut [RelevantFile]) 
             if repo.definition(symbol).kind.is_callable() {
                 *score += COHESION * (scores[&symbol] - *score);
             }
-            *score += file.standing * ECHO * echoes.get(&symbol).unwrap_or(&0.0);
+            *score += standing(file.genre) * ECHO * echoes.get(&symbol).unwrap_or(&0.0);
         }
     }
 }

@@ -8,8 +8,8 @@ use codelore_lang::{FileId, LineIndex};
 
 use super::format::Sequel;
 use super::{Format, PackedFile, Rung, format};
-use codelore_text::secrets;
-use codelore_text::tokens;
+use codelore_text::notebook::{self, Listing, Notebook, Place};
+use codelore_text::{secrets, tokens, tool_output};
 
 /// Ranges of lines, from 0.
 pub(super) type Lines = Vec<Range<usize>>;
@@ -19,8 +19,12 @@ pub(super) struct Sheet<'a> {
     pub(super) path: &'a str,
     format: Format,
     reason: String,
-    /// The text that the file's facts refer to.
+    /// The text that the file's facts refer to, or the listing of a notebook.
     pub(super) source: String,
+    /// Where a notebook's file has each line.
+    places: Vec<Place>,
+    /// Whether any of its lines may be shown. If not, it is at most named.
+    pub(super) is_open: bool,
     line_index: LineIndex,
     /// The same lines, with secrets masked. Most files that are offered never need them.
     lines: OnceCell<Vec<Line>>,
@@ -64,13 +68,32 @@ const DEEPEST_MARK: usize = 40;
 impl<'a> Sheet<'a> {
     pub(super) fn new(
         (file, path): (FileId, &'a str),
-        source: String,
-        reason: String,
+        text: String,
+        mut reason: String,
         format: Format,
     ) -> Sheet<'a> {
         let (lines, overheads, choice) = Default::default();
+        let Listing { text: source, places } = Listing::of_file(path, text);
         let line_index = LineIndex::new(&source);
-        Sheet { file, path, format, reason, source, line_index, lines, overheads, choice }
+        let is_raw = notebook::is_notebook(path) && places.is_empty() && !source.is_empty();
+        let damage = is_raw.then(|| Notebook::parse(&source).err()).flatten();
+        if let Some(cause) = &damage {
+            reason += &format!(", not read as a notebook since {cause}");
+        }
+        let is_open = damage.is_none() && !tool_output::is_tool_output(path, &source);
+        Sheet {
+            file,
+            path,
+            format,
+            reason,
+            source,
+            places,
+            is_open,
+            line_index,
+            lines,
+            overheads,
+            choice,
+        }
     }
 
     pub(super) fn line_count(&self) -> usize {
@@ -85,6 +108,9 @@ impl<'a> Sheet<'a> {
 
     /// The present choice with `more` lines, unless that would cost more than `limit` in all.
     pub(super) fn with(&self, more: &[Range<usize>], rung: Rung, limit: usize) -> Option<Choice> {
+        if !self.is_open {
+            return None;
+        }
         let count = self.line_count();
         let lines = self.joined(self.choice.lines.iter().chain(more).cloned().collect());
         let is_whole = count == 0 || lines.first() == Some(&(0..count));
@@ -128,30 +154,36 @@ impl<'a> Sheet<'a> {
             let is_closer = self.is_bare(range.clone());
             body += &self.gap(
                 next..range.start,
-                if is_closer { Sequel::Closer } else { Sequel::Line(range.start + 1) },
+                if is_closer { Sequel::Closer } else { self.sequel(range.start) },
             );
             body.extend(self.lines()[range.clone()].iter().map(|line| line.text.as_str()));
             next = range.end;
         }
         let last_line = self.line_count();
-        body += &self.gap(next..last_line, Sequel::End { last_line });
+        let in_notebook =
+            self.places.last().map(|last| Sequel::EndOfNotebook { last_cell: last.cell });
+        body += &self.gap(next..last_line, in_notebook.unwrap_or(Sequel::End { last_line }));
         self.format.file(self.path, rung, &self.reason, &body)
     }
 
     pub(super) fn describe(&self) -> Option<PackedFile> {
         let rung = self.choice.rung?;
         let (mut lines, mut masked_lines) = (Vec::<[u32; 2]>::new(), Vec::new());
+        let mut shown = Vec::<Range<u32>>::new();
         for index in self.choice.lines.iter().cloned().flatten() {
-            let (line, number) = (&self.lines()[index], index as u32 + 1);
+            let (line, number) = (&self.lines()[index], self.file_line(index));
             masked_lines.extend(line.is_masked.then_some(number));
+            match shown.last_mut() {
+                Some(last) if last.end == number => last.end += 1,
+                Some(last) if last.contains(&number) => {}
+                _ => shown.push(number..number + 1),
+            }
             match lines.last_mut() {
                 _ if !line.is_verbatim || rung == Rung::Outline => {}
                 Some([_, last]) if *last + 1 == number => *last = number,
                 _ => lines.push([number; 2]),
             }
         }
-        let shown =
-            self.choice.lines.iter().map(|it| it.start as u32 + 1..it.end as u32 + 1).collect();
         Some(PackedFile {
             file: self.file,
             reason: self.reason.clone(),
@@ -160,6 +192,15 @@ impl<'a> Sheet<'a> {
             shown,
             masked_lines,
         })
+    }
+
+    fn file_line(&self, index: usize) -> u32 {
+        self.places.get(index).map_or(index as u32 + 1, |place| place.file_line)
+    }
+
+    /// How a mark for dropped lines names the line with this index.
+    fn sequel(&self, index: usize) -> Sequel {
+        self.places.get(index).map_or(Sequel::Line(index + 1), |&place| Sequel::InNotebook(place))
     }
 
     /// Sorts ranges, and joins those that touch or that only blank lines and brackets keep apart.
@@ -207,7 +248,11 @@ impl<'a> Sheet<'a> {
     fn overheads(&self) -> Overheads {
         *self.overheads.get_or_init(|| Overheads {
             frame: tokens::count(&self.format.file(self.path, Rung::Excerpts, &self.reason, "")),
-            gap: tokens::count(&format::gap(self.path, "    ", Sequel::Line(self.line_count()))),
+            gap: tokens::count(&format::gap(
+                self.path,
+                "    ",
+                self.sequel(self.line_count().saturating_sub(1)),
+            )),
             gap_before_closer: tokens::count(&format::gap(self.path, "    ", Sequel::Closer)),
         })
     }
@@ -218,7 +263,8 @@ impl<'a> Sheet<'a> {
             let pairs = self.source.split_terminator('\n').zip(masked.split_terminator('\n'));
             let line = |(written, masked): (&str, &str)| {
                 let (shown, is_masked) = (self.format.line(masked), written != masked);
-                let is_verbatim = !is_masked && matches!(shown, Cow::Borrowed(_));
+                let is_verbatim =
+                    !is_masked && self.places.is_empty() && matches!(shown, Cow::Borrowed(_));
                 Line {
                     text: [&shown, "\n"].concat(),
                     is_masked,

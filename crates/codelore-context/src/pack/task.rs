@@ -5,10 +5,11 @@ use codelore_index::text::TextIndex;
 use codelore_lang::FileId;
 
 use super::packer::{Packer, Slot, more_files};
-use super::relevance::{self, RelevantFile, ScoredPassage};
+use super::relevance::{self, Mention, RelevantFile, ScoredPassage};
 use super::wanted::{Part, offer_targets};
 use super::{Error, Pack, Rung, Shape};
 use crate::Entity;
+use crate::genre::Genre;
 
 /// So many files are named even if none of their code fits.
 const NAMED_FILES: usize = 12;
@@ -38,11 +39,18 @@ pub fn task(
     let mut packer = Packer::new(repo, shape, &remark);
     let (mut targets, mut offers) = (Vec::new(), Vec::new());
     for entity in entities {
-        let slot = packer.add(entity.file, "target")?;
+        let slot = packer.add_target(entity.file, "target")?;
         targets.extend(slot.into_iter().flat_map(|slot| Part::all(slot, &entity.symbols)));
     }
+    let mut has_own_code = false;
     for (rank, file) in relevance.files.iter().enumerate() {
-        if let Some(slot) = packer.add(file.file, &file.reason)? {
+        let add = if file.mention == Mention::Path { Packer::add_target } else { Packer::add };
+        let slot = add(&mut packer, file.file, &file.reason)?;
+        // Generated or vendored code may be all there is, as in a client that is made from a schema.
+        let is_needless =
+            file.genre == Genre::Bulk && file.mention == Mention::None && has_own_code;
+        has_own_code |= file.genre == Genre::Code;
+        if let Some(slot) = slot.filter(|&slot| packer.is_open(slot) && !is_needless) {
             let nearness = file.score / relevance.files[0].score;
             add_offers(slot, file, (STEEPNESS * nearness).exp() / (rank + 1) as f64, &mut offers);
         }

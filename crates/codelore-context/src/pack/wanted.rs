@@ -82,7 +82,8 @@ pub fn wanted(repo: &Repo, wants: &[Want], shape: Shape) -> Result<Pack, Error> 
     let is_in_reach =
         |&(at, want): &(usize, &Want)| want.is_target || at <= shape.budget / LEAST_COST;
     for (_, want) in wants.iter().enumerate().filter(is_in_reach) {
-        let Some(slot) = packer.add(want.file, &want.reason)? else { continue };
+        let add = if want.is_target { Packer::add_target } else { Packer::add };
+        let Some(slot) = add(&mut packer, want.file, &want.reason)? else { continue };
         let parts = Part::all(slot, &want.symbols);
         if want.is_target { targets.extend(parts) } else { others.extend(parts) }
     }
@@ -115,7 +116,7 @@ pub fn definitions(repo: &Repo, symbols: &[SymbolId], shape: Shape) -> Result<Pa
     const LONGEST_TYPE: u32 = 40;
     let (mut packer, mut parts) = (Packer::new(repo, shape, &|_| None), Vec::new());
     for &symbol in symbols {
-        let Some(slot) = packer.add(symbol.file, "cited")? else { continue };
+        let Some(slot) = packer.add_target(symbol.file, "cited")? else { continue };
         let (part, definition) =
             (Part { slot, definition: Some(symbol.definition) }, repo.definition(symbol));
         part.offer_declaration(&mut packer);

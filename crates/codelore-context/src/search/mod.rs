@@ -14,7 +14,8 @@ use rustc_hash::FxHashSet;
 use self::passages::{Passage, Scorer};
 use self::query::Query;
 use crate::genre::Genre;
-use codelore_text::secrets;
+use codelore_text::notebook::Listing;
+use codelore_text::{fold, secrets, tool_output};
 
 pub struct Found {
     /// The best first.
@@ -27,8 +28,12 @@ pub struct Found {
 
 pub struct Hit {
     pub path: String,
-    /// From 1.
+    /// From 1, in the file as it is stored.
     pub line: u32,
+    /// From 1, in the file's [`Listing`]. It differs only in a notebook.
+    pub listed_line: u32,
+    /// The cell of a notebook, from 1.
+    pub cell: Option<u32>,
     /// The line, or the part of a long one around the match, with secrets masked.
     pub snippet: String,
     pub symbol: Option<SymbolId>,
@@ -49,10 +54,17 @@ pub fn search(
 ) -> Result<Found, Error> {
     let documents = index.documents();
     let query = Query::new(index, &[(text, 1.0)]);
-    let phrase = text.trim().to_lowercase();
+    let phrase = fold::accents_and_case(text.trim());
+    let has_marks = |Listing { text: whole, .. }| {
+        let is_wide =
+            |line: &&str| !line.is_ascii() && line.contains(|mark| ('！'..='～').contains(&mark));
+        whole.contains(text.trim())
+            || whole.contains(&phrase)
+            || whole.lines().filter(is_wide).any(|line| fold::accents(line).contains(&phrase))
+    };
     // The index knows no punctuation, so a query of nothing else is looked for in every file.
     let fit = |(position, document)| match query.weights.is_empty() {
-        true => Ok(f64::from(index.text(document)?.is_some_and(|it| it.contains(&phrase)))),
+        true => Ok(f64::from(index.listing(document)?.is_some_and(has_marks))),
         false => Ok(query.scores[position] * query.coverage[position]),
     };
     let mut scores: Vec<f64> =
@@ -65,8 +77,8 @@ pub fn search(
             .partition(|&it| secrets::is_secret_file(&documents[it].path));
     let search = Search { repo, query: &query, phrase: &phrase };
     let hits_in = |scorer: &mut Scorer<'_>, &position: &usize| {
-        let text = index.text(&documents[position])?.unwrap_or_default();
-        Ok(search.hits_in(&documents[position], scores[position], &text, scorer))
+        let listing = index.listing(&documents[position])?.unwrap_or_default();
+        Ok(search.hits_in(&documents[position], scores[position], &listing, scorer))
     };
     let hits = candidates.par_iter().map_init(|| Scorer::new(&query), hits_in);
     let mut hits: Vec<Hit> =
@@ -100,7 +112,7 @@ fn standing(genre: Genre) -> f64 {
 struct Search<'a> {
     repo: &'a Repo,
     query: &'a Query,
-    /// The query in lower case.
+    /// The query without case or accents.
     phrase: &'a str,
 }
 
@@ -109,17 +121,20 @@ impl Search<'_> {
         &self,
         document: &Document<'_>,
         file_score: f64,
-        text: &str,
+        listing: &Listing,
         scorer: &mut Scorer<'_>,
     ) -> Vec<Hit> {
         let no_facts = Facts::default();
         let facts = document.file.map_or(&no_facts, |file| self.repo.facts(file));
-        let line_index = LineIndex::new(text);
+        let line_index = LineIndex::new(&listing.text);
         // Masking keeps every line in its place, and a secret must not even be confirmed.
-        let text = secrets::mask(text);
+        let text = secrets::mask(&listing.text);
         let lines: Vec<&str> = text.lines().map(|it| visible(document, it)).collect();
-        let (total, genre) =
-            (self.query.total_weight, Genre::of(self.repo, &document.path, document.file));
+        let total = self.query.total_weight;
+        let genre = match tool_output::is_tool_output(&document.path, &text) {
+            true => Genre::Bulk,
+            false => Genre::of(self.repo, &document.path, document.file),
+        };
         let mut scored: Vec<(f64, Passage)> = Vec::new();
         for passage in passages::split(&lines, &line_index, facts) {
             let fit = scorer.passage(&passage, &lines, facts);
@@ -129,7 +144,7 @@ impl Search<'_> {
                 let definition = passage.definition.map(|it| facts.definition(it));
                 let is_named = definition.is_some_and(|it| {
                     passage.lines.contains(&signature_line(&passage, &lines, facts))
-                        && facts.name(it.name).eq_ignore_ascii_case(self.phrase)
+                        && fold::accents_and_case(facts.name(it.name)) == self.phrase
                 });
                 let is_test = definition.is_some_and(|it| it.is_test) && genre == Genre::Code;
                 let bonus = f64::from(quotes) + 2.0 * f64::from(is_named);
@@ -150,7 +165,9 @@ impl Search<'_> {
             let symbol = document.file.zip(passage.definition);
             Hit {
                 path: document.path.to_string(),
-                line: line as u32 + 1,
+                line: listing.file_line(line),
+                listed_line: line as u32 + 1,
+                cell: listing.places.get(line).map(|place| place.cell),
                 snippet: snippet(lines[line], focus),
                 symbol: symbol.map(|(file, definition)| SymbolId { file, definition }),
                 score: score * REPEAT.powi(repeats),
@@ -177,7 +194,7 @@ impl Search<'_> {
     }
 
     fn is_in(&self, line: &str) -> bool {
-        line.to_lowercase().contains(self.phrase)
+        fold::accents_and_case(line).contains(self.phrase)
     }
 }
 

@@ -3,10 +3,12 @@
 //! A word is a run of letters, digits and underscores. Its terms are the stem of each of its parts
 //! and, if there are several, of all of them joined: `parse_args` and `ParseArgs` both give `pars`,
 //! `arg` and `parsearg`. A script that is written without spaces gives each character and each
-//! pair of neighbours.
+//! pair of neighbours. Accents are folded first, so `café` gives what `cafe` does.
 
+use std::borrow::Cow;
 use std::ops::Range;
 
+use codelore_text::fold;
 use rust_stemmers::{Algorithm, Stemmer};
 use rustc_hash::FxHashMap;
 use xxhash_rust::xxh3::xxh3_64;
@@ -73,6 +75,18 @@ impl Lexicon {
     }
 
     fn spell_word(&mut self, word: &str, numbers: &mut Vec<u32>) {
+        let Cow::Owned(folded) = fold::accents(word) else {
+            return self.spell_folded(word, numbers);
+        };
+        // Folding can make several words of one, as of `½`.
+        let mut at = 0;
+        while let Some(word) = next_word(&folded, at) {
+            at = word.end;
+            self.spell_folded(&folded[word], numbers);
+        }
+    }
+
+    fn spell_folded(&mut self, word: &str, numbers: &mut Vec<u32>) {
         if word.starts_with(is_unspaced) {
             let mut previous = None;
             for (at, character) in word.char_indices() {
@@ -178,7 +192,8 @@ fn is_letter(character: char) -> bool {
         '\u{f8}'..='\u{1fff}'
         | '\u{3041}'..='\u{30fa}'
         | '\u{4e00}'..='\u{9fff}'
-        | '\u{ac00}'..='\u{d7a3}' => true,
+        | '\u{ac00}'..='\u{d7a3}'
+        | '＿' => true,
         '\u{c0}'..='\u{f7}' => !matches!(character, '×' | '÷'),
         _ => character.is_alphanumeric(),
     }
@@ -188,8 +203,8 @@ fn is_letter(character: char) -> bool {
 fn is_unspaced(character: char) -> bool {
     matches!(
         u32::from(character),
-        0xe00..=0xeff | 0x1000..=0x109f | 0x1780..=0x17ff | 0x3005..=0x9fff | 0xac00..=0xd7af
-            | 0xf900..=0xfaff | 0xff66..=0xff9f | 0x20000..=0x3ffff
+        0xe00..=0xeff | 0x1000..=0x109f | 0x1100..=0x11ff | 0x1780..=0x17ff | 0x3005..=0x9fff
+            | 0xac00..=0xd7af | 0xf900..=0xfaff | 0xff66..=0xff9f | 0x20000..=0x3ffff
     )
 }
 
@@ -239,8 +254,16 @@ mod tests {
     }
 
     #[test]
+    fn every_form_of_a_word_gives_the_same_terms() {
+        check("café cafe\u{301} ＣＡＦＥ", "cafe cafe cafe");
+        check("ｐａｒｓｅ＿ａｒｇｓ", "pars arg parsearg");
+        check("API\u{1107}\u{1162}\u{1109}\u{1169}\u{11bc}", "api 배 송 배송");
+        check("ｶﾞｽ カ\u{3099}ス", "ガ ス ガス ガ ス ガス");
+    }
+
+    #[test]
     fn other_scripts_are_read() {
-        check("Größe—Файл", "größe файл");
+        check("Größe—Файл", "gross файл");
         check("हिन्दी।", "हिन्दी");
         check("税率をtax。", "税 率 税率 を 率を tax");
     }

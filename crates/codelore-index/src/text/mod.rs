@@ -17,6 +17,7 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 use std::time::SystemTime;
 
 use codelore_lang::FileId;
+use codelore_text::notebook::Listing;
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
@@ -101,12 +102,13 @@ impl<'a> TextIndex<'a> {
         })
     }
 
-    /// A document's decoded text, or nothing if it is no text.
-    pub fn text(&self, document: &Document<'_>) -> Result<Option<String>, Error> {
-        match document.file {
-            Some(file) => self.repo.text(file),
-            None => Ok(source::read_text(&self.repo.root.join(&*document.path))),
-        }
+    /// What is searched of a document, or nothing if it is no text.
+    pub fn listing(&self, document: &Document<'_>) -> Result<Option<Listing>, Error> {
+        let text = match document.file {
+            Some(file) => self.repo.text(file)?,
+            None => source::read_text(&self.repo.root.join(&*document.path)),
+        };
+        Ok(text.map(|text| Listing::of_file(&document.path, text).without_headings()))
     }
 
     /// Takes over the stored segments that are still worth reading. Returns the keys of the
@@ -152,8 +154,8 @@ impl<'a> TextIndex<'a> {
     }
 
     fn add(&self, document: &Document<'_>, builder: &mut SegmentBuilder) -> Result<(), Error> {
-        if let Some(text) = self.text(document)? {
-            builder.add(Field::Text, &text);
+        if let Some(listing) = self.listing(document)? {
+            builder.add(Field::Text, &listing.text);
             builder.add(Field::Path, &document.path);
             let symbols = document.file.iter().flat_map(|&it| self.repo.symbols_of(it));
             let names: String = symbols.flat_map(|(it, _)| [self.repo.name(it), " "]).collect();

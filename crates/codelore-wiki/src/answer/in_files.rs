@@ -5,7 +5,8 @@ use std::ops::RangeInclusive;
 use codelore_context::lookup;
 use codelore_context::search::{self, Hit};
 use codelore_lang::Language;
-use codelore_text::secrets;
+use codelore_text::notebook::Listing;
+use codelore_text::{secrets, tool_output};
 
 use super::terms::{Fit, Terms};
 use super::{Excerpt, Library};
@@ -27,20 +28,34 @@ pub(super) fn excerpts(
     let in_files = hits.iter().filter_map(|hit| Some((hit, repo.file_at(&hit.path)?)));
     let mut found = Vec::new();
     for (hit, file) in in_files.take(MOST_HITS) {
-        let text = repo.text(file)?.unwrap_or_default();
+        let listing = Listing::of_file(&hit.path, repo.text(file)?.unwrap_or_default());
+        let text = &listing.text;
+        if tool_output::is_tool_output(&hit.path, text) {
+            continue;
+        }
         let definition = hit.symbol.map(|symbol| {
             let definition = repo.definition(symbol);
             let above = text.bytes().take(definition.signature.start as usize);
             let signature = above.filter(|&byte| byte == b'\n').count() + 1;
             [definition.lines[0] as usize, signature, definition.lines[1] as usize]
         });
-        let masked = secrets::mask(&text);
+        let masked = secrets::mask(text);
         let lines: Vec<&str> = masked.split('\n').collect();
-        let stretches = stretches(&lines, (hit.line as usize).clamp(1, lines.len()), definition);
+        let stretches =
+            stretches(&lines, (hit.listed_line as usize).clamp(1, lines.len()), definition);
+        // A notebook's file has a cell's output above its code.
+        let numbers =
+            stretches.iter().cloned().flatten().map(|line| listing.file_line(line - 1) as usize);
+        let [first, last] = [numbers.clone().min(), numbers.max()].map(|line| line.unwrap_or(1));
+        let in_cell = hit.cell.map(|cell| format!("cell {cell}"));
         let excerpt = Excerpt {
             path: hit.path.clone(),
-            lines: [*stretches[0].start(), *stretches[stretches.len() - 1].end()],
-            title: hit.symbol.map(|symbol| repo.qualified_name(symbol)).unwrap_or_default(),
+            lines: [first, last],
+            title: hit
+                .symbol
+                .map(|symbol| repo.qualified_name(symbol))
+                .or(in_cell)
+                .unwrap_or_default(),
             text: shown(&lines, &stretches, hit),
             is_verbatim: true,
             merit: 0.0,
@@ -95,7 +110,7 @@ fn shown(lines: &[&str], stretches: &[RangeInclusive<usize>], hit: &Hit) -> Stri
     let margin = filled.filter(|line| !line.trim().is_empty()).map(indentation).min().unwrap_or(0);
     let line = |number: usize| match lines[number - 1] {
         line if line.len() <= LONGEST_LINE => line.get(margin..).unwrap_or_default().to_owned(),
-        _ if number == hit.line as usize => hit.snippet.clone(),
+        _ if number == hit.listed_line as usize => hit.snippet.clone(),
         line => format!("{}…", &line[..line.floor_char_boundary(LONGEST_LINE / 5)]),
     };
     let stretch =

@@ -344,3 +344,140 @@ fn a_pack_that_cannot_be_made_says_why() {
     "#]],
     );
 }
+
+#[test]
+fn an_excerpt_hides_a_value_whose_name_it_leaves_out() {
+    let (password, filler) = (["sun", "shine", "42"].concat(), "other: 1\n".repeat(80));
+    let project = Project::new(&format!(
+        "//- pod.yml\n{filler}- name: DB_PASSWORD\n  value: {password} # rotated monthly\n{filler}"
+    ));
+    let hit = &project.json(&["search", "rotated monthly"])["hits"][0];
+    assert_eq!(hit["snippet"], "value: [masked] # rotated monthly");
+    let pack = project.json(&["pack", "--task", "rotated monthly", "--budget", "300"]).to_string();
+    assert!(pack.contains("value: [masked]") && !pack.contains(&password), "{pack}");
+}
+
+fn notebook(last_cell: &str) -> String {
+    let output = json!({"data": {"image/png": "iVBORw0K".repeat(300), "text/plain": ["<Figure>"]}});
+    let code = ["def monthly_rainfall(rows):\n", "    return sum(row[\"mm\"] for row in rows)\n"];
+    let cells = json!([
+        {"cell_type": "markdown", "source": ["# Survey\n"]},
+        {"cell_type": "code", "outputs": [output, {"text": "12\n"}], "source": code},
+        {"cell_type": "code", "source": last_cell.split_inclusive('\n').collect::<Vec<_>>()},
+    ]);
+    format!("{:#}", json!({"cells": cells, "nbformat": 4}))
+}
+
+#[test]
+fn a_notebook_is_packed_and_searched_as_its_cells() {
+    let json = notebook(&format!("api_key = \"{}\"", "q7Zp".repeat(7)));
+    let project = Project::new(&format!("//- survey.ipynb\n{json}"));
+    project.check(
+        &["pack", "--task", "monthly rainfall is summed wrongly"],
+        expect![[r###"
+        ## `survey.ipynb` (whole; matches monthly, rainfall, summed)
+
+        ```
+        # %% cell 1 [markdown]
+        # Survey
+
+        # %% cell 2
+        def monthly_rainfall(rows):
+            return sum(row["mm"] for row in rows)
+
+        # %% cell 2 [output]
+        12
+
+        # %% cell 3
+        api_key = "[masked]"
+        ```
+        --- stderr
+        warning: masked a secret at survey.ipynb:32
+        note: 79 of 8,000 tokens, from 1 file
+    "###]],
+    );
+    assert_eq!(project.json(&["pack", "survey.ipynb"])["files"][0]["lines"], json!([]));
+    let hit = &project.json(&["search", "sum"])["hits"][0];
+    assert_eq!(hit["snippet"], "return sum(row[\"mm\"] for row in rows)");
+    let line = json.lines().position(|line| line.contains("return sum")).unwrap() + 1;
+    assert_eq!((&hit["line"], &hit["cell"]), (&json!(line), &json!(2)));
+    assert_eq!(project.json(&["search", "markdown cell png"])["hits"], json!([]));
+}
+
+#[test]
+fn an_excerpt_of_a_notebook_is_placed_by_its_cell() {
+    let cell = format!("{}\nplot(humidity)\n", "step = step + 1\n".repeat(60));
+    let project = Project::new(&format!("//- survey.ipynb\n{}", notebook(&cell)));
+    let pack = project.json(&["pack", "--task", "humidity", "--budget", "300"]);
+    let text = pack["text"].as_str().unwrap();
+    let (_, rest) = text.split_once("# ... line ").unwrap();
+    let (number, shown) = rest.split_once(" of cell 3:\n").unwrap();
+    let dropped = number.parse::<usize>().unwrap() - 1;
+    assert!(
+        shown.starts_with(&cell.split_inclusive('\n').skip(dropped).collect::<String>()),
+        "{text}"
+    );
+}
+
+#[test]
+fn a_broken_notebook_says_so() {
+    let project = Project::new("//- a.ipynb\n{\n<<<<<<< HEAD\n\"cells\": []}");
+    let file = &project.json(&["pack", "a.ipynb"])["files"][0];
+    assert_eq!(file["reason"], "target, not read as a notebook since its JSON is broken at line 2");
+}
+
+#[test]
+fn bulk_is_only_named_unless_it_is_asked_for() {
+    let bundle = "function formatDate(t){return t.toISOString()}".repeat(30);
+    let map =
+        r#"{"version": 3, "sources": ["date.js"], "names": ["formatDate"], "mappings": "AAAA"}"#;
+    let project = Project::new(&format!(
+        "//- src/date.js\nexport function formatDate(date) {{}}\n\
+         //- src/date-lock.js\nexport function lockFormat(date) {{}}\n\
+         //- public/app.min.js\n{bundle}\n//- public/main.4f2a.js\n{bundle}\n\
+         //- public/style.css\n{}\n//- public/app.json\n{map}\n\
+         //- package-lock.json\n{{\"date-format\": 1}}\n//- vendor/dates.js\nlet format = 'date';",
+        ".date{content:format;margin:0}".repeat(40)
+    ));
+    let shown = |arguments: &[&str]| {
+        let pack = project.json(arguments);
+        let files = pack["files"].as_array().unwrap().iter().filter(|file| file["shown"] != "name");
+        let mut paths: Vec<&str> = files.map(|file| file["path"].as_str().unwrap()).collect();
+        paths.sort_unstable();
+        paths.join(" ")
+    };
+    let own = "src/date-lock.js src/date.js";
+    assert_eq!(shown(&["pack", "--task", "the date format is wrong"]), own);
+    assert_eq!(shown(&["pack", "--task", "date format fails at public/app.min.js:1:20"]), own);
+    assert_eq!(shown(&["pack"]), own);
+    assert_eq!(shown(&["pack", "public/app.min.js"]), "public/app.min.js");
+    assert!(shown(&["pack", "--task", "see package-lock.json"]).contains("package-lock.json"));
+}
+
+#[test]
+fn generated_code_is_packed_where_no_other_fits_better() {
+    let project = Project::new("//- client.py\n# Generated by a tool\ndef list_orders(): ...");
+    assert_eq!(project.json(&["pack", "--task", "list orders"])["files"][0]["shown"], "whole");
+}
+
+#[test]
+fn search_folds_accents_and_forms_but_not_marks_with_a_meaning() {
+    let project = Project::new(
+        "//- menu.md\n# Menu\n\nLe café coûte trois euros.\n\
+         //- orders.md\n# Orders\n\n\u{1107}\u{1162}\u{1109}\u{1169}\u{11bc}\n\
+         //- wide.md\nＨＴＴＰ（ｖ２）\n//- plain.md\nresume\n//- hindi.md\nकुल\n//- kana.md\nか",
+    );
+    for (text, place) in [
+        ("cafe", "menu.md:3"),
+        ("CAFE\u{301} coute", "menu.md:3"),
+        ("배송", "orders.md:3"),
+        ("http", "wide.md:1"),
+        ("(", "wide.md:1"),
+        ("résumé", "plain.md:1"),
+        ("कुल", "hindi.md:1"),
+        ("कल", "none:null"),
+        ("が", "none:null"),
+    ] {
+        assert_eq!(first_hit(&project, text), place, "{text}");
+    }
+}
