@@ -12,8 +12,8 @@ use aho_corasick::AhoCorasick;
 use super::names::{self, Strength};
 use super::randomness::{is_hex, is_key, is_key_character, key_at};
 use super::scan::{
-    first_line, head, is_among, is_word_character, last_line, last_word, range_in, searcher,
-    split_run, tail,
+    QUOTES, first_line, head, is_among, is_word_character, last_line, last_word, range_in,
+    searcher, split_run, tail,
 };
 use super::values::is_secret;
 use super::{assignments, tables};
@@ -118,6 +118,10 @@ fn without_method<'a>(name: &'a str, after: &str) -> &'a str {
 fn keys_on_line<'a>(name: Name<'a>, keys: &mut Vec<&'a str>) {
     let line = first_line(name.after, REACH);
     let (line, mut at) = (line.split("<!--").next().unwrap_or(line), 0);
+    // A string such as "Secret key" may be a label, but only for the next one.
+    let is_label = name.before.ends_with(' ') && line.starts_with(QUOTES)
+        || name.before.ends_with(QUOTES) && line.starts_with(' ');
+    let most_quotes = if is_label { 2 } else { 5 };
     while let Some(gap) = line.get(at..).and_then(|rest| rest.find(is_key_character)) {
         // The `n` of `\n` and the dash of a shell's `${NAME:-default}` are no part of a value.
         let is_escaped =
@@ -134,7 +138,7 @@ fn keys_on_line<'a>(name: Name<'a>, keys: &mut Vec<&'a str>) {
             && (passed.contains([',', '&', ';', '{', '?'])
                 || passed.ends_with([':', '=']) && !label.is_empty())
             && !is_among("value default defaultValue fallback", label);
-        let is_far = keys.is_empty() && passed.matches(['"', '\'']).count() > 5;
+        let is_far = keys.is_empty() && passed.matches(['"', '\'']).count() > most_quotes;
         if is_given_to_another || is_far || passed.ends_with('$') || is_among(NOT_KEYS, label) {
             return;
         }
