@@ -216,7 +216,9 @@ function markLines(scrolls) {
   const [, first, last = first] = location.hash.match(/^#L(\d+)(?:-(\d+))?$/) ?? [];
   const lines = [...document.querySelectorAll(".listing > span, .line[id]")];
   const number = (/** @type {Element} */ line) => Number(line.id.slice(1));
-  const start = lines.findLast((line) => number(line) <= Number(first));
+  const start =
+    lines.find((line) => line.id === `L${first}`) ??
+    lines.findLast((line) => line.id !== "" && number(line) <= Number(first));
   for (const line of lines) {
     line.classList.toggle("chosen", line === start || (number(line) >= Number(first) && number(line) <= Number(last)));
   }

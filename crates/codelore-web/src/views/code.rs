@@ -1,5 +1,6 @@
 //! Files with their syntax in colour, and folders.
 
+use std::collections::HashSet;
 use std::fmt::Write;
 
 use codelore_api::{Error, ErrorKind, Highlight, MapScope, SourceFile};
@@ -126,9 +127,17 @@ fn outline(file: &SourceFile) -> Markup {
 fn listing(site: &Site<'_>, file: &SourceFile) -> Markup {
     let mut highlights = file.highlights.iter().peekable();
     let (mut html, mut start) = (String::new(), 0);
-    for (line, number) in file.text.split_inclusive('\n').zip(1..) {
+    let mut placed = HashSet::new();
+    for (line, number) in file.text.split_inclusive('\n').zip(1usize..) {
         let (mut at, end) = (start, start + line.trim_end_matches(['\n', '\r']).len());
-        let _ = write!(html, "<span id=\"L{number}\">");
+        // A notebook's cells carry the numbers of the lines that hold them in its file.
+        let _ = match file.file_lines.get(number - 1) {
+            None => write!(html, "<span id=\"L{number}\">"),
+            Some(Some(line)) if placed.insert(line) => {
+                write!(html, "<span id=\"L{line}\" data-line=\"{line}\">")
+            }
+            Some(_) => write!(html, "<span data-line=\"\">"),
+        };
         while at < end {
             while highlights.next_if(|it| it.bytes[1] <= at).is_some() {}
             let inside = highlights.peek().copied().filter(|it| it.bytes[0] <= at);

@@ -221,14 +221,14 @@ fn a_damaged_manifest_stops_ingest_until_it_is_repaired() {
               wrote     .lore/codelore.json
               wrote     .lore/manifest.damaged.json
               wrote     .lore/manifest.json
-              wrote     .lore/wiki/articles/label-printing.md
-              wrote     .lore/wiki/articles/parcel-intake.md
-              wrote     .lore/wiki/articles/route-planning.md
               wrote     .lore/raw/.prettierrc
               wrote     .lore/uncommitted/.gitignore
               wrote     .lore/uncommitted/3239927259e78f673c83b274e042a6c27e127643527b2a7061dcef9b4e24a77d/original.txt.bak
               wrote     .lore/uncommitted/ccc07049c312927edb9c30cee4e2061032170c723a5f9917708fe5aee2240b60/original.md.bak
               wrote     .lore/uncommitted/db45a858f10f4a99bf9435df3696b8a8627c8b6140296c4f85a44e420766a6b0/original.md.bak
+              wrote     .lore/wiki/articles/label-printing.md
+              wrote     .lore/wiki/articles/parcel-intake.md
+              wrote     .lore/wiki/articles/route-planning.md
               wrote     .lore/wiki/index.md
         "#]],
     );
