@@ -10,6 +10,9 @@ mod rust;
 
 use codelore_lang::{CanonicalFile, Definition, Extent, Fingerprint, Language};
 use expect_test::expect;
+use proptest::prelude::*;
+use proptest::sample::{Index, select};
+use proptest::test_runner::RngSeed;
 
 /// Some code before and after an edit.
 type Edit = (&'static str, &'static str);
@@ -194,12 +197,34 @@ fn a_text_that_is_cut_anywhere_is_read() {
     }
 }
 
+proptest! {
+    #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(1), cases: 1500, ..Default::default() })]
+
+    /// However broken a text is, a word that is added to its end is not overlooked.
+    #[test]
+    fn a_damaged_text_never_looks_whole(
+        (path, _, source) in select(SAMPLES),
+        cuts in prop::collection::vec((any::<Index>(), 0..9_usize, "[(){}<>,;:=|&é\n]{0,2}"), 1..5),
+    ) {
+        let mut text = source.to_owned();
+        for (place, length, filler) in cuts {
+            let start = text.floor_char_boundary(place.index(text.len()));
+            text.replace_range(start..text.floor_char_boundary(start + length), &filler);
+        }
+        let hash = |word| try_hash(path, &format!("{text}\n{word}\n"), "", Extent::Body);
+        let (one, two) = (hash("one"), hash("two"));
+        let may_end_in_comment = text.rfind("/*") > text.rfind("*/");
+        prop_assert!(one != two || one.is_none() || may_end_in_comment, "{text}");
+    }
+}
+
 #[test]
 fn nothing_is_told_of_what_did_not_parse() {
     for (path, sound, broken, prefix) in [
         ("a.py", "def g():\n  return 1\n\nx = 1\n", "def f():\n  a = = 1\n  b\n", ""),
         ("a.py", "def g():\n  return 1\n\nx = 1\n", "def f():\n  a = (1\n  return 2\n", ""),
         ("a.js", "function g() {}\n", "function f() {\n  a = = 1;\n  b;\n}\n", ""),
+        ("a.js", "function g() {}\n", "function f() {\n  throw\n  a;\n}\n", ""),
         ("a.rs", "fn g() {}\nfn h() { let = ; }\n", "fn f() { let a = = 1; }\n", ""),
         ("a.go", "package a\nfunc g() {}\n", "func f() {\n\ta := \"b\n}\n", ""),
         ("A.java", "class A { void g() {}\n", "void f() { a(\"b\n); } }", "A."),
@@ -262,7 +287,7 @@ fn a_doc_comment_counts_by_its_words_and_symbols() {
 
 #[test]
 fn a_canonical_file_can_be_shared_between_threads() {
-    let file = Language::of("a.py").unwrap().canonical("a.py", &String::from("x = 1"));
+    let file = Language::of("a.py").unwrap().canonical("a.py", "x = 1");
     let there = std::thread::scope(|scope| scope.spawn(|| file.of_file()).join().unwrap());
     assert_eq!(there, try_hash("a.py", "x = 1", "", Extent::Body));
 }

@@ -48,6 +48,9 @@ pub(super) fn canonicalize(path: &str, code: &mut CanonicalBuilder<'_>) {
     for gap in parsed.gaps {
         code.unparsed(Span::new(gap.start as u32, gap.end as u32));
     }
+    for error in parsed.errors {
+        code.unparsed(Span::new(error.offset as u32, error.offset as u32));
+    }
     push_tokens(code, script, &parsed.tokens);
     for comment in &parsed.program.comments {
         let text = span(comment.span).of(script);
