@@ -108,6 +108,8 @@ impl Remote {
 fn private_kind(host: &str) -> Option<Kind> {
     match host.split('.').collect::<Vec<_>>()[..] {
         [_, "visualstudio", "com"] => Some(Kind::Azure),
+        // So is `github.com-jane.doe`.
+        [_, second, ..] if second.starts_with("com-") => None,
         ["github", _, _, ..] | [_, "ghe", "com"] => Some(Kind::GitHub),
         ["gitlab", _, _, ..] => Some(Kind::GitLab),
         ["gitea" | "forgejo", _, _, ..] => Some(Kind::Gitea),

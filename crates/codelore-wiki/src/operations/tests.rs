@@ -240,15 +240,15 @@ fn what_cannot_carry_a_comment_sits_between_markers() {
 
         ## Sizes <!-- by:model sum:4021e9 -->
 
-        A &lt;b>box&lt;/b> of `<T>`. <!-- sources:new(extracted) by:model sum:184ea2 -->
+        A &lt;b>box&lt;/b> of `<T>`. <!-- sources:new(extracted) by:model sum:40e246 -->
 
-        <!-- begin sources:new(extracted) by:model sum:e72ae6 -->
+        <!-- begin sources:new(extracted) by:model sum:176500 -->
         | a | b |
         |---|---|
         | 1 | 2 |
         <!-- end -->
 
-        <!-- begin sources:new(extracted) by:model sum:09ae5d -->
+        <!-- begin sources:new(extracted) by:model sum:aa2325 -->
         ```sh
         ls
         ```

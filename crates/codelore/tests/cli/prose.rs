@@ -84,11 +84,11 @@ fn prose_is_written_from_the_leaves_up_and_only_once() {
     let page = project.read(PRICING);
     let start = page.find("It turns").unwrap();
     expect![[r#"
-        It turns a net price and a `Rate` into a price with tax. <!-- code:shop/pricing/tax.py#Rate@b2:6155caed by:model sum:7c4cd7 -->
+        It turns a net price and a `Rate` into a price with tax. <!-- code:shop/pricing/tax.py#Rate@b2:53cda1a2 by:model sum:7c4cd7 -->
 
         ## How it flows <!-- by:model sum:d375f9 -->
 
-        1. `add_tax` rounds the price last, through `round_price`. <!-- code:shop/pricing/tax.py#add_tax@b2:730aae20 code:shop/pricing/rounding.py#round_price@p1 by:model sum:bdd16d -->
+        1. `add_tax` rounds the price last, through `round_price`. <!-- code:shop/pricing/tax.py#add_tax@b2:a1783dc9 code:shop/pricing/rounding.py#round_price@p1 by:model sum:bdd16d -->
 
         ## Rules and traps <!-- by:model sum:220bec -->
 
