@@ -1,6 +1,6 @@
 //! Tells what kind of document some bytes are, and decodes those that are text.
 
-use encoding_rs::Encoding;
+use encoding_rs::{Encoding, UTF_8};
 
 use crate::{Error, Input, mhtml};
 
@@ -63,8 +63,7 @@ pub fn has_free_layout(extension: &str) -> bool {
 pub(crate) fn detect(input: Input<'_>) -> Result<(Format, String), Error> {
     let (bytes, extension) = (input.bytes, extension_of(input.name));
     let named = by_extension(&extension);
-    let encoding = Encoding::for_bom(bytes).map_or(encoding_rs::UTF_8, |(marked, _)| marked);
-    let start = encoding.decode(&bytes[..bytes.len().min(SNIFFED)]).0.to_lowercase();
+    let start = UTF_8.decode(&bytes[..bytes.len().min(SNIFFED)]).0.to_lowercase();
     let start = start.trim_start_matches('\u{feff}').trim_start();
     if bytes.is_empty() {
         return Err(Error::Empty);
@@ -115,21 +114,15 @@ pub(crate) fn detect(input: Input<'_>) -> Result<(Format, String), Error> {
 
 /// A byte order mark wins, then the server's charset, then the document's own, and then a guess.
 pub(crate) fn decode(input: Input<'_>, own_charset: Option<String>) -> Result<String, Error> {
-    let served = input.media_type.and_then(charset_in);
-    let label = served.or(own_charset).filter(|_| Encoding::for_bom(input.bytes).is_none());
+    let label = input.media_type.and_then(charset_in).or(own_charset);
     let declared = label.and_then(|label| Encoding::for_label_no_replacement(label.as_bytes()));
-    // Files are saved again as UTF-8 under their old declaration, and other text is hardly ever
-    // valid UTF-8 by chance. ISO-2022-JP is the exception, as it has only seven bits.
-    let is_utf8 = str::from_utf8(input.bytes).is_ok();
-    let applies = |encoding: &&'static Encoding| {
-        *encoding == encoding_rs::ISO_2022_JP
-            || !is_utf8 && encoding.is_ascii_compatible() && *encoding != encoding_rs::UTF_8
-    };
-    let bytes = match declared.filter(applies) {
+    // Files are saved again as UTF-8 under their old declaration.
+    let is_outdated = !input.bytes.is_ascii() && str::from_utf8(input.bytes).is_ok();
+    let bytes = match declared.map(Encoding::output_encoding).filter(|&declared| declared != UTF_8 && !is_outdated) {
         Some(encoding) => encoding.decode(input.bytes).0.into_owned().into_bytes(),
         None => input.bytes.to_vec(),
     };
-    let remedy = "ingest Markdown, text, HTML, PDF, DOCX or JSON";
+    let remedy = "ingest Markdown, HTML, PDF, DOCX, JSON or text in UTF-8";
     let text =
         codelore_text::decode(bytes).ok_or(Error::Unsupported { kind: "binary data", remedy })?;
     if text.trim().is_empty() { Err(Error::Empty) } else { Ok(text) }

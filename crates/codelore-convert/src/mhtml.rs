@@ -34,8 +34,7 @@ pub(crate) fn convert(bytes: &[u8]) -> Result<Document, Error> {
 /// The archive as it was before an editor saved it again: with no byte order mark, not in UTF-16, and
 /// with no spaces at the ends of its lines, where they would undo a `=` that joins two.
 fn plain_lines(bytes: &[u8]) -> Vec<u8> {
-    let is_marked = encoding_rs::Encoding::for_bom(bytes).is_some()
-        || bytes.iter().take(2).any(|&byte| byte == 0);
+    let is_marked = encoding_rs::Encoding::for_bom(bytes).is_some();
     let decoded = is_marked.then(|| codelore_text::decode(bytes.to_vec())).flatten();
     let bytes = decoded.as_ref().map_or(bytes, |text| text.as_bytes());
     let line_end = if bytes.contains(&b'\n') { b'\n' } else { b'\r' };

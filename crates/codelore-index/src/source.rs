@@ -49,7 +49,7 @@ pub(crate) fn load(
         return (Record { stamp, content: Ok(known.clone()) }, None);
     }
     let Some(text) = decode(bytes) else {
-        return (Record { stamp, content: Err("it is binary".to_owned()) }, None);
+        return (Record { stamp, content: Err(format!("it is {}", codelore_text::NOT_TEXT)) }, None);
     };
     let facts = language.collect(path, &text);
     let summary = Summary {

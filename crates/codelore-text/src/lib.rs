@@ -11,4 +11,4 @@ pub mod tokens;
 pub mod tool_output;
 pub mod words;
 
-pub use decode::decode;
+pub use decode::{NOT_TEXT, decode};

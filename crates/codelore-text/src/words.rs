@@ -1,4 +1,10 @@
-//! The words inside a name.
+//! The words inside a name, and how telling a word is.
+
+/// BM25's weight for a word that `holders` of all `documents` have.
+pub fn rarity(holders: usize, documents: usize) -> f64 {
+    let (without, with) = (documents.saturating_sub(holders) as f64, holders as f64);
+    (1.0 + (without + 0.5) / (with + 0.5)).ln()
+}
 
 /// Splits at punctuation, digits and changes of case: `HTTPServer_v2` gives `HTTP`, `Server`, `v`.
 pub fn split(name: &str) -> impl Iterator<Item = &str> {

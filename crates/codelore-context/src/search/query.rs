@@ -1,6 +1,7 @@
 //! Words to weighted terms, and the documents that they fit, by BM25.
 
 use codelore_index::text::{Field, Lexicon, TextIndex};
+use codelore_text::words;
 
 pub(crate) struct Query {
     /// Its first terms are those of the query.
@@ -73,7 +74,7 @@ impl Query {
 
     fn score(&mut self, index: &TextIndex<'_>) {
         let documents = index.documents();
-        let count = documents.iter().filter(|it| it.length(Field::Path) > 0).count() as f64;
+        let count = documents.iter().filter(|it| it.length(Field::Path) > 0).count();
         let means = FIELDS.map(|(field, _)| {
             let lengths = documents.iter().map(|it| f64::from(it.length(field)));
             let (sum, count) = (lengths.filter(|&it| it > 0.0))
@@ -84,8 +85,8 @@ impl Query {
         let terms = self.lexicon.terms().iter().zip(&mut self.weights).enumerate();
         for (number, (&term, weight)) in terms.filter(|(_, (_, weight))| **weight > 0.0) {
             let lists = FIELDS.map(|(field, _)| index.postings(term, field).collect::<Vec<_>>());
-            let holders = lists.iter().map(Vec::len).max().unwrap_or(0) as f64;
-            *weight *= (1.0 + (count - holders + 0.5) / (holders + 0.5)).ln();
+            let holders = lists.iter().map(Vec::len).max().unwrap_or(0);
+            *weight *= words::rarity(holders, count);
             for ((list, (field, share)), mean) in lists.iter().zip(FIELDS).zip(means) {
                 for &(document, times) in list {
                     let length = f64::from(documents[document].length(field)) / mean;

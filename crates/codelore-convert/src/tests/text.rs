@@ -56,7 +56,7 @@ fn what_is_no_document_is_named() {
         "a.bin",
         &binary,
         expect![
-            "it is binary data, which cannot be converted; ingest Markdown, text, HTML, PDF, DOCX or JSON"
+            "it is binary data, which cannot be converted; ingest Markdown, HTML, PDF, DOCX, JSON or text in UTF-8"
         ],
     );
     check(

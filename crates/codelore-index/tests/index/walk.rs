@@ -90,7 +90,7 @@ fn an_unusable_file_is_listed_with_its_reason() {
         c.py
         a.py -> b.py
         a.py -> c.py
-        skipped clip.ts: it is binary
+        skipped clip.ts: it is binary, or in UTF-32 or unmarked UTF-16
         skipped huge.js: it is larger than the limit of 4 MiB
     "#]],
     );

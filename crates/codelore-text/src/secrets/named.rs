@@ -178,7 +178,7 @@ fn keys_below<'a>(name: Name<'a>, keys: &mut Vec<&'a str>) -> Option<&'a str> {
         .ends_with([':', '=', '(', '[', '{', '|', '>', '-', '+', '\\', '"', '\'', '`', '*', ']']);
     let is_heading =
         last_line(name.before, REACH).starts_with('#') && name.strength > Strength::Hint;
-    if !is_continued && !is_heading && !(end == 0 && name.strength > Strength::Hint) {
+    if !(is_continued || is_heading || end == 0 && name.strength > Strength::Hint) {
         return None;
     }
     let (mut rest, mut between, count) = (&name.after[end + 1..], 0, keys.len());

@@ -68,7 +68,7 @@ pub(super) fn literal(text: &str) -> Option<(&str, &str)> {
     const LONGEST: usize = 400;
     let (prefix, rest) = split_run(head(text, 5), |character| "bruBRULN8@#\\".contains(character));
     let quote = rest.chars().next().filter(|quote| QUOTES.contains(quote))?;
-    let is_triple = text[prefix.len()..].as_bytes().starts_with(&[quote as u8; 3]);
+    let is_triple = text.as_bytes()[prefix.len()..].starts_with(&[quote as u8; 3]);
     let inside = &text[prefix.len() + if is_triple { 3 } else { 1 }..];
     let line = first_line(inside, LONGEST);
     let is_escaped = prefix.ends_with('\\');

@@ -47,11 +47,11 @@ impl Terms {
                 words.push((subject[word].to_owned(), *term as usize));
             }
         });
-        let count = index.documents().len() as f64;
+        let count = index.documents().len();
         let weights = lexicon.terms().iter().map(|&term| {
             // A word that is nowhere is no more telling than one that is in a single place.
-            let holders = index.postings(term, Field::Text).count().max(1) as f64;
-            (1.0 + (count - holders + 0.5).max(0.5) / (holders + 0.5)).ln()
+            let holders = index.postings(term, Field::Text).count().max(1);
+            codelore_text::words::rarity(holders, count)
         });
         Terms { weights: weights.collect(), lexicon, words, subject }
     }

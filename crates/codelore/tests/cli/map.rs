@@ -49,7 +49,7 @@ fn analyze_sums_up_and_owns_up() {
               1  unresolved  `codelore analyze --unresolved` lists them
 
             Skipped
-              shop/movie.ts  it is binary
+              shop/movie.ts  it is binary, or in UTF-32 or unmarked UTF-16
 
             Only partly understood
               shop/broken.py:1  syntax error: Expected an expression
@@ -63,7 +63,7 @@ fn analyze_sums_up_and_owns_up() {
         warning: could not fully read shop/broken.py and 1 more; `codelore analyze` says why
     "#]]);
     let analysis = project.json(&["analyze"]);
-    assert_eq!(analysis["skipped"], json!([{"path": "shop/movie.ts", "reason": "it is binary"}]));
+    assert_eq!(analysis["skipped"], json!([{"path": "shop/movie.ts", "reason": "it is binary, or in UTF-32 or unmarked UTF-16"}]));
 }
 
 #[test]

@@ -72,8 +72,7 @@ impl<'a> Candidates<'a> {
         for stem in &query.stems {
             let holders =
                 || self.all.iter().enumerate().filter(|it| it.1.body.stems.contains(stem));
-            let held = holders().count() as f64;
-            let rarity = (1.0 + (count - held + 0.5) / (held + 0.5)).ln();
+            let rarity = codelore_text::words::rarity(holders().count(), self.all.len());
             for (index, it) in holders() {
                 let frequency = if it.title.stems.contains(stem) { 4.0 } else { 1.0 };
                 let length = 0.25 + 0.75 * it.body.stems.len() as f64 / usual;
