@@ -49,7 +49,10 @@ pub(crate) fn load(
         return (Record { stamp, content: Ok(known.clone()) }, None);
     }
     let Some(text) = decode(bytes) else {
-        return (Record { stamp, content: Err(format!("it is {}", codelore_text::NOT_TEXT)) }, None);
+        return (
+            Record { stamp, content: Err(format!("it is {}", codelore_text::NOT_TEXT)) },
+            None,
+        );
     };
     let facts = language.collect(path, &text);
     let summary = Summary {

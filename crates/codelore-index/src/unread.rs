@@ -119,6 +119,7 @@ fn by_name(path: &str) -> Option<&'static str> {
         "hx" => "Haxe",
         "hlsl" => "HLSL",
         "jl" => "Julia",
+        "ipynb" => "Jupyter Notebook",
         "kt" => "Kotlin",
         // Gradle's scripts are manifests, and no part of the program.
         "kts" if !path.ends_with(".gradle.kts") => "Kotlin",
@@ -145,6 +146,7 @@ fn by_name(path: &str) -> Option<&'static str> {
         "scm" | "ss" => "Scheme",
         "sh" | "bash" | "zsh" | "ksh" | "fish" | "bats" => "Shell",
         "sol" => "Solidity",
+        "sql" => "SQL",
         "swift" => "Swift",
         "tcl" => "Tcl",
         "tf" => "Terraform",

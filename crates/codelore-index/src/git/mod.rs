@@ -2,6 +2,7 @@
 
 mod changes;
 mod checkout;
+mod config;
 mod operation;
 pub(crate) mod program;
 mod tracked;
@@ -11,7 +12,9 @@ use std::path::PathBuf;
 
 pub use changes::{FileChange, changes};
 pub(crate) use checkout::Checkout;
+pub(crate) use config::IgnoreSettings;
 pub use operation::{Operation, operation_in_progress};
+pub use tracked::is_left_out_by_checkout;
 pub(crate) use tracked::{Tracked, declared_submodules};
 pub use versions::versions;
 

@@ -42,6 +42,12 @@ impl<'a> Git<'a> {
         Ok(git)
     }
 
+    /// Reading a setting runs nothing, so nothing need be switched off.
+    pub(super) fn path_setting(checkout: &'a Checkout, key: &str) -> Option<PathBuf> {
+        let git = Git { folder: checkout.top.clone(), checkout, switched_off: Vec::new() };
+        Some(checkout.top.join(git.answer(&["config", "--type=path", "--get", key])?))
+    }
+
     /// The one line that a command prints, or none if it fails.
     pub(crate) fn answer(&self, arguments: &[&str]) -> Option<String> {
         Some(String::from_utf8_lossy(&self.run(arguments, b"").ok()?).trim().to_owned())

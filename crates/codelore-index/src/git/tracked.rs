@@ -7,6 +7,7 @@ use gix_index::entry::{Flags, Mode};
 use gix_index::hash::Kind;
 
 use super::Checkout;
+use super::config::values;
 use crate::source;
 
 /// What one checkout tracks below the root. Paths are from the root, and sorted.
@@ -64,6 +65,17 @@ impl Tracked {
     }
 }
 
+/// Whether git tracks files in `folder` that a sparse checkout has not put on disk.
+pub fn is_left_out_by_checkout(root: &Path, folder: &str) -> bool {
+    let is_sparse = |checkout: &Checkout| checkout.git_folder.join("info/sparse-checkout").exists();
+    let checkout = Checkout::around(root).filter(is_sparse);
+    let tracked = checkout.and_then(|checkout| Tracked::read(&checkout, root).ok());
+    let is_missing = |path: &String| {
+        paths::below(folder, path).is_some() && (path.ends_with('/') || !root.join(path).exists())
+    };
+    tracked.is_some_and(|tracked| tracked.sparse.iter().any(is_missing))
+}
+
 /// The paths in the `.gitmodules` of `folder`, from the root.
 pub(crate) fn declared_submodules(root: &Path, folder: &str) -> Vec<String> {
     let text = source::read_text(&root.join(folder).join(".gitmodules")).unwrap_or_default();
@@ -78,15 +90,4 @@ fn hash_kind(checkout: &Checkout) -> Kind {
         Some("sha256") => Kind::Sha256,
         _ => Kind::Sha1,
     }
-}
-
-/// The values of a key in any section of a file in git's configuration syntax.
-fn values<'a>(text: &'a str, key: &'a str) -> impl Iterator<Item = &'a str> {
-    let settings = text.lines().filter_map(|line| line.split_once('='));
-    settings.filter(move |(name, _)| name.trim().eq_ignore_ascii_case(key)).filter_map(
-        |(_, value)| match value.trim().strip_prefix('"') {
-            Some(quoted) => quoted.split('"').next(),
-            None => value.split(['#', ';']).next().map(str::trim),
-        },
-    )
 }

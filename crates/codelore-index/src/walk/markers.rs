@@ -35,5 +35,8 @@ pub(super) fn find<'a>(
 
 /// Whether a path lies in the wiki or the specs.
 pub fn is_own_output(path: &str) -> bool {
-    path.split('/').next().is_some_and(|top| OUTPUT_FOLDERS.contains(&top))
+    match path.split('/').next() {
+        Some("openspec") => !crate::unread::is_code(path),
+        top => top == Some(".lore"),
+    }
 }

@@ -21,7 +21,7 @@ use markers::{INSTALLED_PACKAGES, OUTPUT_FOLDERS, VERSION_CONTROL};
 pub(crate) use repositories::Repository;
 pub(crate) use rules::CompiledFilters;
 pub use rules::Filters;
-use rules::{OuterRules, Rules, Verdict};
+use rules::{Rules, Verdict};
 
 /// What a walk found. A folder's path ends in `/` where files may be in the same list.
 #[derive(Default)]
@@ -67,8 +67,12 @@ const MOST_DEPTH: usize = 200;
 /// Lists `root`, which must be a real path.
 pub(crate) fn walk(root: &Path, filters: &Filters) -> Result<Listing, Error> {
     fs::read_dir(root).map_err(|cause| Error::Root { path: root.to_owned(), cause })?;
-    let mut walker =
-        Walker { root, filters: CompiledFilters::new(filters)?, worktrees: Vec::new() };
+    let mut walker = Walker {
+        root,
+        filters: CompiledFilters::new(filters)?,
+        worktrees: Vec::new(),
+        lists_output: false,
+    };
     let mut listing = walker.folder("", Scope::default());
     walker.worktrees = listing.lone_worktrees();
     if !walker.worktrees.is_empty() {
@@ -90,7 +94,7 @@ pub(crate) fn walk(root: &Path, filters: &Filters) -> Result<Listing, Error> {
 /// The Markdown files of our own output. They are listed even if git ignores them.
 pub(crate) fn output(root: &Path, filters: &Filters) -> Result<Listing, Error> {
     let filters = CompiledFilters::new(&Filters { include: Vec::new(), ..filters.clone() })?;
-    let walker = Walker { root, filters, worktrees: Vec::new() };
+    let walker = Walker { root, filters, worktrees: Vec::new(), lists_output: true };
     let folders = OUTPUT_FOLDERS.iter().filter(|folder| {
         let is_real = fs::symlink_metadata(root.join(folder)).is_ok_and(|it| it.is_dir());
         is_real && !walker.filters.excludes(folder, true)
@@ -142,6 +146,7 @@ struct Walker<'a> {
     filters: CompiledFilters,
     /// The linked worktrees to walk like any repository.
     worktrees: Vec<String>,
+    lists_output: bool,
 }
 
 /// What a folder inherits from those around it.
@@ -210,8 +215,7 @@ impl Walker<'_> {
         if has_file(".gitmodules") && tracked.is_none() {
             listing.submodules.extend(git::declared_submodules(self.root, folder));
         }
-        let beyond = checkout.map(|checkout| OuterRules::of(&checkout, &self.root.join(folder)));
-        let rules = Rules::read(self.root, folder, has_file, beyond, outer.rules);
+        let rules = Rules::read(self.root, folder, has_file, checkout.as_ref(), outer.rules);
         scope.rules = rules.as_ref().or(outer.rules);
         // A fresh clone lacks these, although nobody has deleted them.
         let taken_back = rules.iter().flat_map(|rules| rules.taken_back(self.root));
@@ -280,7 +284,9 @@ impl Walker<'_> {
         listing: &mut Listing,
     ) -> Option<Scope<'a>> {
         let name = paths::file_name(path);
-        if VERSION_CONTROL.contains(&name) || OUTPUT_FOLDERS.contains(&path) {
+        // Code may lie among the specs.
+        let is_output = path == ".lore" || !is_folder && is_own_output(path);
+        if VERSION_CONTROL.contains(&name) || is_output && !self.lists_output {
             return None;
         }
         let verdict = scope.rules.map_or(Verdict::Kept, |rules| rules.judge(path, is_folder));

@@ -3,10 +3,10 @@
 use std::path::{Path, PathBuf};
 
 use codelore_lang::paths;
-use ignore::gitignore::{Gitignore, GitignoreBuilder, gitconfig_excludes_path};
+use ignore::gitignore::{Gitignore, GitignoreBuilder};
 use serde::{Deserialize, Serialize};
 
-use crate::git::Checkout;
+use crate::git::{Checkout, IgnoreSettings};
 use crate::{Error, source};
 
 /// Patterns in `.gitignore` syntax that narrow the walk.
@@ -49,10 +49,11 @@ pub(super) struct Rules<'a> {
     /// Present at the top of a checkout, where the `.gitignore` files of outer folders end.
     beyond: Option<Vec<OuterRules>>,
     outer: Option<&'a Rules<'a>>,
+    ignores_case: bool,
 }
 
 /// Patterns of git that count in a folder, and come from no file in it.
-pub(super) struct OuterRules {
+struct OuterRules {
     /// The way from where the patterns start to that folder.
     lead: PathBuf,
     patterns: Gitignore,
@@ -67,18 +68,28 @@ pub(super) enum Verdict {
 }
 
 impl<'a> Rules<'a> {
-    /// Reads those ignore files of `folder` for which `is_present` holds.
+    /// Reads those ignore files of `folder` for which `is_present` holds. `checkout` is the one that
+    /// the walk enters there.
     pub(super) fn read(
         root: &Path,
         folder: &'a str,
         is_present: impl Fn(&str) -> bool,
-        beyond: Option<Vec<OuterRules>>,
+        checkout: Option<&Checkout>,
         outer: Option<&'a Rules<'a>>,
     ) -> Option<Rules<'a>> {
-        let read = |name| is_present(name).then(|| read_patterns(&root.join(folder).join(name)))?;
+        let settings = checkout.map(IgnoreSettings::of);
+        let ignores_case = settings
+            .as_ref()
+            .map_or(outer.is_some_and(|outer| outer.ignores_case), |own| own.ignores_case);
+        let beyond = checkout
+            .zip(settings)
+            .map(|(checkout, settings)| OuterRules::of(checkout, settings, &root.join(folder)));
+        let read = |name| {
+            is_present(name).then(|| read_patterns(&root.join(folder).join(name), ignores_case))?
+        };
         let (git, lore) = (read(".gitignore"), read(".loreignore"));
         let has_any = git.is_some() || lore.is_some() || beyond.is_some();
-        has_any.then_some(Rules { folder, git, lore, beyond, outer })
+        has_any.then_some(Rules { folder, git, lore, beyond, outer, ignores_case })
     }
 
     /// The nearest pattern decides, and `.loreignore` comes before the `.gitignore` beside it.
@@ -146,15 +157,14 @@ impl<'a> Rules<'a> {
 impl OuterRules {
     /// For a folder of `checkout`, the nearest first: the `.gitignore` files above it, the
     /// repository's `info/exclude`, and the user's own ignore file.
-    pub(super) fn of(checkout: &Checkout, folder: &Path) -> Vec<OuterRules> {
+    fn of(checkout: &Checkout, settings: IgnoreSettings, folder: &Path) -> Vec<OuterRules> {
         let above = folder.ancestors().skip(1).take_while(|outer| outer.starts_with(&checkout.top));
-        let personal =
-            [Some(checkout.common_folder.join("info/exclude")), gitconfig_excludes_path()];
+        let personal = [Some(checkout.common_folder.join("info/exclude")), settings.excludes_file];
         let files = above.map(|outer| (outer, outer.join(".gitignore")));
         let files = files.chain(personal.into_iter().flatten().map(|file| (&*checkout.top, file)));
         let read = |(start, file): (&Path, PathBuf)| {
             let lead = folder.strip_prefix(start).ok()?.to_owned();
-            Some(OuterRules { lead, patterns: read_patterns(&file)? })
+            Some(OuterRules { lead, patterns: read_patterns(&file, settings.ignores_case)? })
         };
         files.filter_map(read).collect()
     }
@@ -165,8 +175,9 @@ fn ignores(patterns: &Gitignore, path: impl AsRef<Path>, is_folder: bool) -> Opt
     patterns.matched(path, is_folder).inner().map(|pattern| !pattern.is_whitelist())
 }
 
-fn read_patterns(file: &Path) -> Option<Gitignore> {
+fn read_patterns(file: &Path, ignores_case: bool) -> Option<Gitignore> {
     let mut builder = GitignoreBuilder::new(".");
+    builder.case_insensitive(ignores_case).ok()?;
     for line in source::read_text(file)?.lines() {
         // Git has no `{a,b}`, and passes over a line that it cannot understand.
         let line = line.replace("\\{", "{").replace("\\}", "}");

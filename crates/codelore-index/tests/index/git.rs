@@ -250,3 +250,18 @@ fn an_unfinished_operation_is_seen_in_a_worktree_and_in_a_submodule() {
     tree.write(".git/index.lock", "");
     assert_eq!(state("app").unwrap(), "git is switching or updating files");
 }
+
+#[test]
+fn the_repository_s_own_settings_say_what_is_ignored() {
+    let tree = Tree::new(&[(".gitignore", "*.GEN.py\n"), ("app.py", ""), ("openspec/core.py", "")]);
+    tree.git("", "init");
+    tree.commit("");
+    tree.write(".git/more", "[core]\nexcludesFile = .git/mine\n");
+    tree.write(".git/mine", "scratch*\n");
+    tree.git("", "config include.path more");
+    tree.git("", "config core.ignoreCase true");
+    for path in ["scratch/try.py", "api.gen.py"] {
+        tree.write(path, "");
+    }
+    assert_eq!(sources(&tree.map_of("")), ["app.py", "openspec/core.py"]);
+}
