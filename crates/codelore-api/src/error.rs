@@ -77,8 +77,8 @@ pub(crate) fn from_index(error: codelore_index::Error) -> Error {
 
 pub(crate) fn from_wiki(error: codelore_wiki::Error) -> Error {
     use codelore_wiki::Error::{
-        Conflict, Encoding, Index, Interrupted, Io, Link, NewerFormat, OutOfSight, Outside,
-        Settings,
+        Conflict, Encoding, Index, Interrupted, Io, Link, NewerFormat, NotCheckedOut, OutOfSight,
+        Outside, Settings,
     };
     const REPAIR: &str = "run `codelore index --repair`";
     let (kind, hint) = match error {
@@ -88,6 +88,13 @@ pub(crate) fn from_wiki(error: codelore_wiki::Error) -> Error {
         }
         Conflict { ref path, .. } if path == codelore_wiki::store::INDEX => {
             (ErrorKind::Wiki, REPAIR)
+        }
+        NotCheckedOut { folder } => {
+            return Error::new(
+                ErrorKind::Wiki,
+                error,
+                format!("run `git sparse-checkout add {folder}`"),
+            );
         }
         Index(error) => return from_index(error),
         Io { .. } => (

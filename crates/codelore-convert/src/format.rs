@@ -118,7 +118,10 @@ pub(crate) fn decode(input: Input<'_>, own_charset: Option<String>) -> Result<St
     let declared = label.and_then(|label| Encoding::for_label_no_replacement(label.as_bytes()));
     // Files are saved again as UTF-8 under their old declaration.
     let is_outdated = !input.bytes.is_ascii() && str::from_utf8(input.bytes).is_ok();
-    let bytes = match declared.map(Encoding::output_encoding).filter(|&declared| declared != UTF_8 && !is_outdated) {
+    let bytes = match declared
+        .map(Encoding::output_encoding)
+        .filter(|&declared| declared != UTF_8 && !is_outdated)
+    {
         Some(encoding) => encoding.decode(input.bytes).0.into_owned().into_bytes(),
         None => input.bytes.to_vec(),
     };

@@ -71,8 +71,12 @@ mod tests {
 
     #[test]
     fn what_would_be_misread_is_no_text() {
-        let utf32 = format!("\u{feff}{TEXT}").chars().flat_map(|character| u32::from(character).to_le_bytes()).collect();
-        for bytes in [(0..=255).cycle().take(4000).collect(), utf16(TEXT, u16::to_le_bytes), utf32] {
+        let utf32 = format!("\u{feff}{TEXT}")
+            .chars()
+            .flat_map(|character| u32::from(character).to_le_bytes())
+            .collect();
+        for bytes in [(0..=255).cycle().take(4000).collect(), utf16(TEXT, u16::to_le_bytes), utf32]
+        {
             assert_eq!(decode(bytes), None);
         }
     }

@@ -43,6 +43,8 @@ pub enum Error {
     NewerFormat { found: u64, known: u64 },
     #[error("the wiki describes code that is out of sight: {0}")]
     OutOfSight(drift::Gap),
+    #[error("the sparse checkout leaves out files of {folder}/")]
+    NotCheckedOut { folder: &'static str },
     #[error("git is changing the files")]
     Interrupted,
     #[error(transparent)]

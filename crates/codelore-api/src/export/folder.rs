@@ -29,7 +29,9 @@ impl Codelore {
                 let wiki = self.wiki();
                 let lock = wiki.lock().map_err(from_wiki)?;
                 let mut changes = wiki.scaffold().map_err(from_wiki)?;
-                changes.extend(wiki.removal_of(USUAL_FOLDER).map_err(from_wiki)?);
+                let old = wiki.files(USUAL_FOLDER).map_err(from_wiki)?;
+                let old = old.iter().filter(|name| is_of_a_site(name));
+                changes.extend(old.map(|name| Change::remove(format!("{USUAL_FOLDER}/{name}"))));
                 changes.push(Change::write(format!("{USUAL_FOLDER}/.gitignore"), "*\n"));
                 let write = |(name, text)| Change::write(format!("{USUAL_FOLDER}/{name}"), text);
                 changes.extend(files.into_iter().map(write));
@@ -54,15 +56,8 @@ fn replace_site(root: &Path, folder: &Path, files: Vec<(String, String)>) -> Res
     if is_indexed && folder.read_dir().is_ok_and(|mut entries| entries.next().is_some()) {
         return refused(format!("{} holds other files of the repository", folder.display()));
     }
-    let is_of_a_site = |name: &&str| {
-        let path = Path::new(name);
-        path.file_name().is_some_and(|it| it == *name)
-            && path
-                .extension()
-                .is_some_and(|it| ["html", "css", "js", "svg"].iter().any(|own| it == *own))
-    };
     let old: BTreeSet<&str> =
-        listed.iter().flat_map(|it| it.lines()).filter(is_of_a_site).collect();
+        listed.iter().flat_map(|it| it.lines()).filter(|name| is_of_a_site(name)).collect();
     let new: BTreeSet<&str> = files.iter().map(|it| it.0.as_str()).collect();
     if let Some(name) = new.difference(&old).find(|it| folder.join(it).symlink_metadata().is_ok()) {
         return refused(format!("{} is not from an earlier export", folder.join(name).display()));
@@ -83,6 +78,14 @@ fn replace_site(root: &Path, folder: &Path, files: Vec<(String, String)>) -> Res
     }
     files.iter().try_for_each(|(name, text)| write(&folder.join(name), text))?;
     write_list(&new)
+}
+
+fn is_of_a_site(name: &str) -> bool {
+    let path = Path::new(name);
+    path.file_name().is_some_and(|bare| bare == name)
+        && path.extension().is_some_and(|extension| {
+            ["html", "css", "js", "svg"].iter().any(|own| extension == *own)
+        })
 }
 
 /// A link in the file's place is replaced, and not followed.

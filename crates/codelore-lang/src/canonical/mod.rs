@@ -149,6 +149,11 @@ impl CanonicalFile {
 }
 
 impl Fingerprint {
+    /// This hash, made to change with that of what stands around its code.
+    pub fn within(self, outer: Fingerprint) -> Fingerprint {
+        Fingerprint(combine([self.0, outer.0].map(u64::from)) as u32)
+    }
+
     /// The hash of a text's words and symbols, which wrapping and markup do not change.
     pub fn of_prose(text: &str) -> Fingerprint {
         Fingerprint(combine(words::values(text)) as u32)

@@ -7,7 +7,7 @@ use ruff_python_ast::token::{Token, TokenKind};
 use ruff_python_ast::visitor::source_order::{SourceOrderVisitor, TraversalSignal};
 use ruff_python_ast::{
     AnyNodeRef, ExceptHandler, Expr, FStringPart, InterpolatedElement, InterpolatedStringElement,
-    Stmt,
+    Stmt, StmtClassDef, StmtFunctionDef,
 };
 use ruff_text_size::Ranged;
 use rustc_hash::FxHashMap;
@@ -62,7 +62,7 @@ fn push_tokens(code: &mut CanonicalBuilder<'_>, tokens: &[Token]) {
 }
 
 /// Ties each name of a module or class to the condition that it is bound under, and to the later
-/// statements that assign to it. `first_bound` has the offset of each name's first assignment.
+/// statements that assign to it or to a part of it. `first_bound` has the offset of each definition.
 fn note_bindings<'tree>(
     code: &mut CanonicalBuilder<'_>,
     body: &'tree [Stmt],
@@ -77,6 +77,14 @@ fn note_bindings<'tree>(
             Stmt::AnnAssign(assignment) => std::slice::from_ref(&*assignment.target),
             _ => &[],
         };
+        if let Stmt::FunctionDef(StmtFunctionDef { name, .. })
+        | Stmt::ClassDef(StmtClassDef { name, .. }) = statement
+        {
+            first_bound.insert(name.as_str(), span(statement).start);
+        }
+        for &first in targets.iter().filter_map(|target| first_bound.get(holder(target)?)) {
+            code.context(Context::value(first, span(statement), 0));
+        }
         for name in targets.iter().filter_map(Expr::as_name_expr) {
             let first = *first_bound.entry(name.id.as_str()).or_insert(span(name).start);
             code.context(Context::value(first, span(statement), 0));
@@ -108,6 +116,16 @@ fn note_bindings<'tree>(
             _ => {}
         }
     }
+}
+
+/// The `a` of `a.b[c]`.
+fn holder(target: &Expr) -> Option<&str> {
+    let outward = std::iter::successors(Some(target), |part| match part {
+        Expr::Attribute(attribute) => Some(&*attribute.value),
+        Expr::Subscript(subscript) => Some(&*subscript.value),
+        _ => None,
+    });
+    Some(outward.skip(1).last()?.as_name_expr()?.id.as_str())
 }
 
 struct Rules<'a, 'source> {

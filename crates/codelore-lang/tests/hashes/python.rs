@@ -120,6 +120,8 @@ fn what_gives_a_name_its_value_counts() {
     let variable = Place::new("a.py", "$$\n", "X");
     variable.changes(&[
         ("X = [1]\nX += [2]", "X = [1]\nX += [3]"),
+        ("X = {}\nX['a'].b = 1", "X = {}\nX['a'].b = 2"),
+        ("def X(): pass\nX = cache(X)", "def X(): pass\nX = retry(X)"),
         ("X = 1", "X = 1\nif a: X = 2"),
         ("X = 1\nif a: X = 2", "X = 1\nif not a: X = 2"),
         ("if a: X = 1\nelse: X = 2", "if b: X = 1\nelse: X = 2"),

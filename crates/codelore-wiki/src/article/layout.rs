@@ -167,7 +167,14 @@ fn is_closed(code: &str) -> bool {
         .rsplit_once('\n')
         .map(|(_, last)| last.trim_start_matches(['>', ' ', '\t']));
     opening.zip(last).is_some_and(|(opening, last)| {
-        last.starts_with(opening) && super::fence(last) == Some(last)
+        // Where a second block opens inside it, the last fence is that block's.
+        let opens_another = |line: &str| {
+            line.starts_with(opening)
+                && super::fence(line).is_some_and(|run| run != line.trim_end())
+        };
+        last.starts_with(opening)
+            && super::fence(last) == Some(last)
+            && !code.lines().skip(1).any(opens_another)
     })
 }
 

@@ -238,7 +238,8 @@ impl Splitter<'_> {
         for (passage, range) in suspects {
             let (mut at, mut line) = (range.start, passage.extent[0]);
             for word in passage.raw.split_inclusive(char::is_whitespace) {
-                let bare = word.trim_end().trim_start_matches("<!--").trim_end_matches(['-', '>']);
+                let inside = word.rsplit("<!--").next().and_then(|rest| rest.split("-->").next());
+                let bare = inside.unwrap_or(word).trim_end().trim_end_matches(['-', '>']);
                 let stored = bare.strip_prefix("code:").unwrap_or(bare);
                 let is_read =
                     bare != stored && passage.provenance.anchors.iter().any(|it| it == stored);

@@ -29,7 +29,9 @@ impl Draft<'_> {
             ties.keys().copied().filter(|&it| old.contains(&line(it))).collect();
         let arrow_count =
             old.lines().filter(|it| it.starts_with("  ") && it.contains(" --> ")).count();
-        if self.holds(KEY) && kept.len() == arrow_count {
+        let has_box = |node: &str| old.contains(&format!("  {}[", node_id(node)));
+        let has_all_boxes = drawn.iter().all(|&(from, to)| has_box(from) && has_box(to));
+        if self.holds(KEY) && kept.len() == arrow_count && has_all_boxes {
             drawn = kept;
         }
         if drawn.len() < fewest.max(1) {

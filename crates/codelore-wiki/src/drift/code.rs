@@ -96,6 +96,18 @@ impl<'a> Code<'a> {
         twins
     }
 
+    /// The later twin that takes a definition's place, in a language that runs a file from the top.
+    pub(super) fn replacement(&self, symbol: SymbolId, twins: &[SymbolId]) -> Option<SymbolId> {
+        let kind = self.repo.definition(symbol).kind;
+        let can_be_replaced = (kind.is_callable() || kind == Kind::Class)
+            && self.repo.source(symbol.file)?.language.runs_imports();
+        let later = twins
+            .iter()
+            .copied()
+            .filter(|&twin| twin > symbol && self.repo.definition(twin).kind == kind);
+        later.max().filter(|_| can_be_replaced)
+    }
+
     /// A source file in the form that its hashes are taken from.
     pub(super) fn parsed(&self, file: FileId) -> Option<&CanonicalFile> {
         let (language, text) = (self.repo.source(file)?.language, self.text(file)?);

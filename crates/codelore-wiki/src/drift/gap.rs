@@ -58,7 +58,7 @@ impl Gap {
 }
 
 /// Why a file, or all the code in a folder, is out of sight.
-pub(crate) fn out_of_sight(repo: &Repo, path: &str) -> Option<Unseen> {
+fn out_of_sight(repo: &Repo, path: &str) -> Option<Unseen> {
     let is_code = |file: &codelore_index::File| {
         let is_unread =
             || repo.file_at(&file.path).and_then(|it| repo.unread_language(it)).is_some();

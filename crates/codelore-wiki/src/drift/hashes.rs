@@ -1,6 +1,6 @@
 //! The hashes that the parts of the code have now, in each version that an anchor may store.
 
-use codelore_lang::{Extent, FileId, Fingerprint, Span, SymbolId};
+use codelore_lang::{Extent, FileId, Fingerprint, Kind, Span, SymbolId};
 
 use super::Code;
 use crate::anchor::{Hash, Part, Version};
@@ -36,7 +36,16 @@ impl Code<'_> {
                 self.parsed(symbol.file)?.of_renamed(definition, extent, own_name, name)
             }
         };
-        Some(Hash { version, value: value? })
+        // The head of an `impl` says for which types and builds its members exist.
+        let parent =
+            definition.parent.map(|parent| self.repo.facts(symbol.file).definition(parent));
+        let value = match parent.filter(|parent| parent.kind == Kind::Implementation) {
+            Some(block) if version != Version::First => {
+                value?.within(self.parsed(symbol.file)?.of_definition(block, Extent::Signature)?)
+            }
+            _ => value?,
+        };
+        Some(Hash { version, value })
     }
 
     /// The hashes that a part of a file may have. Only a document has more than one, and those of

@@ -184,8 +184,10 @@ impl<'a> Judge<'a> {
         let anchor = |symbol| code.anchor_on(symbol, part);
         // A new overload gives the old one a tag, which is no change to it.
         let twins = self.twins(target);
-        if twins.iter().any(is_same) {
-            return Ok(());
+        if let Some(same) = twins.iter().copied().find(is_same) {
+            let is_new = |_: &SymbolId| !local_id.contains('~');
+            let replacement = code.replacement(same, &twins).filter(is_new);
+            return replacement.map_or(Ok(()), |later| fails(State::Changed, anchor(later)));
         } else if code.is_unreadable(&target.path, twins.first().copied()) {
             return fails(State::Unknown, None);
         } else if let Some(&symbol) = twins.first() {

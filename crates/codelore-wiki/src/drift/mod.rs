@@ -13,7 +13,7 @@ use rayon::prelude::*;
 
 pub use self::code::Code;
 pub use self::gap::Gap;
-pub(crate) use self::gap::{left_out_by_checkout, out_of_sight};
+pub(crate) use self::gap::left_out_by_checkout;
 pub use self::judge::{Judge, Obstacle, State, Verdict};
 pub(crate) use self::moves::Moves;
 pub(crate) use self::reanchor::refreshed;
@@ -55,6 +55,7 @@ pub struct Place {
 impl Wiki {
     /// The articles and the specs, and the index if it has anchors, by path.
     pub fn anchored_pages(&self) -> Result<Vec<AnchoredPage>, Error> {
+        self.check_is_checked_out(".lore")?;
         self.check_format()?;
         let mut pages = self.anchored_pages_at(self.article_paths()?)?;
         pages.extend(self.other_anchored_pages()?);
@@ -65,10 +66,16 @@ impl Wiki {
         Ok(pages)
     }
 
-    /// The specs, and the pages in folders below the articles.
+    /// The specs, and the Markdown files that lie beside, among or below the articles.
     pub(crate) fn other_anchored_pages(&self) -> Result<Vec<AnchoredPage>, Error> {
         let mut found = [self.files_below(ARTICLES)?, self.files_below(SPECS)?].concat();
-        found.retain(|path| path.ends_with(".md") && paths::parent(path) != ARTICLES);
+        let beside = paths::parent(INDEX);
+        found.extend(self.files(beside)?.iter().map(|name| paths::child(beside, name)));
+        let is_article = |path: &str| path.ends_with(".md") && paths::parent(path) == ARTICLES;
+        found.retain(|path| {
+            let extension = paths::extension(path).unwrap_or_default().to_ascii_lowercase();
+            matches!(&*extension, "md" | "markdown" | "mdx") && !is_article(path) && path != INDEX
+        });
         self.anchored_pages_at(found)
     }
 

@@ -172,7 +172,16 @@ impl Wiki {
         Ok(names)
     }
 
+    /// What is written where a sparse checkout has left our files out would later replace them.
+    pub(crate) fn check_is_checked_out(&self, folder: &'static str) -> Result<(), Error> {
+        match codelore_index::git::is_left_out_by_checkout(&self.root, folder) {
+            true => Err(Error::NotCheckedOut { folder }),
+            false => Ok(()),
+        }
+    }
+
     fn lock_file(&self) -> Result<fs::File, Error> {
+        self.check_is_checked_out(".lore")?;
         let (folder, path) = (self.checked(".lore")?, self.checked(LOCK)?);
         fs::create_dir_all(&folder).map_err(failed("create", &folder))?;
         // Windows cannot lock a file that is open only for appending.
@@ -199,6 +208,9 @@ impl Lock {
     /// Makes all the changes or none, even if the process dies or the power fails. Of two changes
     /// to one path, the later counts.
     pub fn apply(&self, changes: &[Change]) -> Result<(), Error> {
+        if changes.iter().any(|change| change.path.starts_with("openspec/")) {
+            self.wiki.check_is_checked_out("openspec")?;
+        }
         journal::apply(&self.wiki, changes, journal::NewFiles::Precious, &mut faults::gate)
     }
 

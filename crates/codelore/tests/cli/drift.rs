@@ -266,7 +266,7 @@ fn an_edited_line_is_reported_until_it_is_accepted() {
     "#]],
     );
     project.json(&["build"]);
-    assert_eq!(project.json(&["drift"])["stale"], serde_json::json!([]));
+    assert_eq!(stale_states(&project), [""; 0]);
     assert!(project.read(page).contains("Never call it twice."));
     assert_eq!(project.json(&["search", "twice"])["hits"][0]["stale"], false);
 }
@@ -303,7 +303,7 @@ fn branches_that_touch_different_domains_merge() {
     project.write("shop/orders/refund.py", "class Refund:\n    '''Back.'''\n");
     commit();
     git("merge -q second -m merge");
-    assert_eq!(project.json(&["drift"])["stale"], serde_json::json!([]));
+    assert_eq!(stale_states(&project), [""; 0]);
 }
 
 #[test]
@@ -354,4 +354,57 @@ fn there_is_no_drift_without_a_wiki() {
         --- status 2
     "#]],
     );
+}
+
+fn stale_states(project: &Project) -> Vec<serde_json::Value> {
+    let drift: serde_json::Value =
+        serde_json::from_str(&project.run(&["drift", "--json"]).stdout).unwrap();
+    drift["stale"].as_array().unwrap().iter().map(|line| line["state"].clone()).collect()
+}
+
+#[test]
+fn what_replaces_or_encloses_a_definition_changes_it() {
+    let cases = [
+        ("a.py", "f", "def f(): return 1\n", "def f(): return 1\ndef f(): return 0\n"),
+        ("a.js", "A.f", "class A { f() { g() } }\n", "class A { f() { g() } f() {} }\n"),
+        (
+            "a.rs",
+            "A.f",
+            "#[cfg(unix)]\nimpl A { fn f() {} }\n",
+            "#[cfg(windows)]\nimpl A { fn f() {} }\n",
+        ),
+        ("a.rs", "A.f", "impl<T: B> A<T> { fn f() {} }\n", "impl<T: C> A<T> { fn f() {} }\n"),
+    ];
+    for (path, symbol, old, new) in cases {
+        let project = Project::new(&format!("//- {path}\n{old}"));
+        project.write(".lore/wiki/articles/a.md", format!("So.<!--code:{path}#{symbol}@b2-->\n"));
+        project.json(&["drift", "--accept"]);
+        assert_eq!(project.json(&["drift"])["unknown"], 0);
+        project.write(path, new);
+        assert_eq!(stale_states(&project), ["changed"], "{new}");
+        project.json(&["drift", "--accept"]);
+        assert_eq!(stale_states(&project), [""; 0]);
+    }
+}
+
+#[test]
+fn an_anchor_is_watched_in_any_markdown_file_and_below_a_fence_that_was_left_open() {
+    let project = Project::new("//- a.py\ndef f(): ...");
+    let line = "So. <!-- code:a.py#gone@p1 -->\n";
+    for path in ["articles/a.markdown", "articles/B.MD", "top.md"] {
+        project.write(&format!(".lore/wiki/{path}"), line);
+    }
+    project.write(
+        ".lore/wiki/articles/c.md",
+        format!("```sh\nls\n\n{line}\n```mermaid\nflowchart LR\n```\n"),
+    );
+    assert_eq!(stale_states(&project), ["gone"; 4]);
+}
+
+#[test]
+fn the_address_of_an_import_gives_no_password_away() {
+    let project = Project::new("//- a.js\nimport x from 'https://ann:tulip@cdn.example.org/x.js'");
+    project.json(&["build"]);
+    let shown = format!("{:?} {}", project.files_in(".lore/wiki"), project.json(&["analyze"]));
+    assert!(shown.contains("cdn.example.org") && !shown.contains("tulip"), "{shown}");
 }

@@ -63,7 +63,10 @@ fn analyze_sums_up_and_owns_up() {
         warning: could not fully read shop/broken.py and 1 more; `codelore analyze` says why
     "#]]);
     let analysis = project.json(&["analyze"]);
-    assert_eq!(analysis["skipped"], json!([{"path": "shop/movie.ts", "reason": "it is binary, or in UTF-32 or unmarked UTF-16"}]));
+    assert_eq!(
+        analysis["skipped"],
+        json!([{"path": "shop/movie.ts", "reason": "it is binary, or in UTF-32 or unmarked UTF-16"}])
+    );
 }
 
 #[test]

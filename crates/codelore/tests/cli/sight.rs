@@ -384,3 +384,58 @@ fn watch_waits_for_git_and_makes_no_wiki_that_was_removed() {
     assert_eq!(codelore.rebuild().unwrap(), None);
     assert!(!project.root().join(".lore").exists());
 }
+
+#[test]
+fn a_wiki_that_is_not_checked_out_is_neither_written_over_nor_called_absent() {
+    let project = with_prose(&writer());
+    let before = wiki(&project);
+    commit(&project);
+    for index in ["--no-sparse-index", "--sparse-index"] {
+        project.git(&["sparse-checkout", "set", index, "shop/cart"]);
+        for command in [&["build"][..], &["drift"], &["ingest", "README.md"]] {
+            project.check(
+                command,
+                expect![[r#"
+                --- stderr
+                error: the sparse checkout leaves out files of .lore/
+                hint: run `git sparse-checkout add .lore`
+                --- status 2
+            "#]],
+            );
+        }
+        project.json(&["analyze"]);
+        project.git(&["sparse-checkout", "add", ".lore"]);
+        project.json(&["build"]);
+        assert_eq!(wiki(&project), before);
+    }
+}
+
+fn commit(project: &Project) {
+    for arguments in [&["init"][..], &["add", "."], &["commit", "-m", "All"]] {
+        project.git(arguments);
+    }
+}
+
+#[test]
+fn prose_stays_while_its_code_may_have_moved_out_of_sight_or_is_partly_hidden() {
+    let project = with_prose(&writer());
+    let before = project.read(&page("mail"));
+    project.json(&["compile", "--force", "--exclude", "part2.py"]);
+    fs::rename(project.root().join("shop/mail/part0.py"), project.root().join("shop/cart/sent.py"))
+        .unwrap();
+    let compiled = project.json(&["compile", "--include", "shop/mail/"]);
+    assert_eq!(compiled["deleted"], json!([]));
+    assert_eq!(project.read(&page("mail")), before);
+}
+
+#[test]
+fn a_domain_that_comes_back_is_drawn_again() {
+    let project = Project::new(&shop());
+    project.json(&["build"]);
+    let (place, aside) = (project.root().join("shop/mail"), project.root().join("../mail"));
+    for (from, to) in [(&place, &aside), (&aside, &place)] {
+        fs::rename(from, to).unwrap();
+        project.json(&["build"]);
+    }
+    assert!(project.read(&page("overview")).contains("  _mail["));
+}

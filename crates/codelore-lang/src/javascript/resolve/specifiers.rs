@@ -287,6 +287,9 @@ fn by_scheme(specifier: &str) -> Option<String> {
         return None;
     }
     let name = split_specifier(rest.trim_start_matches('/')).0;
+    // The name ends up in pages, and an address may hold a password or a token.
+    let host = name.rsplit('@').next().and_then(|host| host.split(['?', '#']).next());
+    let name = host.filter(|_| rest.starts_with("//")).unwrap_or(name);
     Some(match scheme {
         "npm" | "jsr" => {
             name.rsplit_once('@').filter(|it| !it.0.is_empty()).map_or(name, |it| it.0).to_owned()

@@ -22,7 +22,7 @@ use super::run::{Landing, Run};
 use super::{Failure, Forecast, Named, Options, Stage};
 use crate::article::{Article, Articles, Owner, Passage, Slug};
 use crate::deletion::{self, Cause};
-use crate::drift::{self, Judge, refreshed};
+use crate::drift::{Judge, refreshed};
 use crate::operations::{self, Outcome, Setting};
 use crate::sources::Sources;
 use crate::{Error, Wiki};
@@ -160,7 +160,7 @@ impl<'a> Desk<'a> {
         let is_unseen = |path: &String| {
             Role::of_path(&format!("{path}{}", if path.ends_with('/') { "_" } else { "" }))
                 == Role::Main
-                && drift::out_of_sight(evidence.repo, path).is_some()
+                && evidence.repo.out_of_sight(path.trim_start_matches('/')).is_some()
         };
         let parent =
             |inner: &&PlannedDomain| plan.iter().find(|it| Some(&it.name) == inner.parent.as_ref());

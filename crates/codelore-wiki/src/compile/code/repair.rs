@@ -69,6 +69,8 @@ impl<'a> Desk<'a> {
             match (verdict.as_ref().map(|it| it.state), now) {
                 (None, _) => {}
                 (Some(State::Unknown), _) => return None,
+                // It may only have moved out of sight.
+                (Some(State::Gone), None) if self.judge.gap().is_some() => return None,
                 (_, Some(now)) if now != old => changes.push(format!("{old} is now {now}.")),
                 (Some(State::Gone), _) => changes.push(format!("{old} is gone.")),
                 _ => changes.push(format!("{old} has changed.")),
