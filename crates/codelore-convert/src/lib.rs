@@ -12,6 +12,8 @@ mod markup;
 mod mhtml;
 mod notebook;
 mod pdf;
+mod scripts;
+mod symbol_fonts;
 #[cfg(test)]
 mod tests;
 pub mod web;

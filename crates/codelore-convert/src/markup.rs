@@ -13,22 +13,6 @@ pub(crate) fn one_line(text: &str) -> String {
 /// The most columns that Word allows.
 pub(crate) const MOST_COLUMNS: usize = 63;
 
-/// Marks raised or lowered text that would otherwise run into the number before it.
-pub(crate) fn script_mark(is_raised: bool, before: &str, text: &str) -> &'static str {
-    let is_numeric = text.starts_with(|it: char| it.is_ascii_digit() || "-−+".contains(it));
-    let follows_number = before.ends_with(|it: char| it.is_ascii_digit());
-    let is_ordinal = ["st", "nd", "rd", "th"].contains(&text.trim());
-    match is_raised {
-        true if is_numeric
-            || follows_number && !is_ordinal && text.starts_with(char::is_alphabetic) =>
-        {
-            "^"
-        }
-        false if is_numeric && follows_number => "_",
-        _ => "",
-    }
-}
-
 /// A code block that holds any text.
 pub(crate) fn fenced(language: &str, code: &str) -> String {
     let longest_run = code.split(|character| character != '`').map(str::len).max().unwrap_or(0);

@@ -4,9 +4,11 @@ use std::collections::HashMap;
 
 use roxmltree::Node;
 
-use super::styles::{LEVELS, Styles};
+use super::runs::{self, RunFormat};
+use super::styles::{LEVELS, Look, Styles};
 use super::{attribute, child, equation, is, value};
 use crate::markup::{self, MOST_COLUMNS};
+use crate::scripts::{self, Script};
 
 /// Deleted text, and the copy of a drawing that is there for older programs.
 const HIDDEN: [&str; 4] = ["del", "moveFrom", "Fallback", "pPr"];
@@ -32,19 +34,19 @@ struct Inline {
     text: String,
     /// For each field that is open, its instruction and where its text starts.
     fields: Vec<(String, usize)>,
-    /// Whether the last text was raised or lowered, since Word splits words into runs at will.
-    is_script: bool,
+    look: Look,
+    /// Of the run that is being read.
+    format: RunFormat,
 }
 
 impl Inline {
     /// Keeps the formats that change what a text says.
-    fn push(&mut self, text: &str, run: Node<'_, '_>) {
-        let position = value(run, &["rPr", "vertAlign"]).filter(|it| *it != "baseline");
-        if let Some(position) = position.filter(|_| !self.is_script) {
-            self.text.push_str(markup::script_mark(position == "superscript", &self.text, text));
-        }
-        self.is_script = position.is_some();
-        if !is_set(run, "strike") && !is_set(run, "dstrike") || text.trim().is_empty() {
+    fn push(&mut self, text: &str) {
+        let script = self.format.script().filter(|_| !text.is_empty()).map(Script::delimiters);
+        let delimited = script.map(|[open, close]| format!("{open}{text}{close}"));
+        let is_struck = self.format.is_struck() && !text.trim().is_empty();
+        let text = delimited.as_deref().unwrap_or(text);
+        if !is_struck {
             return self.text.push_str(text);
         }
         match self.text.strip_suffix("~~") {
@@ -115,12 +117,13 @@ impl<'a> Writer<'a> {
     }
 
     fn paragraph(&mut self, paragraph: Node<'_, '_>, blocks: &mut Vec<Block>) {
-        let (look, mut inline, mut boxes) =
-            (self.styles.look_of(paragraph), Inline::default(), Vec::new());
+        let mut inline = Inline { look: self.styles.look_of(paragraph), ..Inline::default() };
+        let mut boxes = Vec::new();
         self.inline(paragraph, &mut inline, &mut boxes);
-        let text = inline.text.trim().to_owned();
+        let (look, whole) = (inline.look, scripts::written_out(&scripts::joined(&inline.text)));
+        let text = whole.trim().to_owned();
         if look.is_code {
-            blocks.push(Block::Code(inline.text));
+            blocks.push(Block::Code(whole));
         } else if text.is_empty() {
         } else if let Some(level) = look.heading.filter(|&level| level > 0) {
             blocks.push(Block::Text(format!(
@@ -150,17 +153,31 @@ impl<'a> Writer<'a> {
         for node in parent.children().filter(is_shown) {
             let start = inline.text.len();
             match (node.tag_name().name(), attribute(node, "fldCharType")) {
-                ("t", _) => inline.push(node.text().unwrap_or_default(), parent),
+                ("r", _) => {
+                    inline.format = self.styles.format_of(node, &inline.look);
+                    if !inline.format.is_hidden() {
+                        self.inline(node, inline, boxes);
+                    }
+                }
+                ("t", _) => {
+                    let stored = node.text().unwrap_or_default();
+                    let seen = inline.format.font().map(|font| font.read(stored));
+                    inline.push(seen.as_deref().unwrap_or(stored));
+                }
+                ("sym" | "symEx", _) => inline.push(&runs::symbol(node).unwrap_or_default()),
                 ("oMath", _) => {
                     inline.text.extend(inline.text.ends_with('$').then_some(' '));
                     inline.text.push_str(&equation::markdown(node));
                 }
-                ("tab", _) => inline.text.push('\t'),
+                ("tab" | "ptab", _) => inline.text.push('\t'),
                 ("br" | "cr", _) => inline.text.push('\n'),
-                ("noBreakHyphen", _) => inline.text.push('-'),
+                ("noBreakHyphen", _) => inline.push("-"),
                 ("footnoteReference" | "endnoteReference", _) => inline.text.push_str(&note(node)),
                 ("txbxContent", _) => boxes.extend(self.blocks(node)),
-                ("fldChar", Some("begin")) => inline.fields.push((String::new(), start)),
+                ("fldChar", Some("begin")) => {
+                    inline.fields.push((String::new(), start));
+                    inline.text.extend(runs::check_box(node));
+                }
                 ("instrText", _) => {
                     if let Some((instruction, _)) = inline.fields.last_mut() {
                         instruction.push_str(node.text().unwrap_or_default());

@@ -4,8 +4,8 @@
 
 use roxmltree::Node;
 
-use super::attribute;
 use super::body::is_shown;
+use super::{attribute, runs};
 use crate::latex;
 
 /// An `oMath` element as a formula in Markdown.
@@ -73,7 +73,11 @@ fn text(run: Node<'_, '_>) -> String {
     let is_text = |node: &Node<'_, '_>| {
         node.is_text() && (!has_elements || node.parent().is_some_and(|outer| is_named(outer, "t")))
     };
-    run.descendants().filter(is_text).filter_map(|node| node.text()).collect()
+    let piece = |node: Node<'_, '_>| match is_named(node, "sym") {
+        true => runs::symbol(node),
+        false => node.text().filter(|_| is_text(&node)).map(str::to_owned),
+    };
+    run.descendants().filter_map(piece).collect()
 }
 
 fn is_named(node: Node<'_, '_>, name: &str) -> bool {

@@ -2,6 +2,7 @@
 
 mod body;
 pub(crate) mod equation;
+mod runs;
 mod styles;
 
 use std::io::{Cursor, Read};

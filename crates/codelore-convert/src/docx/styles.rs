@@ -4,6 +4,7 @@ use std::collections::HashMap;
 
 use roxmltree::Node;
 
+use super::runs::RunFormat;
 use super::{attribute, is, value};
 
 /// Word has nine levels of lists.
@@ -17,6 +18,7 @@ pub(super) struct Look {
     pub(super) level: Option<usize>,
     pub(super) is_code: bool,
     pub(super) is_quote: bool,
+    run: RunFormat,
     based_on: Option<String>,
 }
 
@@ -32,7 +34,10 @@ impl Styles {
             // Ids are translated, and the names of built-in styles are always English.
             let look = named(value(style, &["name"]).unwrap_or_default()).over(&own_look(style));
             let based_on = value(style, &["basedOn"]).map(str::to_owned);
-            Some((attribute(style, "styleId")?.to_owned(), Look { based_on, ..look }))
+            Some((
+                attribute(style, "styleId")?.to_owned(),
+                Look { based_on, run: RunFormat::of(style), ..look },
+            ))
         });
         let definitions = numbering.descendants().filter(|it| is(*it, "abstractNum"));
         let definitions: HashMap<&str, _> = definitions
@@ -47,10 +52,19 @@ impl Styles {
 
     pub(super) fn look_of(&self, paragraph: Node<'_, '_>) -> Look {
         let id = value(paragraph, &["pPr", "pStyle"]).unwrap_or_default();
+        self.chain(id).fold(own_look(paragraph), Look::over).over(&named(id))
+    }
+
+    /// A run's own format, over that of its style, over that of its paragraph's style.
+    pub(super) fn format_of(&self, run: Node<'_, '_>, paragraph: &Look) -> RunFormat {
+        let styles = self.chain(value(run, &["rPr", "rStyle"]).unwrap_or_default());
+        styles.map(|look| look.run).fold(RunFormat::of(run), RunFormat::over).over(paragraph.run)
+    }
+
+    /// A style and those that it is based on, which can go in a circle.
+    fn chain(&self, id: &str) -> impl Iterator<Item = &Look> {
         let base = |look: &&Look| self.looks.get(look.based_on.as_ref()?);
-        // Styles can be based on each other in a circle.
-        let styles = std::iter::successors(self.looks.get(id), base).take(16);
-        styles.fold(own_look(paragraph), Look::over).over(&named(id))
+        std::iter::successors(self.looks.get(id), base).take(16)
     }
 
     pub(super) fn first_number(&self, list: &str, level: usize) -> Option<u64> {
@@ -66,6 +80,7 @@ impl Look {
             level: self.level.or(base.level),
             is_code: self.is_code || base.is_code,
             is_quote: self.is_quote || base.is_quote,
+            run: self.run.over(base.run),
             based_on: None,
         }
     }

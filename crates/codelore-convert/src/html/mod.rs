@@ -1,13 +1,18 @@
 //! The main content of a web page, without what surrounds it on every page of its site.
 
 mod code;
+mod controls;
+mod folds;
 mod formulas;
 mod katex;
 mod mathjax;
 mod mathml;
+mod split_secrets;
 mod squeeze;
+mod styles;
 mod tables;
 mod tabs;
+mod targets;
 
 use dom_query::{NodeRef, Selection};
 use htmd::HtmlToMarkdown;
@@ -16,7 +21,9 @@ use htmd::options::{BulletListMarker, HrStyle, Options};
 
 use self::formulas::Formulas;
 use self::squeeze::squeezed;
-use crate::{Document, Error, format, markup};
+use self::styles::Classes;
+use self::targets::Targets;
+use crate::{Document, Error, format, markup, scripts};
 
 const UNSEEN: &str = "script, style, noscript, template, svg, canvas, iframe, object, dialog, \
     button, select, input, [hidden]:not([hidden=until-found]), \
@@ -52,10 +59,14 @@ pub(crate) fn convert(html: &str) -> Result<Document, Error> {
     let own_title = markup::one_line(&page.select_single("head > title").text());
     let body = page.select("body");
     let formulas = Formulas::take_from(&body);
-    tabs::open(&body);
+    let (classes, targets) = (Classes::of(&page), Targets::new(&body));
+    tabs::open(&body, &targets);
+    folds::open(&body, &targets);
+    controls::spell_out(&body);
     body.select(UNSEEN).remove();
     remove_minor(&body, FURNITURE);
     let content = main_content(&body);
+    content.nodes().iter().for_each(|node| classes.apply(node, None));
     tidy(&content);
 
     let options = Options {
@@ -70,12 +81,14 @@ pub(crate) fn convert(html: &str) -> Result<Document, Error> {
     let converted = converter.build().convert(&*content.inner_html());
     let damaged =
         |error: std::io::Error| Error::Damaged { kind: "web page", cause: error.to_string() };
-    let mut markdown = formulas.clone().restore(&squeezed(&converted.map_err(damaged)?));
+    let markdown = scripts::written_out(&squeezed(&converted.map_err(damaged)?));
+    let mut markdown = formulas.clone().restore(&split_secrets::joined(&markdown));
     if markdown.trim().is_empty() {
         return Err(if has_scripts { Error::NeedsScripts } else { Error::Empty });
     }
     // The page's title often carries the site's name, and the heading does not.
-    let heading = markup::one_line(&formulas.restore(&content.select_single("h1").text()));
+    let heading = scripts::written_out(&content.select_single("h1").text());
+    let heading = markup::one_line(&formulas.restore(&heading));
     if heading.is_empty() && !own_title.is_empty() {
         markdown = format!("# {own_title}\n\n{markdown}");
     }
@@ -142,16 +155,6 @@ fn tidy(content: &Selection<'_>) {
             image.set_attr("src", "");
         }
     }
-    for script in content.select("sup, sub").nodes() {
-        let before = script.prev_sibling().map(|it| it.text()).unwrap_or_default();
-        let mark = markup::script_mark(script.has_name("sup"), &before, &script.text());
-        let is_sum =
-            !mark.is_empty() && script.text().chars().skip(1).any(|it| "+-−*/".contains(it));
-        let (open, close) = if is_sum { ("(", ")") } else { ("", "") };
-        script.prepend_child(&script.tree.new_text([mark, open].concat()));
-        script.append_child(&script.tree.new_text(close));
-    }
-    content.select("span[style*=line-through]").rename("del");
     content.select("tt, kbd, samp").rename("code");
     content.select("dt, dd").rename("p");
     code::tidy(content);

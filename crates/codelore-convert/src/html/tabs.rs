@@ -1,9 +1,10 @@
-//! Opens every tab and every fold of an accordion, and puts each tab's name above its content.
+//! Opens every tab, and puts its name above its content.
 
 use std::collections::{HashMap, HashSet};
 
 use dom_query::{NodeId, NodeRef, Selection};
 
+use super::targets::{Targets, show};
 use crate::markup;
 
 /// ARIA's roles, and then the markup of MkDocs, Sphinx, VitePress, Bootstrap and Confluence.
@@ -13,38 +14,44 @@ const TABS: &str = "[role=tab], .tabbed-labels > label, .sd-tab-label, \
 const PANELS: &str = "[role=tabpanel], .tabbed-block, .sd-tab-content, \
     .vp-code-group > .blocks > div, .tab-pane, \
     .tabs-pane";
-/// The button of an accordion is in a heading, which tells it from that of a menu.
-const FOLDS: &str = ":is(h1, h2, h3, h4, h5, h6, dt, [role=heading]) > button[aria-expanded]";
+/// How the classes of hand-made tabs and panels end, in lower case and without punctuation.
+const TAB_CLASSES: [&str; 8] = [
+    "tablink",
+    "tablinks",
+    "tabslink",
+    "tabbutton",
+    "tabsbutton",
+    "tabbtn",
+    "tabtitle",
+    "tablabel",
+];
+const PANEL_CLASSES: [&str; 6] =
+    ["tabcontent", "tabscontent", "tabpanel", "tabspanel", "tabpane", "tabbody"];
+const HAND_MADE_TABS: &str = ":is(.tab, .tabs, .tab-bar, .tab-buttons) > button, button.tab, \
+    button[data-tab], li[data-tab]";
 /// How far above a tab the element may be that also holds its panel.
 const MOST_STEPS: usize = 4;
 
-pub(super) fn open(body: &Selection<'_>) {
-    let with_ids = body.select("[id]");
-    // Some pages repeat their ids from one set of tabs to the next, and those name nothing.
-    let mut by_id: HashMap<String, Option<NodeRef<'_>>> = HashMap::new();
-    for node in with_ids.nodes() {
-        let entry = by_id.entry(node.attr_or("id", "").to_string());
-        entry.and_modify(|earlier| *earlier = None).or_insert(Some(*node));
-    }
-    let named = |node: &NodeRef<'_>, attribute| {
-        *by_id.get(node.attr(attribute)?.trim_start_matches('#'))?
-    };
-    for button in body.select(FOLDS).nodes() {
-        button.rename("span");
-        named(button, "aria-controls").inspect(show);
-    }
-    let (tabs, panels) = (body.select(TABS), body.select(PANELS));
-    panels.nodes().iter().for_each(show);
-    let is_panel: HashSet<NodeId> = panels.nodes().iter().map(|panel| panel.id).collect();
-    let mut panel_of: HashMap<NodeId, NodeRef<'_>> = by_order(tabs.nodes(), panels.nodes());
-    for panel in panels.nodes() {
-        panel_of.extend(named(panel, "aria-labelledby").map(|tab| (tab.id, *panel)));
+pub(super) fn open(body: &Selection<'_>, targets: &Targets<'_>) {
+    let tabs = select(body, &format!("{TABS}, {HAND_MADE_TABS}"), &TAB_CLASSES);
+    let panels = select(body, PANELS, &PANEL_CLASSES);
+    panels.iter().for_each(|(panel, _)| show(panel));
+    let (tabs, panels) = (without_frames(&tabs), without_frames(&panels));
+    let is_panel: HashSet<NodeId> = panels.iter().map(|panel| panel.id).collect();
+    let mut panel_of: HashMap<NodeId, NodeRef<'_>> = by_order(&tabs, &panels);
+    for panel in &panels {
+        panel_of.extend(targets.named(panel, "aria-labelledby").map(|tab| (tab.id, *panel)));
     }
     let mut labelled = HashSet::new();
-    for tab in tabs.nodes() {
-        let linked = ["aria-controls", "data-bs-target", "href"].map(|name| named(tab, name));
-        let linked = linked.into_iter().flatten().find(|panel| is_panel.contains(&panel.id));
-        let Some(panel) = linked.or_else(|| panel_of.get(&tab.id).copied()) else { continue };
+    for tab in &tabs {
+        if tab.has_name("button") {
+            // So the name stays even if its panel is not found.
+            tab.rename("div");
+        }
+        let (linked, in_order) = (targets.of(tab), panel_of.get(&tab.id).copied());
+        let panel = linked.filter(|panel| is_panel.contains(&panel.id)).or(in_order).or(linked);
+        let Some(panel) = panel.filter(|panel| panel.id != tab.id) else { continue };
+        show(&panel);
         let name = markup::one_line(&tab.text());
         if !name.is_empty() && labelled.insert(panel.id) {
             let (paragraph, bold) = (tab.tree.new_element("p"), tab.tree.new_element("strong"));
@@ -84,6 +91,34 @@ fn by_order<'a>(tabs: &[NodeRef<'a>], panels: &[NodeRef<'a>]) -> HashMap<NodeId,
     whole.flat_map(|(set, tabs)| tabs.into_iter().zip(rows[&set].clone())).collect()
 }
 
-fn show(panel: &NodeRef<'_>) {
-    panel.remove_attrs(&["hidden", "style"]);
+/// The elements that match or have such a class, each with whether it matches.
+fn select<'a>(body: &Selection<'a>, selector: &str, classes: &[&str]) -> Vec<(NodeRef<'a>, bool)> {
+    let matching: HashSet<NodeId> =
+        body.select(selector).nodes().iter().map(|node| node.id).collect();
+    let has_class = |node: &NodeRef<'_>| {
+        let own = node.attr_or("class", "").to_ascii_lowercase().replace(['-', '_'], "");
+        own.split_whitespace().any(|class| classes.iter().any(|end| class.ends_with(end)))
+    };
+    let candidates = body.select(&format!("{selector}, [class*=tab i]"));
+    let candidates = candidates.nodes().iter().map(|node| (*node, matching.contains(&node.id)));
+    candidates.filter(|(node, matches)| *matches || has_class(node)).collect()
+}
+
+/// A class such as `tab-content` may also name the frame around the panels, or a part of one.
+fn without_frames<'a>(found: &[(NodeRef<'a>, bool)]) -> Vec<NodeRef<'a>> {
+    let matches: HashMap<NodeId, bool> =
+        found.iter().map(|(node, matches)| (node.id, *matches)).collect();
+    let is_frame = |node: &NodeRef<'a>| {
+        let firsts =
+            std::iter::successors(node.first_element_child(), NodeRef::first_element_child);
+        let mut inner = firsts.take(MOST_STEPS).chain(node.element_children());
+        inner.any(|inner| matches.get(&inner.id) == Some(&true))
+            || node.first_element_child().is_some_and(|first| matches.contains_key(&first.id))
+    };
+    let is_part = |node: &NodeRef<'a>| {
+        node.parent().is_some_and(|outer| matches.get(&outer.id) == Some(&true))
+    };
+    let whole =
+        found.iter().filter(|(node, matches)| *matches || !is_frame(node) && !is_part(node));
+    whole.map(|(node, _)| *node).collect()
 }

@@ -217,3 +217,39 @@ fn a_table_in_a_cell_fits_on_its_line() {
     let markdown = converted("a.docx", docx(&[("document.xml", &body)])).unwrap().markdown;
     assert_eq!(markdown, "| Plan | Fee |\n| --- | --- |\n| Pro | day, 10; night, 20 |\n");
 }
+
+#[test]
+fn symbols_and_styles_say_what_a_reader_sees() {
+    let styles = r#"<w:style w:styleId="Up"><w:rPr><w:vertAlign w:val="superscript"/></w:rPr></w:style>
+        <w:style w:styleId="Power"><w:basedOn w:val="Up"/></w:style>
+        <w:style w:styleId="Greek"><w:rPr><w:rFonts w:ascii="Symbol"/></w:rPr></w:style>
+        <w:style w:styleId="Old"><w:rPr><w:strike/></w:rPr></w:style>"#;
+    let set =
+        |format: &str, text: &str| format!("<w:r><w:rPr>{format}</w:rPr><w:t>{text}</w:t></w:r>");
+    let styled = |style, text| set(&format!(r#"<w:rStyle w:val="{style}"/>"#), text);
+    let shifted = |shift, text| set(&format!(r#"<w:position w:val="{shift}"/>"#), text);
+    let symbol = |font, code| format!(r#"<w:r><w:sym w:font="{font}" w:char="{code}"/></w:r>"#);
+    let in_symbol = r#"<w:rFonts w:ascii="Symbol" w:hAnsi="Symbol"/>"#;
+    let level = r#"<w:rStyle w:val="Up"/><w:vertAlign w:val="baseline"/>"#;
+    let ticked = r#"<w:r><w:fldChar w:fldCharType="begin"><w:ffData><w:checkBox>
+        <w:default w:val="0"/><w:checked/></w:checkBox></w:ffData></w:fldChar></w:r>"#;
+    for (runs, expected) in [
+        (run("5 ") + &set(in_symbol, "m") + &run("g"), "5 μg"),
+        (run("5 k") + &styled("Greek", "W"), "5 kΩ"),
+        (set(in_symbol, "\u{f0b3} 5"), "≥ 5"),
+        (symbol("Symbol", "F0B1") + &run("2"), "±2"),
+        (symbol("Wingdings", "F0FC") + &symbol("Wingdings", "FB"), "✓✗"),
+        (symbol("Arial", "2264") + &symbol("Webdings", "F021"), "≤(symbol 21)"),
+        (ticked.to_owned() + &run(" Paid"), "☑ Paid"),
+        (run("10") + &styled("Power", "3"), "10^3"),
+        (run("10") + &set(level, "3"), "103"),
+        (run("10") + &shifted("6", "3"), "10^3"),
+        (run("log") + &shifted("-3pt", "2") + &run("8"), "log_2 8"),
+        (run("1") + &shifted("6", "1") + &run("/") + &shifted("-6", "2"), "1 1/2"),
+        (shifted("6", "10") + &shifted("6", " kg"), "10 kg"),
+        (styled("Old", "30") + &run(" 25"), "~~30~~ 25"),
+    ] {
+        let parts = [("document.xml", &*format!("<w:p>{runs}</w:p>")), ("styles.xml", styles)];
+        assert_eq!(converted("a.docx", docx(&parts)).unwrap().markdown.trim(), expected);
+    }
+}

@@ -5,6 +5,7 @@ mod docx;
 mod generators;
 mod html;
 mod json;
+mod meaning;
 mod mhtml;
 mod pdf;
 mod text;

@@ -1,14 +1,14 @@
 //! The value that a name is given, in code, settings, markup, commands and prose.
 
 use super::named::Name;
-use super::names::Strength;
+use super::names::{self, Strength};
 use super::randomness::{is_key, key_at};
 use super::scan::{
     BLANKS, QUOTES, first_line, head, is_among, is_word_character, last_line, last_word, literal,
     split_run, tail,
 };
-use super::unquoted;
-use super::values::{is_mixed, is_no_name, is_secret};
+use super::values::{is_mixed, is_no_name, is_secret, is_sentence};
+use super::{pairs, unquoted};
 use crate::words;
 
 const LONGEST_LINE: usize = 200;
@@ -38,6 +38,9 @@ const WRAPPERS: &str = "some from new string str byte bytes secret secretstr sec
     buffer securestring sensitive";
 
 pub(super) fn secret_of(name: Name<'_>) -> Option<&str> {
+    if let Some(value) = pairs::in_tuple(name) {
+        return assigned(name, value);
+    }
     in_element(name)
         .or_else(|| given(name))
         .or_else(|| in_next_field(name))
@@ -55,9 +58,12 @@ pub(super) fn alternatives(name: Name<'_>) -> impl Iterator<Item = &str> {
     let value = value
         .filter(|value| (is_list(value) || is_choice(value)) && is_password())
         .unwrap_or_default();
-    let literals = value
-        .match_indices(['?', ':', '[', ','])
-        .filter_map(|(at, _)| literal(value[at + 1..].trim_start()));
+    let literals = value.match_indices(['?', ':', '[', ',']).filter_map(|(at, _)| {
+        let item = value[at + 1..].trim_start();
+        // YAML's lists need no quotes.
+        let is_bare = line.starts_with(": [") && line.ends_with(']') && !item.starts_with(QUOTES);
+        literal(item).or(is_bare.then(|| split_run(item, |mark| !",]".contains(mark))))
+    });
     let values = literals.filter(|(_, after)| !after.starts_with(':')).map(|(value, _)| value);
     values.filter(|value| {
         (is_mixed(value) && is_no_name(value) || is_key(value))
@@ -91,7 +97,7 @@ fn given(name: Name<'_>) -> Option<&str> {
     let opening = last_line(name.before, LONGEST_LINE);
     let is_in_string =
         |quote: char| closed.len() == name.after.len() && opening.matches(quote).count() % 2 == 1;
-    if let Some(value) = after_type(rest).and_then(|value| quoted(value, name.strength)) {
+    if let Some(value) = after_type(rest).and_then(|value| assigned(name, value)) {
         return Some(value);
     }
     if let Some(operator) = OPERATORS.iter().find(|operator| rest.starts_with(**operator)) {
@@ -186,7 +192,10 @@ fn after_operator<'a>(name: Name<'a>, operator: &str, value: &'a str) -> Option<
             return is_secret(line, name.strength).then_some(line);
         }
     }
-    quoted(value, name.strength).or_else(|| {
+    // After a colon, the name may be the key of a message.
+    let is_assignment = operator.ends_with('=') || !name.text.contains(char::is_lowercase);
+    let literal = if is_assignment { assigned(name, value) } else { quoted(value, name.strength) };
+    literal.or_else(|| {
         let is_comparison =
             operator.len() > 1 && operator.ends_with('=') && operator.starts_with(['=', '!']);
         (!is_comparison).then(|| unquoted::secret(name, operator, start))?
@@ -199,6 +208,15 @@ fn after_yaml_property(value: &str) -> Option<&str> {
     let name = split_run(head(rest, 40), |letter| is_word_character(letter) || letter == '-').0;
     Some(&rest[name.len()..]).filter(|after| {
         after.starts_with(' ') && !is_among("mut str", name) || value.starts_with(" !!str ")
+    })
+}
+
+/// The literal that a variable is set to, where a whole sentence may be the password.
+fn assigned<'a>(name: Name<'_>, text: &'a str) -> Option<&'a str> {
+    quoted(text, name.strength).or_else(|| {
+        let (value, _) =
+            (name.strength == Strength::Password).then(|| literal(skip_blanks(text)))??;
+        (is_sentence(value) && !names::is_topic(name.text)).then_some(value)
     })
 }
 
@@ -250,7 +268,14 @@ fn after_space<'a>(name: Name<'a>, rest: &'a str, is_closed: bool) -> Option<&'a
     let verb = [": ", "is ", "was ", "to ", "| ", "- ", "-> "]
         .iter()
         .find_map(|verb| rest.strip_prefix(verb));
+    let is_cell = rest.starts_with("| ") && name.text.ends_with("phrase");
     let rest = verb.map_or(rest, skip_blanks);
+    if is_cell
+        && let Some((cell, _)) = first_line(rest, LONGEST_LINE).split_once(" |")
+        && cell.split(' ').count() > 3
+    {
+        return is_secret(cell, name.strength).then_some(cell);
+    }
     if let Some((value, _)) = literal(rest) {
         let is_statement = verb.is_none()
             && (lead.is_empty() || name.text == "PASSWORD" || is_among("with", last_word(lead)));
@@ -357,7 +382,9 @@ fn fallback(name: Name<'_>) -> Option<&str> {
     let line = first_line(name.after, LONGEST_LINE / 2);
     let last_quote = line.rfind(QUOTES)?;
     let statement = line[..last_quote].split([';', '{']).next()?;
-    let end = FALLBACKS.iter().filter_map(|word| Some(statement.find(word)? + word.len())).min()?;
+    // `contains` is much quicker than `find`, and nearly always says no.
+    let present = FALLBACKS.iter().filter(|word| statement.contains(**word));
+    let end = present.filter_map(|word| Some(statement.find(word)? + word.len())).min()?;
     // After a comma outside of brackets, another field or argument has begun.
     let mut depth = 0;
     let is_same_value = statement[..end].chars().all(|mark| {

@@ -6,7 +6,7 @@ use std::sync::LazyLock;
 use aho_corasick::AhoCorasick;
 
 use super::randomness::{key_at, looks_random};
-use super::scan::{head, range_in, searcher, split_run, tail};
+use super::scan::{after_inline_tag, head, range_in, searcher, split_run, tail};
 
 /// How a token goes on after its start.
 #[derive(Clone, Copy, PartialEq)]
@@ -96,31 +96,54 @@ fn find_some(
             continue;
         }
         let rest = &text[found.end()..];
-        let sample = body.at(head(rest, JUDGED));
-        let is_token = match body {
-            Body::Capitals => {
-                sample.len() == least && !rest[least..].starts_with(char::is_alphanumeric)
-            }
+        let is_token = |sample: &str, after: &str| match body {
+            _ if sample.len() < least => false,
+            Body::Capitals => sample.len() == least && !after.starts_with(char::is_alphanumeric),
             Body::Plain => {
                 sample.bytes().any(|byte| !byte.eq_ignore_ascii_case(&sample.as_bytes()[0]))
             }
             // Any JSON starts so in base 64. A web token has a second such part.
             _ if start == "eyJ" => {
-                head(rest, 4 * JUDGED).split_once('.').is_some_and(|(first, second)| {
-                    Body::Random.at(first) == first && second.starts_with("eyJ")
-                })
+                sample.contains(".eyJ")
+                    || head(rest, 4 * JUDGED).split_once('.').is_some_and(|(first, second)| {
+                        Body::Random.at(first) == first && second.starts_with("eyJ")
+                    })
             }
             _ => looks_random(sample) && sample.split(['-', '_', '.']).any(|part| part.len() >= 8),
         };
-        if sample.len() >= least && is_token {
-            let secret = range_in(text, body.at(rest));
+        let sample = body.at(head(rest, JUDGED));
+        let after = &rest[sample.len()..];
+        let is_split = after_markup(after).is_some()
+            && is_token(&body.pieces(head(rest, 2 * JUDGED)).collect::<String>(), "");
+        let secret = if is_split {
+            let pieces = body.pieces(rest).map(|piece| range_in(text, piece));
+            pieces.reduce(|first, later| first.start..later.end)
+        } else {
+            is_token(sample, after).then(|| range_in(text, body.at(rest)))
+        };
+        if let Some(secret) = secret {
             covered = secret.end;
             secrets.push(if body == Body::Apart { secret.start } else { found.start() }..covered);
         }
     }
 }
 
+/// What follows emphasis, a tag, an escape or an unseen character, any of which may split a token.
+fn after_markup(text: &str) -> Option<&str> {
+    text.strip_prefix(['*', '\u{ad}', '\u{200b}'])
+        .or(text.strip_prefix('\\').filter(|rest| rest.starts_with(['_', '-'])))
+        .or_else(|| after_inline_tag(text))
+}
+
 impl Body {
+    /// The parts of a token between the markup in it.
+    fn pieces(self, text: &str) -> impl Iterator<Item = &str> {
+        let starts = std::iter::successors(Some(text), move |rest| {
+            after_markup(&rest[self.at(rest).len()..])
+        });
+        starts.map(move |rest| self.at(rest)).filter(|piece| !piece.is_empty())
+    }
+
     fn at(self, text: &str) -> &str {
         let run = |others: &str| {
             split_run(text, |letter| letter.is_ascii_alphanumeric() || others.contains(letter)).0

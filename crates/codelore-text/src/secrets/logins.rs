@@ -6,6 +6,7 @@ use std::sync::LazyLock;
 use aho_corasick::AhoCorasick;
 
 use super::names::Strength;
+use super::pairs;
 use super::randomness::{is_key, key_at};
 use super::scan::{
     BLANKS, QUOTES, first_line, head, is_word_character, last_line, literal, range_in, searcher,
@@ -31,6 +32,8 @@ const RULES: &[(&[&str], Rule)] = &[
         after_user(argument(after.trim_start_matches([' ', '=']))).filter(|_| is_client)
     }),
     (SHORT_FLAGS, after_short_flag),
+    (&["Login", "Log in ", "log in ", "ign in "], |_, after| pairs::after_label(after)),
+    (&["login:"], |_, after| pairs::after_user(first_line(after, 200).trim_start())),
     (&["| chpasswd", "| sudo chpasswd"], |before, _| after_user(echoed(before)?)),
     (&["--password-stdin", "| sudo -S"], |before, _| {
         echoed(before).filter(|password| is_password(password))

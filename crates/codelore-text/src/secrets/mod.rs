@@ -9,9 +9,11 @@
 mod assignments;
 mod files;
 mod issued;
+mod labels;
 mod logins;
 mod named;
 mod names;
+mod pairs;
 mod private_keys;
 mod randomness;
 mod scan;

@@ -16,7 +16,7 @@ use super::scan::{
     searcher, split_run, tail,
 };
 use super::values::is_secret;
-use super::{assignments, tables};
+use super::{assignments, labels, pairs, tables};
 
 /// A name in its text.
 #[derive(Clone, Copy)]
@@ -72,6 +72,11 @@ pub(super) fn find(text: &str, secrets: &mut Vec<Range<usize>>) {
             keys_on_line(name, &mut values);
             values.extend(key_before_comment(name));
             tables::column(name, &mut values);
+            // Most names are in the middle of an expression, and so are no label.
+            if !after.starts_with(['(', ')', '[', ',', ';', '.']) {
+                labels::values_below(name, &mut values);
+                values.extend(pairs::after_label(after));
+            }
         }
         if let Some(last) = keys_below(name, &mut values) {
             covered = range_in(text, last).end;
@@ -94,7 +99,8 @@ fn in_context(name: Name<'_>) -> Option<Strength> {
     let previous = tail(name.before, 20)
         .strip_suffix(' ')
         .and_then(|before| before.rsplit([' ', '\n', '*', '(']).next());
-    match previous.filter(|word| name.text.len() <= 5 && word.chars().all(char::is_alphabetic)) {
+    let is_one_word = name.text.len() <= 5 || name.text.eq_ignore_ascii_case("phrase");
+    match previous.filter(|word| is_one_word && word.chars().all(char::is_alphabetic)) {
         Some(word) => names::strength(&format!("{word} {}", name.text)),
         None => Some(name.strength),
     }
@@ -160,8 +166,13 @@ fn keys_on_line<'a>(name: Name<'a>, keys: &mut Vec<&'a str>) {
 
 /// The key in `connect("…")  # the API key`.
 fn key_before_comment(name: Name<'_>) -> Option<&str> {
+    const LONGEST_COMMENT: usize = 30;
+    if !tail(name.before, LONGEST_COMMENT).bytes().any(|byte| byte == b'#' || byte == b'/') {
+        return None;
+    }
     let line = last_line(name.before, REACH + 80);
-    let comment = line.rfind(" #").or(line.rfind(" //")).filter(|&at| line.len() - at < 30)?;
+    let comment =
+        line.rfind(" #").or(line.rfind(" //")).filter(|&at| line.len() - at < LONGEST_COMMENT)?;
     let code = line[..comment].trim_end_matches([' ', ',', ';', ')']);
     let (lead, run) = code.strip_suffix(['"', '\''])?.rsplit_once(['"', '\''])?;
     (key_at(run) == run && is_key(run) && !is_among(NOT_KEYS, last_word(lead))).then_some(run)

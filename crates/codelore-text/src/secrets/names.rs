@@ -19,6 +19,7 @@ pub(super) enum Strength {
 /// Each name of a secret has one of these in it, in some case.
 pub(super) const KEYWORDS: &[&str] = &[
     "pass",
+    "phrase",
     "pw",
     "secret",
     "token",
@@ -83,6 +84,28 @@ const VARIANTS: &str = "prod production live dev development staging stage test 
 const FACTS: &str = "hash hashes hashed digest sha md checksum fingerprint id ids name names ref arn url uri \
     path file dir type kind pattern regex re chars alphabet charset format prefix length version \
     address field label class header endpoint";
+/// Beside the word for a secret, these name a message about it or something done with it.
+const TOPICS: &str = "invalid wrong incorrect bad weak missing empty expired error err msg message label \
+    hint help prompt title enter forgot forgotten reset change changed update show hide get fetch \
+    set create generate gen make rotate refresh check verify validate scan detect common about no \
+    if external sealed";
+
+/// Whether a word says whose secret follows, as in "Admin password".
+pub(super) fn is_owner(word: &str) -> bool {
+    [OWNERS, KEY_KINDS, VARIANTS, "the your my our recovery backup seed pass wi fi server vault"]
+        .iter()
+        .any(|list| is_among(list, word))
+}
+
+/// Whether a word, such as `prod`, only tells one secret from another of its kind.
+pub(super) fn is_variant(word: &str) -> bool {
+    is_among(VARIANTS, word)
+}
+
+/// Whether a name such as `reset_password` is about a secret, and so is not that of one.
+pub(super) fn is_topic(name: &str) -> bool {
+    words::split(name).any(|word| is_among(TOPICS, word))
+}
 
 /// The strength of a name such as `db.password`, `stripeApiKey` or `API_KEY_PROD`, if it has any.
 pub(super) fn strength(name: &str) -> Option<Strength> {
@@ -110,6 +133,7 @@ fn of_word(before: &str, word: &str) -> Option<Strength> {
         _ if PASSWORDS.iter().any(|end| word.ends_with(end)) => Strength::Password,
         "pass" | "pw" | "pwd" | "secret" if is_among(OWNERS, before) => Strength::Password,
         "secret" if before.is_empty() => Strength::Password,
+        "phrase" if is_among("pass seed recovery secret backup", before) => Strength::Password,
         "key" if is_among("api secret", before) => Strength::Password,
         "token" if is_among("api auth admin secret", before) => Strength::Password,
         "key" if is_among(KEY_KINDS, before) => Strength::Key,
@@ -129,7 +153,7 @@ fn of_word(before: &str, word: &str) -> Option<Strength> {
         _ if word.strip_suffix("key").is_some_and(|kind| is_among(KEY_KINDS, kind)) => {
             Strength::Key
         }
-        "key" | "presharedkey" => Strength::Hint,
+        "key" | "presharedkey" | "phrase" => Strength::Hint,
         _ => return None,
     };
     Some(if is_plural { strength.min(Strength::Key) } else { strength })

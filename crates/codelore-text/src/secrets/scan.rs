@@ -77,3 +77,16 @@ pub(super) fn literal(text: &str) -> Option<(&str, &str)> {
     let content = if is_escaped { line[..end].trim_end_matches('\\') } else { &line[..end] };
     Some((content, &inside[end + 1..]))
 }
+
+/// What follows a tag that styles part of a word, such as `<b>` or `</span>`.
+pub(super) fn after_inline_tag(text: &str) -> Option<&str> {
+    after_tag(text, "b strong i em u mark span font code tt kbd samp var wbr a")
+}
+
+/// What follows the opening or closing tag of one of these elements.
+pub(super) fn after_tag<'a>(text: &'a str, names: &str) -> Option<&'a str> {
+    let tag = text.strip_prefix('<')?;
+    let name = split_run(head(tag.strip_prefix('/').unwrap_or(tag), 8), is_word_character).0;
+    let end = is_among(names, name).then(|| first_line(tag, 120).find('>'))??;
+    Some(&tag[end + 1..])
+}

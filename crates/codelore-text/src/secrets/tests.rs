@@ -87,6 +87,50 @@ fn a_setting_is_masked_even_if_it_looks_like_code() {
 }
 
 #[test]
+fn a_passphrase_is_masked_whole() {
+    let places = "Recovery passphrase: §\nSeed phrase: §\n| Passphrase | § |\n## Recovery passphrase⏎⏎§\n\
+        PASSWORD = \"§\"\nPASSWORD=§\npassword: '§'\npasswords:⏎  - §";
+    let phrases = ["correct horse battery staple", "my dog has fleas 42"];
+    check_masked(cases(places), &phrases.map(String::from));
+    let assignments = "PASSWORD = \"§\"\npassword: str = '§'\nuser, password = 'ann', '§'";
+    check_masked(cases(assignments), &["The cat is on the mat!".to_owned()]);
+}
+
+#[test]
+fn a_map_of_secrets_is_masked_whatever_its_items_are_named() {
+    let secrets = ["Tr0ub4dor!x9".to_owned(), invented(ALPHANUMERIC, 24, 1)];
+    check_masked(cases("secrets:⏎  stripe: §⏎  file: ./a.txt⏎  mailer: '§'⏎port: 80"), &secrets);
+}
+
+#[test]
+fn a_token_is_masked_across_the_markup_in_it() {
+    let (first, second) = (invented(ALPHANUMERIC, 18, 1), invented(ALPHANUMERIC, 18, 2));
+    for (open, close) in
+        [("<b>", "</b>"), ("**", "**"), ("<span class=a>", "</span>"), ("<wbr>", "")]
+    {
+        for body in [format!("{open}{first}{second}"), format!("{first}{open}{second}")] {
+            assert_eq!(
+                mask(&format!("use ghp_{body}{close} now")),
+                format!("use {MASK}{close} now")
+            );
+        }
+    }
+}
+
+#[test]
+fn data_that_is_named_for_a_secret_is_a_file_of_secrets() {
+    let secret = "secrets/db_password.txt secrets/stripe .secrets/prod/mailer.json token.txt .token \
+        scripts/github_token.txt api-key.txt api_keys.txt refresh_token.txt db_password password.txt.bak \
+        secrets.yml config/secrets.production.yaml app-secrets.json passwords.csv credentials.toml";
+    let plain = "secrets/mod.rs secrets/Vault.java secrets/main.tf secrets/README secrets/package.json \
+        secrets/src/words.json token.py token.c token.md docs/token.txt docs/auth/passwords.txt \
+        tokens.txt tokens.json public_key.txt reset_password.txt bin/token secrets.example.yml \
+        chart/templates/secrets.yaml locales/en/passwords.json password.yml authorization.txt";
+    assert_eq!(secret.split(' ').find(|path| !is_secret_file(path)), None);
+    assert_eq!(plain.split(' ').find(|path| is_secret_file(path)), None);
+}
+
+#[test]
 fn no_random_key_is_taken_for_a_name() {
     for (alphabet, length) in
         [(ALPHANUMERIC, 28), ("0123456789abcdef", 32), (&ALPHANUMERIC[..26], 32)]

@@ -1,7 +1,7 @@
 //! Values without quotes, which are data in a file of settings and variables in code.
 
 use super::named::Name;
-use super::names::Strength;
+use super::names::{self, Strength};
 use super::randomness::{is_key, key_at, looks_random};
 use super::scan::{
     QUOTES, first_line, head, is_among, is_word_character, last_line, split_run, tail,
@@ -24,6 +24,13 @@ pub(super) fn secret<'a>(name: Name<'a>, operator: &str, rest: &'a str) -> Optio
     let is_in_string = QUOTES.iter().any(|&quote| lead.matches(quote).count() % 2 == 1);
     let word =
         |ends: &str| split_run(line, |letter| !letter.is_whitespace() && !ends.contains(letter)).0;
+
+    let is_variable_line = is_tight && starts_line && is_variable_name;
+    if name.strength == Strength::Password
+        && let Some(words) = passphrase(name, lead, line, is_variable_line, operator == ":")
+    {
+        return Some(words);
+    }
 
     // Where the syntax is plainly that of data, any word is a value.
     let data = if lead.ends_with("${") {
@@ -94,8 +101,41 @@ pub(super) fn secret<'a>(name: Name<'a>, operator: &str, rest: &'a str) -> Optio
     .then_some(value)
 }
 
+/// The plain words that fill the line after a label such as "Recovery passphrase:", or after a
+/// variable's `=` if they are too many to be a command.
+fn passphrase<'a>(
+    name: Name<'_>,
+    lead: &str,
+    line: &'a str,
+    is_variable: bool,
+    has_colon: bool,
+) -> Option<&'a str> {
+    let is_plain =
+        |text: &str| text.chars().all(|letter| letter.is_alphanumeric() || " -".contains(letter));
+    let value = line.trim_end().trim_end_matches('.').trim_matches('*');
+    if !is_plain(value) {
+        return None;
+    }
+    let count = value.split(' ').count();
+    let label = lead.trim_start_matches([' ', '\t', '-', '*', '#', '/', '>']);
+    let is_label = || {
+        let is_prose = label.starts_with(char::is_uppercase)
+            || lead.ends_with("**")
+            || !label.is_empty() && count > 2;
+        let is_comment = lead.contains(['#', '/']);
+        is_prose
+            && is_plain(label)
+            && label.split_whitespace().count() <= 3
+            && !names::is_topic(label)
+            && !(is_comment && is_amid_code(name))
+    };
+    let is_setting =
+        is_variable && count > 3 && !value.contains('-') && !is_mixed(value.split(' ').next()?);
+    ((is_setting || has_colon && is_label()) && is_secret(value, name.strength)).then_some(value)
+}
+
 /// `load()`, `config["x"]`, `var.admin`, `!Ref X` or `*anchor`.
-fn is_expression(value: &str) -> bool {
+pub(super) fn is_expression(value: &str) -> bool {
     let operand = value.trim_start_matches(['&', '*', '!', '@', ':', '$', '(', '[', '{']);
     let (first, rest) = split_run(operand, is_word_character);
     let is_random = || {

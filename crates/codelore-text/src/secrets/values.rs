@@ -20,6 +20,9 @@ const NON_VALUES: &str = "true false none null nil undefined empty required opti
     test testing foobar unknown invalid wrong incorrect inherit include omit write read auto always never";
 const GRAMMAR: &str =
     "the a an is are was be not no of to for in on or and if must with from this that it too";
+/// Words of the messages that a form shows beside a password.
+const MESSAGES: &str = "must should cannot please enter required invalid incorrect wrong match least \
+    min max minimum maximum characters chars letters digits length short long weak empty blank missing";
 
 /// Whether a value that is given to a name of this strength is a secret.
 pub(super) fn is_secret(value: &str, strength: Strength) -> bool {
@@ -104,8 +107,33 @@ fn is_passphrase(value: &str) -> bool {
             && part.len() > 3
             && is_no_name(part)
     };
-    (parts().all(is_small) || parts().count() > 2 && parts().all(is_title) || parts().any(is_odd))
+    let is_number = |part: &str| {
+        let digits = part.trim_end_matches('!');
+        !digits.is_empty() && digits.bytes().all(|byte| byte.is_ascii_digit())
+    };
+    let is_numbered = parts().count() > 2
+        && parts().any(is_number)
+        && parts().any(|part| !is_number(part))
+        && parts().all(|part| is_small(part) || is_title(part) || is_number(part))
+        && !parts().any(|part| is_among(MESSAGES, part));
+    (parts().all(is_small)
+        || parts().count() > 2 && parts().all(is_title)
+        || parts().any(is_odd)
+        || is_numbered)
         && !parts().any(|part| is_among(GRAMMAR, part) || is_among(NON_VALUES, part))
+}
+
+/// Whether some words could be a password that is a sentence, since they do not speak of one.
+pub(super) fn is_sentence(value: &str) -> bool {
+    let lists = [SECRET_WORDS, STAND_INS, MESSAGES, NON_VALUES];
+    value.is_ascii()
+        && value.starts_with(char::is_alphanumeric)
+        && value.trim_end().contains(' ')
+        && !value.ends_with([':', ' '])
+        && !value.contains(['=', '(', '[', '/', '\\', '$', '+'])
+        && !is_filler(value)
+        && !is_template(value)
+        && !words::split(value).any(|word| lists.iter().any(|list| is_among(list, word)))
 }
 
 fn is_placeholder(value: &str, digits: usize, strength: Strength) -> bool {
