@@ -8,12 +8,15 @@ use super::Origin;
 
 /// The text without its secrets, or none if it has none. Every line stays a line.
 pub(super) fn masked(text: &str, origin: Option<&Origin>) -> Option<String> {
-    let is_file = |origin: &&Origin| !matches!(origin, Origin::Url(_));
-    let masked =
-        match origin.filter(is_file).is_some_and(|file| secrets::is_secret_file(file.name())) {
-            true => text.split('\n').map(without_value).collect::<Vec<_>>().join("\n"),
-            false => secrets::mask(&with_escaped_masked(text)).into_owned(),
-        };
+    let is_secret_file = match origin {
+        Some(Origin::Inside(path)) => secrets::is_secret_file(path),
+        Some(Origin::Url(_)) | None => false,
+        Some(file) => secrets::is_secret_file(file.name()),
+    };
+    let masked = match is_secret_file {
+        true => text.split('\n').map(without_value).collect::<Vec<_>>().join("\n"),
+        false => secrets::mask(&with_escaped_masked(text)).into_owned(),
+    };
     (masked != text).then_some(masked)
 }
 
