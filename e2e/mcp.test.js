@@ -90,7 +90,7 @@ test("an agent writes a page through the work list, and is refused a false citat
     assert.equal(shop.read(PAGE), before);
   }
   assert.match(await call("wiki_edit", { id, operations: PROSE }), /Wrote \.lore\/wiki\/articles\/pricing\.md/);
-  assert.match(shop.read(PAGE), /with tax\. <!-- code:shop\/pricing\/tax\.py#add_tax@b1:\w{8} by:model sum:/);
+  assert.match(shop.read(PAGE), /with tax\. <!-- code:shop\/pricing\/tax\.py#add_tax@b2:\w{8} by:model sum:/);
   assert.match(await call("wiki_read", { page: "pricing" }), /with tax\. \[from shop\/pricing\/tax\.py#add_tax\]/);
   assert.doesNotMatch(await call("wiki_work"), /prose:pricing/);
   assert.match(await refusal("wiki_edit", { id, operations: PROSE }), /not waiting for prose/);
@@ -119,7 +119,7 @@ test("any page can be edited, but not a person's lines nor from an outdated copy
   const insertion = { op: "insert-after", line, ...sentence };
   assert.match(await refusal("wiki_edit", { id, operations: [{ ...insertion, sources: ["Cart.sum"] }] }), /no definition/);
   await call("wiki_edit", { id, operations: [insertion] });
-  assert.match(shop.read(PAGE), /touch this\.\n+`Cart\.total` calls .*cart\.py#Cart\.total@b1/);
+  assert.match(shop.read(PAGE), /touch this\.\n+`Cart\.total` calls .*cart\.py#Cart\.total@b2/);
   assert.match(await refusal("wiki_edit", { id, operations: [insertion] }), /has changed since this work was fetched/);
 
   const again = await fetch("edit:pricing");
