@@ -15,6 +15,7 @@ mod source;
 mod survey;
 pub mod text;
 mod unread;
+mod version;
 mod walk;
 
 use std::path::PathBuf;
@@ -26,6 +27,7 @@ pub use role::Role;
 pub use sight::Unseen;
 pub use survey::Survey;
 pub use unread::UnreadLanguage;
+pub use version::TreeVersion;
 pub use walk::{EXPORT_LIST, Filters, is_own_output};
 
 #[derive(Debug, thiserror::Error)]

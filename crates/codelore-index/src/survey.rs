@@ -1,13 +1,12 @@
 //! A quick look at the whole tree, which tells whether anything in it has changed.
 
 use std::path::Path;
-use std::time::SystemTime;
 
 use rayon::prelude::*;
 
 use crate::cache::digest;
 use crate::source::Stamp;
-use crate::walk::Repository;
+use crate::walk::{Listing, Repository};
 use crate::{Error, Filters, walk};
 
 /// What the file system says of a tree, without a file having been read.
@@ -17,8 +16,6 @@ pub struct Survey {
     pub files: u64,
     /// Changes with any page of the wiki or the specs.
     pub pages: u64,
-    /// Whether every file is old enough that another write to it must change a sum.
-    pub is_settled: bool,
     /// The folders in which a change can matter: from the root, or absolute for git's own.
     pub folders: Vec<String>,
 }
@@ -26,24 +23,8 @@ pub struct Survey {
 impl Survey {
     /// `root` must be a real path.
     pub fn of(root: &Path, filters: &Filters) -> Result<Survey, Error> {
-        let now = SystemTime::now();
         let (tree, output) = (walk::walk(root, filters)?, walk::output(root, filters)?);
-        let sum = |listing: &walk::Listing| {
-            let stamp = |entry: &walk::Entry| match entry.source {
-                Some((_, stamp)) => Some(stamp),
-                None => root.join(&entry.path).metadata().ok().map(|it| Stamp::of(&it)),
-            };
-            let stamps: Vec<Option<Stamp>> = listing.entries.par_iter().map(stamp).collect();
-            let paths: Vec<&str> = listing.entries.iter().map(|entry| &*entry.path).collect();
-            let skipped: Vec<&str> = listing.skipped.iter().map(|it| &*it.path).collect();
-            let hidden = listing.left_out.iter().filter(|left| left.is_project_code);
-            let hidden: Vec<&str> = hidden.map(|left| &*left.path).collect();
-            let unseen = (skipped, hidden, &listing.sparse, &listing.submodules);
-            (
-                digest((paths, &stamps, &listing.symlinks, unseen)),
-                stamps.iter().flatten().all(|stamp| stamp.is_settled(now)),
-            )
-        };
+        let sum = |listing: &Listing| listing.sum(&listing.stamps(root));
         let (files, pages) = (sum(&tree), sum(&output));
         let mut folders = [tree.folders, output.folders].concat();
         for Repository { checkout, .. } in &tree.repositories {
@@ -53,6 +34,26 @@ impl Survey {
             let others = above.chain([&*checkout.git_folder, &rules]).filter(|it| it.is_dir());
             folders.extend(others.filter_map(Path::to_str).map(str::to_owned));
         }
-        Ok(Survey { files: files.0, pages: pages.0, is_settled: files.1 && pages.1, folders })
+        Ok(Survey { files, pages, folders })
+    }
+}
+
+impl Listing {
+    /// One for each entry.
+    pub(crate) fn stamps(&self, root: &Path) -> Vec<Option<Stamp>> {
+        let stamp = |entry: &walk::Entry| match entry.source {
+            Some((_, stamp)) => Some(stamp),
+            None => root.join(&entry.path).metadata().ok().map(|metadata| Stamp::of(&metadata)),
+        };
+        self.entries.par_iter().map(stamp).collect()
+    }
+
+    pub(crate) fn sum(&self, stamps: &[Option<Stamp>]) -> u64 {
+        let paths: Vec<&str> = self.entries.iter().map(|entry| &*entry.path).collect();
+        let skipped: Vec<&str> = self.skipped.iter().map(|skipped| &*skipped.path).collect();
+        let hidden = self.left_out.iter().filter(|left| left.is_project_code);
+        let hidden: Vec<&str> = hidden.map(|left| &*left.path).collect();
+        let unseen = (skipped, hidden, &self.sparse, &self.submodules);
+        digest((paths, stamps, &self.symlinks, unseen))
     }
 }
