@@ -9,7 +9,7 @@ use serde::Serialize;
 
 use crate::cycles::cycles_of;
 use crate::rank::top_files;
-use crate::{Codelore, Cycle, Domain, Error, Grouping, RankedFile};
+use crate::{Codelore, Cycle, Domain, Error, FileRole, Grouping, RankedFile, Snapshot};
 
 /// A summary of the repository.
 #[derive(Clone, Debug, PartialEq, Serialize)]
@@ -24,7 +24,7 @@ pub struct Analysis {
     /// How many definitions they hold.
     pub symbols: usize,
     /// How many source files have each role.
-    pub roles: BTreeMap<&'static str, usize>,
+    pub roles: BTreeMap<FileRole, usize>,
     /// Largest first.
     pub languages: Vec<LanguageShare>,
     /// Those of the project's own code: programs, then libraries, then scripts.
@@ -142,35 +142,41 @@ pub struct Problem {
 impl Codelore {
     /// Sums up the repository.
     pub fn analyze(&self) -> Result<Analysis, Error> {
-        let repo = &self.any_repo()?;
-        self.weigh(repo, |evidence| {
-            let files = || repo.sources().map(|(file, _)| file);
-            let (external, unresolved) =
-                (external_packages(repo, files()), unresolved_imports(repo, files()));
-            let mut roles = BTreeMap::new();
-            repo.sources()
-                .for_each(|(_, source)| *roles.entry(source.role.name()).or_default() += 1);
-            Ok(Analysis {
-                unread_languages: unread_languages(repo),
-                files: repo.source_count(),
-                edges: repo.edges().len(),
-                symbols: files().map(|file| repo.facts(file).definitions.len()).sum(),
-                roles,
-                languages: languages(repo),
-                entry_points: entry_points(repo),
-                top_files: top_files(repo, evidence.importance, &[], 10),
-                domains: self.group(evidence, Grouping::Architecture).domains,
-                cycles: cycles_of(repo),
-                imports: ImportCounts {
-                    internal: files().map(|file| repo.imports(file).internal as usize).sum(),
-                    external: external.iter().map(|package| package.imports).sum(),
-                    unresolved: unresolved.len(),
-                },
-                external,
-                unresolved,
-                skipped: skipped(repo),
-                problems: problems(repo),
-            })
+        self.with_snapshot(|snapshot| snapshot.analyze())
+    }
+}
+
+impl Snapshot {
+    /// See [`Codelore::analyze`].
+    pub fn analyze(&self) -> Result<Analysis, Error> {
+        let repo = self.any_repo()?;
+        let evidence = self.weigh(repo);
+        let files = || repo.sources().map(|(file, _)| file);
+        let (external, unresolved) =
+            (external_packages(repo, files()), unresolved_imports(repo, files()));
+        let mut roles = BTreeMap::new();
+        repo.sources()
+            .for_each(|(_, source)| *roles.entry(FileRole::of(source.role)).or_default() += 1);
+        Ok(Analysis {
+            unread_languages: unread_languages(repo),
+            files: repo.source_count(),
+            edges: repo.edges().len(),
+            symbols: files().map(|file| repo.facts(file).definitions.len()).sum(),
+            roles,
+            languages: languages(repo),
+            entry_points: entry_points(repo),
+            top_files: top_files(repo, evidence.importance, &[], 10),
+            domains: self.group(evidence, Grouping::Architecture).domains,
+            cycles: cycles_of(repo),
+            imports: ImportCounts {
+                internal: files().map(|file| repo.imports(file).internal as usize).sum(),
+                external: external.iter().map(|package| package.imports).sum(),
+                unresolved: unresolved.len(),
+            },
+            external,
+            unresolved,
+            skipped: skipped(repo),
+            problems: problems(repo),
         })
     }
 }

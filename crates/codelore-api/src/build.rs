@@ -7,7 +7,7 @@ use crate::analyze::unread_languages;
 use crate::deletion::deleted_lines;
 use crate::error::from_wiki;
 use crate::rank::top_files;
-use crate::{Codelore, DeletedLine, Error, UnreadLanguage};
+use crate::{Codelore, DeletedLine, Error, Snapshot, UnreadLanguage};
 
 /// How to build.
 #[derive(Clone, Copy, Debug, Default)]
@@ -96,44 +96,41 @@ impl Codelore {
 
     /// The same, with all of its choices.
     pub fn build_with(&self, query: &BuildQuery) -> Result<Build, Error> {
-        self.steadily(|| self.try_build(query.0))
+        self.with_snapshot(|snapshot| snapshot.build(query.0))
     }
+}
 
-    pub(crate) fn try_build(&self, options: BuildOptions) -> Result<Build, Error> {
-        self.with_evidence(|evidence| {
-            self.begin("writing the wiki");
-            let report =
-                codelore_wiki::build(&self.wiki(), evidence, options).map_err(from_wiki)?;
-            let top_level =
-                report.domains.ranked_children(None, &report.domains.members(), evidence);
-            let pages = report.pages.into_iter().map(|page| BuiltPage {
-                path: page.path,
-                state: match page.outcome {
-                    Outcome::Created => PageState::Created,
-                    Outcome::Updated => PageState::Updated,
-                    Outcome::Unchanged => PageState::Unchanged,
-                    Outcome::Removed => PageState::Removed,
-                },
-                edited_lines: page.edited_lines,
-                notes_to: page.heir,
-                retired_to: page.retired_to,
-            });
-            let top_file = top_files(evidence.repo, evidence.importance, &[], 1).pop();
-            Ok(Build {
-                unread_languages: unread_languages(evidence.repo),
-                files: evidence.repo.source_count(),
-                edges: evidence.repo.edges().len(),
-                domains: top_level
-                    .into_iter()
-                    .map(|id| report.domains.list[id].name.clone())
-                    .collect(),
-                top_file: top_file.map(|file| file.path).unwrap_or_default(),
-                overview: report.overview,
-                new_files: report.newcomers,
-                pages: pages.collect(),
-                deleted: deleted_lines(report.deleted),
-                out_of_sight: report.gap.map(|gap| gap.to_string()),
-            })
+impl Snapshot {
+    pub(crate) fn build(&self, options: BuildOptions) -> Result<Build, Error> {
+        let evidence = self.evidence()?;
+        self.codelore.begin("writing the wiki");
+        let report =
+            codelore_wiki::build(&self.codelore.wiki(), evidence, options).map_err(from_wiki)?;
+        let top_level = report.domains.ranked_children(None, &report.domains.members(), evidence);
+        let pages = report.pages.into_iter().map(|page| BuiltPage {
+            path: page.path,
+            state: match page.outcome {
+                Outcome::Created => PageState::Created,
+                Outcome::Updated => PageState::Updated,
+                Outcome::Unchanged => PageState::Unchanged,
+                Outcome::Removed => PageState::Removed,
+            },
+            edited_lines: page.edited_lines,
+            notes_to: page.heir,
+            retired_to: page.retired_to,
+        });
+        let top_file = top_files(evidence.repo, evidence.importance, &[], 1).pop();
+        Ok(Build {
+            unread_languages: unread_languages(evidence.repo),
+            files: evidence.repo.source_count(),
+            edges: evidence.repo.edges().len(),
+            domains: top_level.into_iter().map(|id| report.domains.list[id].name.clone()).collect(),
+            top_file: top_file.map(|file| file.path).unwrap_or_default(),
+            overview: report.overview,
+            new_files: report.newcomers,
+            pages: pages.collect(),
+            deleted: deleted_lines(report.deleted),
+            out_of_sight: report.gap.map(|gap| gap.to_string()),
         })
     }
 }

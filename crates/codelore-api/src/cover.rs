@@ -1,12 +1,12 @@
 //! The code that explains an entity.
 
-use codelore_context::cover::{self, CoverOptions, Covered};
+use codelore_context::cover::{self, CoverOptions, Covered, Reason};
 use codelore_context::pack::{self, Want};
 use codelore_context::{Entity, Place};
 use codelore_index::Repo;
 use serde::{Serialize, Serializer};
 
-use crate::{Codelore, Error, ErrorKind, Pack, PackFormat, PackedFile, entity};
+use crate::{Codelore, Error, ErrorKind, Pack, PackFormat, PackedFile, Snapshot, entity};
 
 /// The arguments of [`Codelore::cover`].
 #[derive(Clone, Debug)]
@@ -107,8 +107,8 @@ fn inline<S: Serializer>(code: &Option<Pack>, serializer: S) -> Result<S::Ok, S:
 pub struct ReachedFile {
     /// From the root.
     pub path: String,
-    /// `target`, or `direct` or `transitive` followed by `dependency` or `dependent`.
-    pub reason: &'static str,
+    /// How it stands to the target.
+    pub reason: Relation,
     /// How many uses away from the target it is.
     pub depth: u32,
     /// The definitions in it that were reached, by what follows `#` in their ids, nearest first.
@@ -120,12 +120,45 @@ pub struct ReachedFile {
     pub line: Option<u32>,
 }
 
+/// How a file stands to the target of a walk.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[non_exhaustive]
+pub enum Relation {
+    /// It holds the target.
+    #[serde(rename = "target")]
+    Target,
+    /// The target uses it.
+    #[serde(rename = "direct dependency")]
+    DirectDependency,
+    /// It uses the target.
+    #[serde(rename = "direct dependent")]
+    DirectDependent,
+    /// The target uses it through others.
+    #[serde(rename = "transitive dependency")]
+    TransitiveDependency,
+    /// It uses the target through others.
+    #[serde(rename = "transitive dependent")]
+    TransitiveDependent,
+}
+
 impl ReachedFile {
+    /// The line of the chain's last use, if that is in this file.
+    pub fn own_line(&self) -> Option<u32> {
+        let uses = matches!(self.reason, Relation::DirectDependent | Relation::TransitiveDependent);
+        self.line.filter(|_| uses)
+    }
+
     pub(crate) fn new(repo: &Repo, covered: &Covered) -> ReachedFile {
         let facts = repo.facts(covered.file);
         ReachedFile {
             path: repo.path(covered.file).to_owned(),
-            reason: covered.reason.name(),
+            reason: match covered.reason {
+                Reason::Target => Relation::Target,
+                Reason::DirectDependency => Relation::DirectDependency,
+                Reason::DirectDependent => Relation::DirectDependent,
+                Reason::TransitiveDependency => Relation::TransitiveDependency,
+                Reason::TransitiveDependent => Relation::TransitiveDependent,
+            },
             depth: covered.depth,
             symbols: covered
                 .symbols
@@ -155,10 +188,13 @@ impl Codelore {
     /// # Ok::<(), Box<dyn std::error::Error>>(())
     /// ```
     pub fn cover(&self, query: &CoverQuery) -> Result<Cover, Error> {
-        self.steadily(|| self.try_cover(query))
+        self.with_snapshot(|snapshot| snapshot.cover(query))
     }
+}
 
-    fn try_cover(&self, query: &CoverQuery) -> Result<Cover, Error> {
+impl Snapshot {
+    /// See [`Codelore::cover`].
+    pub fn cover(&self, query: &CoverQuery) -> Result<Cover, Error> {
         if !(0.0..=1.0).contains(&query.min_importance) {
             let message = format!("an importance of {} is out of range", query.min_importance);
             return Err(Error::new(
@@ -167,35 +203,34 @@ impl Codelore {
                 "give one from 0 to 1, as `codelore rank` shows them",
             ));
         }
-        self.with_evidence(|evidence| {
-            let repo = evidence.repo;
-            let entity = entity::resolve(repo, &query.entity, query.kind.as_deref())?;
-            if let Err(unread) = crate::files::refuse_unread(repo, entity.file) {
-                self.warn(&unread.to_string());
-            }
-            let options = CoverOptions {
-                depth: or_no_limit(query.depth),
-                with_dependents: query.dependents,
-                least_importance: query.min_importance,
-            };
-            let mut files = cover::cover(repo, evidence.importance, &entity, options);
-            let omitted = cut(&mut files, query.max_files);
-            let code = query.code.map(|(budget, format)| {
-                let wants: Vec<Want> =
-                    files.iter().flat_map(|it| Want::of(repo, &entity, it)).collect();
-                let shape = format.shape(budget);
-                self.deliver(repo, pack::wanted(repo, &wants, shape), shape)
-            });
-            Ok(Cover {
-                code: code.transpose()?,
-                target: target_id(repo, &entity),
-                files: files.iter().map(|file| ReachedFile::new(repo, file)).collect(),
-                omitted,
-                unbound_calls: cover::unbound_calls(repo, &entity)
-                    .into_iter()
-                    .map(str::to_owned)
-                    .collect(),
-            })
+        let evidence = self.evidence()?;
+        let repo = evidence.repo;
+        let entity = entity::resolve(repo, &query.entity, query.kind.as_deref())?;
+        if let Err(unread) = crate::files::refuse_unread(repo, entity.file) {
+            self.codelore.warn(&unread.to_string());
+        }
+        let options = CoverOptions {
+            depth: or_no_limit(query.depth),
+            with_dependents: query.dependents,
+            least_importance: query.min_importance,
+        };
+        let mut files = cover::cover(repo, evidence.importance, &entity, options);
+        let omitted = cut(&mut files, query.max_files);
+        let code = query.code.map(|(budget, format)| {
+            let wants: Vec<Want> =
+                files.iter().flat_map(|it| Want::of(repo, &entity, it)).collect();
+            let shape = format.shape(budget);
+            self.deliver(repo, pack::wanted(repo, &wants, shape), shape)
+        });
+        Ok(Cover {
+            code: code.transpose()?,
+            target: target_id(repo, &entity),
+            files: files.iter().map(|file| ReachedFile::new(repo, file)).collect(),
+            omitted,
+            unbound_calls: cover::unbound_calls(repo, &entity)
+                .into_iter()
+                .map(str::to_owned)
+                .collect(),
         })
     }
 }

@@ -7,7 +7,7 @@ use serde::Serialize;
 
 use crate::analyze::{external_packages, possible_importers, unresolved_imports};
 use crate::files::source_named;
-use crate::{ArticleLink, Codelore, Error, FileEdge, UnresolvedImport};
+use crate::{ArticleLink, Codelore, Error, FileEdge, Snapshot, UnresolvedImport};
 
 /// The arguments of [`Codelore::deps`].
 #[derive(Clone, Debug)]
@@ -83,32 +83,7 @@ pub struct FilePath {
 impl Codelore {
     /// What a file depends on, or what depends on it.
     pub fn deps(&self, query: &DepsQuery) -> Result<Deps, Error> {
-        let map = self.map()?;
-        let (file, node) = source_named(&map, &query.file)?;
-        let direction = if query.reverse { Direction::Backward } else { Direction::Forward };
-        let reached = map.graph().reachable(&[node], direction, None);
-        let count = reached.partition_point(|it| query.depth == 0 || it.depth <= query.depth);
-        let describe = |it: &Reached| {
-            let edge = if query.reverse {
-                edge(&map, it.node, it.via)
-            } else {
-                edge(&map, it.via, it.node)
-            };
-            Some(Dependency {
-                path: map.path(map.file_of(it.node)).to_owned(),
-                depth: it.depth,
-                edge: edge?,
-            })
-        };
-        let external = external_packages(&map, (!query.reverse).then_some(file).into_iter());
-        let importers = if query.reverse { possible_importers(&map, &[file]) } else { vec![file] };
-        Ok(Deps {
-            file: map.path(file).to_owned(),
-            files: reached[..count].iter().filter_map(describe).collect(),
-            beyond: reached.len() - count,
-            external: external.into_iter().map(|package| package.name).collect(),
-            unresolved: unresolved_imports(&map, importers.into_iter()),
-        })
+        self.with_snapshot(|snapshot| snapshot.deps(query))
     }
 
     /// How the file `from` depends on the file `to`. Both are named as in [`DepsQuery::new`].
@@ -116,21 +91,56 @@ impl Codelore {
     /// If they name two articles instead, each by its slug, title or path, it is the shortest
     /// chain of links between those, followed in either direction.
     pub fn path(&self, from: &str, to: &str) -> Result<FilePath, Error> {
+        self.with_snapshot(|snapshot| snapshot.path(from, to))
+    }
+}
+
+impl Snapshot {
+    /// See [`Codelore::deps`].
+    pub fn deps(&self, query: &DepsQuery) -> Result<Deps, Error> {
+        let map = self.file_map()?;
+        let (file, node) = source_named(map, &query.file)?;
+        let direction = if query.reverse { Direction::Backward } else { Direction::Forward };
+        let reached = map.graph().reachable(&[node], direction, None);
+        let count = reached.partition_point(|it| query.depth == 0 || it.depth <= query.depth);
+        let describe = |it: &Reached| {
+            let edge =
+                if query.reverse { edge(map, it.node, it.via) } else { edge(map, it.via, it.node) };
+            Some(Dependency {
+                path: map.path(map.file_of(it.node)).to_owned(),
+                depth: it.depth,
+                edge: edge?,
+            })
+        };
+        let external = external_packages(map, (!query.reverse).then_some(file).into_iter());
+        let importers = if query.reverse { possible_importers(map, &[file]) } else { vec![file] };
+        Ok(Deps {
+            file: map.path(file).to_owned(),
+            files: reached[..count].iter().filter_map(describe).collect(),
+            beyond: reached.len() - count,
+            external: external.into_iter().map(|package| package.name).collect(),
+            unresolved: unresolved_imports(map, importers.into_iter()),
+        })
+    }
+
+    /// See [`Codelore::path`].
+    pub fn path(&self, from: &str, to: &str) -> Result<FilePath, Error> {
         if Language::of(from).is_some() && Language::of(to).is_some() {
             // An article can be called `Node.js`.
-            let or_articles = |error| self.article_path(from, to).ok().flatten().ok_or(error);
+            let or_articles =
+                |error| self.codelore.article_path(from, to).ok().flatten().ok_or(error);
             return self.file_path(from, to).or_else(or_articles);
         }
-        self.article_path(from, to)?.map_or_else(|| self.file_path(from, to), Ok)
+        self.codelore.article_path(from, to)?.map_or_else(|| self.file_path(from, to), Ok)
     }
 
     fn file_path(&self, from: &str, to: &str) -> Result<FilePath, Error> {
-        let map = self.map()?;
-        let ((_, from), (_, to)) = (source_named(&map, from)?, source_named(&map, to)?);
+        let map = self.file_map()?;
+        let ((_, from), (_, to)) = (source_named(map, from)?, source_named(map, to)?);
         let nodes = map.graph().shortest_path(from, to).unwrap_or_default();
         Ok(FilePath {
             path: nodes.iter().map(|&node| map.path(map.file_of(node)).to_owned()).collect(),
-            edges: nodes.windows(2).filter_map(|pair| edge(&map, pair[0], pair[1])).collect(),
+            edges: nodes.windows(2).filter_map(|pair| edge(map, pair[0], pair[1])).collect(),
             reverse_exists: map.graph().shortest_path(to, from).is_some(),
             links: None,
         })

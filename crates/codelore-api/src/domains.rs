@@ -1,12 +1,11 @@
 //! The parts of the repository.
 
 use codelore_context::domains::{self, DomainId, Evidence};
-use codelore_context::{Usage, importance};
 use codelore_graph::Node;
 use codelore_index::Role;
 use serde::Serialize;
 
-use crate::{Codelore, Error};
+use crate::{Codelore, Error, Snapshot};
 
 /// How files are grouped.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -50,25 +49,14 @@ pub struct Domain {
 impl Codelore {
     /// Groups the source files into domains.
     pub fn domains(&self, grouping: Grouping) -> Result<Domains, Error> {
-        self.with_evidence(|evidence| Ok(self.group(evidence, grouping)))
+        self.with_snapshot(|snapshot| snapshot.domains(grouping))
     }
+}
 
-    pub(crate) fn with_evidence<T>(
-        &self,
-        work: impl FnOnce(Evidence<'_>) -> Result<T, Error>,
-    ) -> Result<T, Error> {
-        let repo = self.any_repo()?;
-        self.weigh(&if has_code(&repo) { repo } else { self.repo()? }, work)
-    }
-
-    pub(crate) fn weigh<T>(
-        &self,
-        repo: &codelore_index::Repo,
-        work: impl FnOnce(Evidence<'_>) -> T,
-    ) -> T {
-        self.begin("ranking and grouping");
-        let usage = &Usage::new(repo);
-        work(Evidence { repo, usage, importance: &importance(repo, usage) })
+impl Snapshot {
+    /// See [`Codelore::domains`].
+    pub fn domains(&self, grouping: Grouping) -> Result<Domains, Error> {
+        Ok(self.group(self.evidence()?, grouping))
     }
 
     pub(crate) fn group(&self, evidence: Evidence<'_>, grouping: Grouping) -> Domains {
@@ -76,20 +64,24 @@ impl Codelore {
             let domains = domains::Domains::by_edges_alone(evidence);
             return Domains { domains: describe(evidence, &domains), stored: false };
         }
-        let (domains, stored) = self.architecture(evidence);
+        let (domains, stored) = architecture(evidence, |warning| self.codelore.warn(&warning));
         Domains { domains: describe(evidence, &domains), stored }
     }
+}
 
-    /// The domains, and whether they are those that the wiki stores.
-    pub(crate) fn architecture(&self, evidence: Evidence<'_>) -> (domains::Domains, bool) {
-        let plan = self.wiki().plan(evidence.repo).unwrap_or_else(|error| {
-            self.warn(&format!("the wiki's grouping is not used: {error}"));
-            Vec::new()
-        });
-        let stored = domains::Domains::from_plan(evidence, &plan);
-        let is_stored = stored.is_some();
-        (stored.unwrap_or_else(|| domains::Domains::find(evidence)), is_stored)
-    }
+/// The domains, and whether they are those that the wiki stores.
+pub(crate) fn architecture(
+    evidence: Evidence<'_>,
+    warn: impl FnOnce(String),
+) -> (domains::Domains, bool) {
+    let wiki = codelore_wiki::Wiki::at(evidence.repo.root());
+    let plan = wiki.plan(evidence.repo).unwrap_or_else(|error| {
+        warn(format!("the wiki's grouping is not used: {error}"));
+        Vec::new()
+    });
+    let stored = domains::Domains::from_plan(evidence, &plan);
+    let is_stored = stored.is_some();
+    (stored.unwrap_or_else(|| domains::Domains::find(evidence)), is_stored)
 }
 
 /// Whether there is code to group, even if none of it is read.

@@ -8,7 +8,8 @@ use codelore_wiki::drift::{self, AnchoredPage, Judge, Obstacle, Place, Stale, St
 use serde::Serialize;
 
 use crate::error::from_wiki;
-use crate::{Codelore, Error, ErrorKind};
+use crate::wording::misread;
+use crate::{Codelore, Error, ErrorKind, Snapshot};
 
 /// How the wiki and the specs compare with the code.
 #[derive(Clone, Debug, PartialEq, Serialize)]
@@ -185,25 +186,24 @@ impl Codelore {
     /// # Ok::<(), Box<dyn std::error::Error>>(())
     /// ```
     pub fn drift(&self) -> Result<Drift, Error> {
-        self.steadily(|| self.try_drift())
+        self.with_snapshot(Snapshot::drift)
     }
 
-    fn try_drift(&self) -> Result<Drift, Error> {
+    fn drift_in(&self, snapshot: &Snapshot) -> Result<Drift, Error> {
         let pages = &self.anchored_pages()?;
         for page in pages {
             if let Some(defect) = &page.article.defect {
-                self.warn(&format!("{} may be misread: {defect}", page.path));
+                self.warn(&misread(&page.path, defect));
             }
         }
         let passages = pages.iter().flat_map(|page| &page.article.passages);
         let count_lines = |passage: &Passage| passage.anchors().chunk_by(|a, b| a.0 == b.0).count();
         let checked = passages.map(count_lines).sum();
-        let repo = &self.any_repo()?;
+        let repo = snapshot.any_repo()?;
         self.begin("comparing");
         let judge = &Judge::of(repo, pages.iter().map(|page| &page.article));
         let stale = drift::stale(judge, pages).map_err(from_wiki)?;
-        let uncovered = self
-            .weigh(repo, |evidence| codelore_wiki::uncovered(&self.wiki(), evidence, judge, pages));
+        let uncovered = codelore_wiki::uncovered(&self.wiki(), snapshot.weigh(repo), judge, pages);
         let uncovered = uncovered.map_err(from_wiki)?.into_iter().map(|it| UncoveredCode {
             symbol: it.target.symbol.is_some().then(|| it.target.to_string()),
             path: it.target.path,
@@ -230,9 +230,10 @@ impl Codelore {
                 hint,
             ));
         }
-        let (repo, lock) = (self.any_repo()?, self.wiki().lock().map_err(from_wiki)?);
+        let snapshot = self.lazy_snapshot()?;
+        let (repo, lock) = (snapshot.any_repo()?, self.wiki().lock().map_err(from_wiki)?);
         let pages = self.anchored_pages()?;
-        let judge = Judge::of(&repo, pages.iter().map(|page| &page.article));
+        let judge = Judge::of(repo, pages.iter().map(|page| &page.article));
         let (accepted, changes) = drift::accept(&judge, &pages, &places).map_err(from_wiki)?;
         if let Some(Stale { path, line, anchor, .. }) = accepted.iter().find(|it| it.is_mistyped())
         {
@@ -258,6 +259,13 @@ impl Codelore {
     pub(crate) fn no_wiki(&self) -> Error {
         let message = format!("there is no wiki in {}", self.root().display());
         Error::new(ErrorKind::Wiki, message, "write one with `codelore build`")
+    }
+}
+
+impl Snapshot {
+    /// See [`Codelore::drift`].
+    pub fn drift(&self) -> Result<Drift, Error> {
+        self.codelore.drift_in(self)
     }
 }
 

@@ -82,10 +82,9 @@ pub(crate) fn kind_filter(kind: Option<&str>) -> Result<impl Fn(Kind) -> bool + 
 }
 
 /// The best fits first, then the project's own code, then what is used most.
-pub(crate) fn sort_matches(repo: &Repo, found: &mut [(SymbolId, Fit)]) {
-    let usage = (found.len() > 1).then(|| Usage::new(repo));
+pub(crate) fn sort_matches(repo: &Repo, usage: &Usage, found: &mut [(SymbolId, Fit)]) {
     found.sort_by_cached_key(|&(symbol, fit)| {
-        let weight = usage.as_ref().map_or(0.0, |usage| usage.weight(repo, symbol));
+        let weight = usage.weight(repo, symbol);
         (fit, lookup::is_aside(repo, symbol), std::cmp::Reverse((weight * 1e3) as u64))
     });
 }
@@ -95,7 +94,7 @@ fn unknown(repo: &Repo, text: &str, kind: Option<&str>, mut near: Vec<(SymbolId,
     if near.is_empty() && kind.is_some() {
         near = lookup::matches(repo, text, |_| true);
     }
-    sort_matches(repo, &mut near);
+    sort_matches(repo, &Usage::new(repo), &mut near);
     let lines: Vec<String> =
         near.iter().take(5).map(|&(symbol, _)| described(repo, symbol)).collect();
     let hint = match lines.is_empty() {
@@ -108,7 +107,7 @@ fn unknown(repo: &Repo, text: &str, kind: Option<&str>, mut near: Vec<(SymbolId,
 fn ambiguous(repo: &Repo, text: &str, entities: &[Entity]) -> Error {
     let mut symbols: Vec<_> =
         entities.iter().filter_map(|it| Some((*it.symbols.first()?, Fit::Exact))).collect();
-    sort_matches(repo, &mut symbols);
+    sort_matches(repo, &Usage::new(repo), &mut symbols);
     let files =
         entities.iter().filter(|it| it.symbols.is_empty()).map(|it| repo.path(it.file).to_owned());
     let lines: Vec<String> =

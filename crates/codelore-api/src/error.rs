@@ -9,6 +9,8 @@ pub struct Error {
     kind: ErrorKind,
     message: String,
     hint: String,
+    /// Whether a source file no longer matches the snapshot.
+    is_outdated: bool,
 }
 
 /// The sort of an [`Error`], for programs that react to it.
@@ -33,18 +35,17 @@ impl Error {
     /// For the front ends, whose own failures are shown like these.
     #[doc(hidden)]
     pub fn new(kind: ErrorKind, message: impl ToString, hint: impl Into<String>) -> Error {
-        Error { kind, message: message.to_string(), hint: hint.into() }
+        Error { kind, message: message.to_string(), hint: hint.into(), is_outdated: false }
     }
 
-    /// Runs `work` up to `tries` times, while it fails because a file changed under it.
+    /// For a front end that shows or drops a failure. It must pass on the outer one, which a new
+    /// snapshot mends.
     #[doc(hidden)]
-    pub fn retry_if_changed<T>(
-        tries: usize,
-        work: impl Fn() -> Result<T, Error>,
-    ) -> Result<T, Error> {
-        let is_final =
-            |it: &Result<T, Error>| !matches!(it, Err(it) if it.kind == ErrorKind::Changed);
-        (1..tries).map(|_| work()).find(is_final).unwrap_or_else(work)
+    pub fn unless_outdated<T>(result: Result<T, Error>) -> Result<Result<T, Error>, Error> {
+        match result {
+            Err(error) if error.is_outdated => Err(error),
+            other => Ok(other),
+        }
     }
 
     /// The sort of failure.
@@ -72,7 +73,7 @@ pub(crate) fn from_index(error: codelore_index::Error) -> Error {
         }
         Changed { .. } => (ErrorKind::Changed, "nothing was written: run the command again"),
     };
-    Error::new(kind, error, hint)
+    Error { is_outdated: kind == ErrorKind::Changed, ..Error::new(kind, error, hint) }
 }
 
 pub(crate) fn from_wiki(error: codelore_wiki::Error) -> Error {

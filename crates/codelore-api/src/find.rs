@@ -8,7 +8,7 @@ use serde::Serialize;
 
 use crate::entity::{kind_filter, sort_matches};
 use crate::error::from_index;
-use crate::{Codelore, Error};
+use crate::{Codelore, Error, Snapshot};
 
 /// The arguments of [`Codelore::find`].
 #[derive(Clone, Debug)]
@@ -69,8 +69,23 @@ pub struct Symbol {
     pub doc: Option<String>,
     /// `public`, `internal` or `private`.
     pub visibility: &'static str,
-    /// How the name fits: `exact`, `spelling` (but for case and underscores), `part` or `fuzzy`.
-    pub fit: &'static str,
+    /// How its name fits the one that was asked for.
+    pub fit: NameFit,
+}
+
+/// How well a name fits.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "lowercase")]
+#[non_exhaustive]
+pub enum NameFit {
+    /// It is the same.
+    Exact,
+    /// It is the same but for case and underscores.
+    Spelling,
+    /// What was asked for is a part of it.
+    Part,
+    /// What was asked for may be a misspelling of it.
+    Fuzzy,
 }
 
 impl Codelore {
@@ -86,20 +101,25 @@ impl Codelore {
     /// # Ok::<(), Box<dyn std::error::Error>>(())
     /// ```
     pub fn find(&self, query: &FindQuery) -> Result<Found, Error> {
-        self.steadily(|| self.try_find(query))
+        self.with_snapshot(|snapshot| snapshot.find(query))
     }
+}
 
-    fn try_find(&self, query: &FindQuery) -> Result<Found, Error> {
+impl Snapshot {
+    /// See [`Codelore::find`].
+    pub fn find(&self, query: &FindQuery) -> Result<Found, Error> {
         let admits = kind_filter(query.kind.as_deref())?;
         let repo = self.repo()?;
-        let mut found = lookup::matches(&repo, &query.name, admits);
+        let mut found = lookup::matches(repo, &query.name, admits);
         if found.iter().any(|&(_, fit)| fit <= Fit::ThroughModules) {
             found.retain(|&(_, fit)| fit < Fit::Fuzzy);
         }
-        sort_matches(&repo, &mut found);
+        if found.len() > 1 {
+            sort_matches(repo, self.usage(repo), &mut found);
+        }
         let shown = found.iter().take(if query.top == 0 { usize::MAX } else { query.top });
         let symbols =
-            shown.map(|&(symbol, fit)| describe(&repo, symbol, fit)).collect::<Result<_, _>>()?;
+            shown.map(|&(symbol, fit)| describe(repo, symbol, fit)).collect::<Result<_, _>>()?;
         Ok(Found { symbols, total: found.len() })
     }
 }
@@ -124,10 +144,10 @@ fn describe(repo: &Repo, symbol: SymbolId, fit: Fit) -> Result<Symbol, Error> {
             .map(masked),
         visibility: definition.visibility.name(),
         fit: match fit {
-            Fit::Exact | Fit::ThroughModules => "exact",
-            Fit::Spelling => "spelling",
-            Fit::Part => "part",
-            Fit::Fuzzy => "fuzzy",
+            Fit::Exact | Fit::ThroughModules => NameFit::Exact,
+            Fit::Spelling => NameFit::Spelling,
+            Fit::Part => NameFit::Part,
+            Fit::Fuzzy => NameFit::Fuzzy,
         },
     })
 }

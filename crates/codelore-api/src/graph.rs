@@ -2,13 +2,13 @@
 
 use std::collections::HashMap;
 
-use codelore_index::FileMap;
+use codelore_index::{FileMap, Role};
 use codelore_lang::Edge;
 use codelore_wiki::markdown::mermaid_label;
 use serde::Serialize;
 
 use crate::graphml::Graphml;
-use crate::{Codelore, Error};
+use crate::{Codelore, Error, Snapshot};
 
 /// Every source file, and every dependency between two.
 #[derive(Clone, Debug, PartialEq, Serialize)]
@@ -28,10 +28,42 @@ pub struct FileNode {
     pub path: String,
     /// In lower case, such as `typescript`.
     pub language: &'static str,
-    /// `main`, `test`, `example`, `generated`, `vendored` or `tooling`.
-    pub role: &'static str,
+    /// What it is to the project.
+    pub role: FileRole,
     /// How many lines it has.
     pub lines: u32,
+}
+
+/// What a source file is to its project. Roles sort by their names.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
+#[serde(rename_all = "lowercase")]
+#[non_exhaustive]
+pub enum FileRole {
+    /// An example, a benchmark or code of the documentation.
+    Example,
+    /// A program wrote it.
+    Generated,
+    /// The project's own work.
+    Main,
+    /// A test, or what only tests need.
+    Test,
+    /// It configures or drives the project's tools.
+    Tooling,
+    /// A copy of another project's code.
+    Vendored,
+}
+
+impl FileRole {
+    pub(crate) fn of(role: Role) -> FileRole {
+        match role {
+            Role::Example => FileRole::Example,
+            Role::Generated => FileRole::Generated,
+            Role::Main => FileRole::Main,
+            Role::Test => FileRole::Test,
+            Role::Tooling => FileRole::Tooling,
+            Role::Vendored => FileRole::Vendored,
+        }
+    }
 }
 
 /// A dependency of one file on another.
@@ -42,8 +74,8 @@ pub struct FileEdge {
     pub from: String,
     /// The file that it depends on.
     pub to: String,
-    /// `import`, `reference` (a name that needs no import) or `module` (`mod x;` alone).
-    pub kind: &'static str,
+    /// What causes it.
+    pub kind: EdgeKind,
     /// How many distinct names `from` takes from `to`, at least 1.
     pub weight: u32,
     /// The line of `from` that causes it.
@@ -54,12 +86,29 @@ pub struct FileEdge {
     pub lazy: bool,
 }
 
+/// What makes one file depend on another.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "lowercase")]
+#[non_exhaustive]
+pub enum EdgeKind {
+    /// An import.
+    Import,
+    /// A name that needs no import.
+    Reference,
+    /// Only `mod x;`.
+    Module,
+}
+
 impl FileEdge {
     pub(crate) fn new(map: &FileMap, edge: &Edge) -> FileEdge {
         FileEdge {
             from: map.path(edge.from).to_owned(),
             to: map.path(edge.to).to_owned(),
-            kind: edge.kind.name(),
+            kind: match edge.kind {
+                codelore_lang::EdgeKind::Import => EdgeKind::Import,
+                codelore_lang::EdgeKind::Reference => EdgeKind::Reference,
+                codelore_lang::EdgeKind::Module => EdgeKind::Module,
+            },
             weight: edge.weight,
             line: edge.line,
             type_only: edge.is_type_only,
@@ -71,14 +120,21 @@ impl FileEdge {
 impl Codelore {
     /// The graph of all source files.
     pub fn graph(&self) -> Result<FileGraph, Error> {
-        let map = self.map()?;
+        self.with_snapshot(|snapshot| snapshot.graph())
+    }
+}
+
+impl Snapshot {
+    /// See [`Codelore::graph`].
+    pub fn graph(&self) -> Result<FileGraph, Error> {
+        let map = self.file_map()?;
         let nodes = map.sources().map(|(file, source)| FileNode {
             path: map.path(file).to_owned(),
             language: source.language.name(),
-            role: source.role.name(),
+            role: FileRole::of(source.role),
             lines: source.line_count,
         });
-        let edges = map.edges().iter().map(|edge| FileEdge::new(&map, edge));
+        let edges = map.edges().iter().map(|edge| FileEdge::new(map, edge));
         Ok(FileGraph { nodes: nodes.collect(), edges: edges.collect() })
     }
 }

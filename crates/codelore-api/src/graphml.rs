@@ -26,9 +26,11 @@ pub(crate) struct Graphml {
 impl Graphml {
     pub(crate) fn add_files(&mut self, files: &FileGraph) {
         for node in &files.nodes {
-            self.node(&node.path, &[("language", node.language), ("role", node.role)]);
+            self.node(&node.path, &[("language", node.language), ("role", &node.role.to_string())]);
         }
-        files.edges.iter().for_each(|edge| self.edge(&edge.from, &edge.to, edge.kind, edge.weight));
+        for edge in &files.edges {
+            self.edge(&edge.from, &edge.to, &edge.kind.to_string(), edge.weight);
+        }
     }
 
     pub(crate) fn node(&mut self, path: &str, fields: &[(&str, &str)]) {

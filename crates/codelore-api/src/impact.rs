@@ -9,7 +9,7 @@ use crate::analyze::{not_checked_out, possible_importers};
 use crate::cover::{cut, or_no_limit, target_id};
 use crate::error::from_index;
 use crate::files;
-use crate::{Codelore, Error, ErrorKind, ReachedFile, entity};
+use crate::{Codelore, Error, ErrorKind, ReachedFile, Snapshot, entity};
 
 /// The arguments of [`Codelore::impact`].
 #[derive(Clone, Debug)]
@@ -98,14 +98,21 @@ pub struct ImpactSummary {
     pub not_checked_out: usize,
 }
 
+impl ImpactSummary {
+    /// How many files are affected, at any depth.
+    pub fn affected_files(&self) -> usize {
+        self.files_by_depth.iter().sum()
+    }
+}
+
 /// A file that differs.
 #[derive(Clone, Debug, PartialEq, Serialize)]
 #[non_exhaustive]
 pub struct Change {
     /// From the root.
     pub path: String,
-    /// `added`, `modified`, `deleted` or `renamed`.
-    pub status: &'static str,
+    /// How it differs.
+    pub status: ChangeStatus,
     /// The earlier path of a renamed file.
     pub from: Option<String>,
     /// Whether it is source code. What a change to any other file affects is not known.
@@ -116,6 +123,21 @@ pub struct Change {
     pub changed: Vec<String>,
     /// The definitions that are gone.
     pub removed: Vec<String>,
+}
+
+/// How a file differs.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "lowercase")]
+#[non_exhaustive]
+pub enum ChangeStatus {
+    /// It is new.
+    Added,
+    /// Its content differs.
+    Modified,
+    /// It is gone.
+    Deleted,
+    /// It had another path.
+    Renamed,
 }
 
 /// A call that may or may not be of a changed method.
@@ -150,29 +172,31 @@ impl Codelore {
     /// # Ok::<(), Box<dyn std::error::Error>>(())
     /// ```
     pub fn impact(&self, query: &ImpactQuery) -> Result<Impact, Error> {
-        self.steadily(|| self.try_impact(query))
+        self.with_snapshot(|snapshot| snapshot.impact(query))
     }
+}
 
-    fn try_impact(&self, query: &ImpactQuery) -> Result<Impact, Error> {
-        self.with_evidence(|evidence| {
-            let (repo, depth) = (evidence.repo, or_no_limit(query.depth));
-            let (target, changes, impact) = match &query.subject {
-                Subject::Entity(text) => {
-                    let entity = entity::resolve(repo, text, query.kind.as_deref())?;
-                    files::refuse_unread(repo, entity.file)?;
-                    let impact = impact::of_entity(repo, evidence.importance, &entity, depth);
-                    (Some(target_id(repo, &entity)), Vec::new(), impact)
-                }
-                Subject::Diff(since) => {
-                    let changes = git::changes(repo, since.as_deref()).map_err(from_git)?;
-                    let (changes, impact) =
-                        impact::of_changes(repo, evidence.importance, &changes, depth)
-                            .map_err(from_index)?;
-                    (None, changes, impact)
-                }
-            };
-            Ok(describe(repo, target, changes, impact, query.max_files))
-        })
+impl Snapshot {
+    /// See [`Codelore::impact`].
+    pub fn impact(&self, query: &ImpactQuery) -> Result<Impact, Error> {
+        let evidence = self.evidence()?;
+        let (repo, depth) = (evidence.repo, or_no_limit(query.depth));
+        let (target, changes, impact) = match &query.subject {
+            Subject::Entity(text) => {
+                let entity = entity::resolve(repo, text, query.kind.as_deref())?;
+                files::refuse_unread(repo, entity.file)?;
+                let impact = impact::of_entity(repo, evidence.importance, &entity, depth);
+                (Some(target_id(repo, &entity)), Vec::new(), impact)
+            }
+            Subject::Diff(since) => {
+                let changes = git::changes(repo, since.as_deref()).map_err(from_git)?;
+                let (changes, impact) =
+                    impact::of_changes(repo, evidence.importance, &changes, depth)
+                        .map_err(from_index)?;
+                (None, changes, impact)
+            }
+        };
+        Ok(describe(repo, target, changes, impact, query.max_files))
     }
 }
 
@@ -235,10 +259,10 @@ fn describe(
 
 fn describe_change(repo: &Repo, change: impact::ChangedFile) -> Change {
     let (status, from) = match change.status {
-        Status::Added => ("added", None),
-        Status::Modified => ("modified", None),
-        Status::Deleted => ("deleted", None),
-        Status::Renamed { from } => ("renamed", Some(from)),
+        Status::Added => (ChangeStatus::Added, None),
+        Status::Modified => (ChangeStatus::Modified, None),
+        Status::Deleted => (ChangeStatus::Deleted, None),
+        Status::Renamed { from } => (ChangeStatus::Renamed, Some(from)),
     };
     let is_source = codelore_lang::Language::of(&change.path).is_some();
     let unread = repo.file_at(&change.path).and_then(|file| repo.unread_language(file));

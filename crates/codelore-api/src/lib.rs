@@ -1,7 +1,8 @@
 //! The operations of codelore, as a library: one method of [`Codelore`] and one result type each.
 //!
 //! Every operation that reads code first brings the index up to date, so results are never stale. Each result
-//! serializes to the JSON that the command of the same name prints.
+//! serializes to the JSON that the command of the same name prints. To run several operations on one
+//! loading of the index, take a [`Snapshot`], or use [`Codelore::keep_snapshot`].
 //!
 //! ```
 //! use codelore_api::{Codelore, DepsQuery};
@@ -25,6 +26,7 @@
 mod analyze;
 mod answers;
 mod build;
+mod catalog;
 mod compile;
 mod cover;
 mod cycles;
@@ -41,6 +43,7 @@ mod find;
 mod graph;
 mod graphml;
 mod impact;
+mod index_checks;
 mod metrics;
 mod models;
 mod pack;
@@ -50,6 +53,8 @@ mod session;
 mod snapshot;
 mod spec;
 mod watch;
+#[doc(hidden)]
+pub mod wording;
 mod work;
 
 pub use analyze::{
@@ -58,12 +63,17 @@ pub use analyze::{
 };
 pub use answers::{Answer, Citation, Passage, Question};
 pub use build::{Build, BuildQuery, BuiltPage, PageState};
+pub use catalog::{
+    Catalog, CodeCitation, Definition, DocumentCitation, ForgeLinks, Highlight, HighlightKind,
+    LinkTarget, MapEdge, MapNode, MapNodeKind, MapScope, MapView, Page, PageKind, PageLine,
+    PageSummary, Pages, SourceFile,
+};
 pub use compile::{
     ArticleState, Compile, CompilePlan, CompileQuery, CompiledArticle, PlannedStage, SkippedSource,
     SourceName, UnsourcedLine,
 };
-pub use cover::{Cover, CoverQuery, ReachedFile};
-pub use cycles::{Cycle, Cycles};
+pub use cover::{Cover, CoverQuery, ReachedFile, Relation};
+pub use cycles::{Cycle, CycleKind, Cycles};
 pub use deletion::{DeletedLine, DeletionReason};
 pub use deps::{Dependency, Deps, DepsQuery, FilePath};
 pub use documents::{
@@ -74,19 +84,16 @@ pub use domains::{Domain, Domains, Grouping};
 pub use drift::{Accepted, Drift, DriftState, LineOwner, StaleLine, UncoveredCode, UnknownReason};
 pub use error::{Error, ErrorKind};
 pub use export::{Export, ExportFormat};
-pub use find::{FindQuery, Found, Symbol};
-pub use graph::{FileEdge, FileGraph, FileNode};
-pub use impact::{Change, Impact, ImpactQuery, ImpactSummary, PossibleCaller};
+pub use find::{FindQuery, Found, NameFit, Symbol};
+pub use graph::{EdgeKind, FileEdge, FileGraph, FileNode, FileRole};
+pub use impact::{Change, ChangeStatus, Impact, ImpactQuery, ImpactSummary, PossibleCaller};
 pub use metrics::Metrics;
-pub use models::{Config, ConfigScope, ModelChoice, RunSummary, Setting};
-pub use pack::{Pack, PackFormat, PackQuery, PackedFile};
+pub use models::{Config, ConfigScope, ModelChoice, RunSummary, Setting, SettingOrigin};
+pub use pack::{Pack, PackFormat, PackQuery, PackedFile, Shown};
 pub use rank::{Measure, RankQuery, RankedFile, Ranking, SignificanceParts};
 pub use search::{Hit, Hits, SearchQuery};
 pub use session::{Codelore, Event};
-pub use snapshot::{
-    CodeCitation, Definition, DocumentCitation, ForgeLinks, Highlight, LinkTarget, MapEdge,
-    MapNode, MapScope, MapView, Page, PageLine, PageSummary, Pages, Snapshot, SourceFile,
-};
+pub use snapshot::Snapshot;
 pub use spec::{
     ChangedSpec, DroppedClaim, FailedCall, Grade, SpecPlan, SpecQuery, SpecStage, SpecState, Specs,
     StaleRequirement, Verification, VerifiedDomain, VerifiedFile, VerifyQuery,

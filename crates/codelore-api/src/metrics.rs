@@ -3,7 +3,7 @@
 use serde::Serialize;
 
 use crate::rank::accuracy;
-use crate::{Codelore, Error};
+use crate::{Codelore, Error, Snapshot};
 
 /// The shape of the file graph.
 #[derive(Clone, Debug, PartialEq, Serialize)]
@@ -26,8 +26,15 @@ pub struct Metrics {
 impl Codelore {
     /// Measures the file graph. Above 5,000 files the diameter is sampled unless `exact` is set.
     pub fn metrics(&self, exact: bool) -> Result<Metrics, Error> {
-        let map = self.map()?;
-        self.begin("measuring");
+        self.with_snapshot(|snapshot| snapshot.metrics(exact))
+    }
+}
+
+impl Snapshot {
+    /// See [`Codelore::metrics`].
+    pub fn metrics(&self, exact: bool) -> Result<Metrics, Error> {
+        let map = self.file_map()?;
+        self.codelore.begin("measuring");
         let (density, diameter, clustering, samples) = map.cached(("metrics", exact), || {
             let diameter = map.graph().diameter(accuracy(exact));
             (map.graph().density(), diameter.value, map.graph().clustering(), diameter.samples)

@@ -1,12 +1,12 @@
 //! Code inside a budget of tokens.
 
-use codelore_context::pack::{self, Shape};
-use codelore_context::{Usage, importance};
+use codelore_context::domains::Evidence;
+use codelore_context::pack::{self, Rung, Shape};
 use codelore_index::Repo;
 use serde::Serialize;
 
 use crate::error::from_index;
-use crate::{Codelore, Error, ErrorKind, entity};
+use crate::{Codelore, Error, ErrorKind, Snapshot, entity};
 
 /// The arguments of [`Codelore::pack`].
 #[derive(Clone, Debug)]
@@ -97,11 +97,26 @@ pub struct PackedFile {
     pub path: String,
     /// Why it is there.
     pub reason: String,
-    /// `whole`, `excerpts`, `outline` or `name`.
-    pub shown: &'static str,
+    /// How much of it the text has.
+    pub shown: Shown,
     /// The first and last line, from 1, of each stretch that is shown exactly as it is written.
     /// An outline has none, and nor has a notebook, whose cells are shown without their JSON.
     pub lines: Vec<[u32; 2]>,
+}
+
+/// How much of a file a pack has.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "lowercase")]
+#[non_exhaustive]
+pub enum Shown {
+    /// All of it.
+    Whole,
+    /// Chosen definitions or passages.
+    Excerpts,
+    /// The signatures of its definitions.
+    Outline,
+    /// Only its path.
+    Name,
 }
 
 impl Codelore {
@@ -120,24 +135,26 @@ impl Codelore {
     /// # Ok::<(), Box<dyn std::error::Error>>(())
     /// ```
     pub fn pack(&self, query: &PackQuery) -> Result<Pack, Error> {
-        self.steadily(|| self.try_pack(query))
+        self.with_snapshot(|snapshot| snapshot.pack(query))
     }
+}
 
-    fn try_pack(&self, query: &PackQuery) -> Result<Pack, Error> {
+impl Snapshot {
+    /// See [`Codelore::pack`].
+    pub fn pack(&self, query: &PackQuery) -> Result<Pack, Error> {
         if query.task.as_ref().is_some_and(|task| task.trim().is_empty()) {
             let hint = "say what is to be done, or give no task for an overview";
             return Err(Error::new(ErrorKind::Argument, "the task is empty", hint));
         }
 
-        let repo = &self.any_repo()?;
+        let repo = self.any_repo()?;
         let entities = query.entities.iter().map(|text| entity::resolve(repo, text, None));
         let entities = entities.collect::<Result<Vec<_>, Error>>()?;
         let shape = query.format.shape(query.budget);
         let packed = match &query.task {
             Some(task) => pack::task(repo, &self.text_index(repo)?, task, &entities, shape),
             None => {
-                let usage = &Usage::new(repo);
-                let importance = &importance(repo, usage);
+                let Evidence { usage, importance, .. } = self.weigh(repo);
                 match entities.is_empty() {
                     true => pack::overview(repo, usage, importance, shape),
                     false => pack::entities(repo, importance, &entities, shape),
@@ -175,7 +192,7 @@ impl Codelore {
         let mut masked =
             pack.files.iter().flat_map(|it| it.masked_lines.iter().map(|line| (it.file, line)));
         if let Some((file, line)) = masked.next() {
-            self.warn(&match masked.count() {
+            self.codelore.warn(&match masked.count() {
                 0 => format!("masked a secret at {}:{line}", repo.path(file)),
                 more => {
                     format!("masked secrets at {}:{line} and on {more} more lines", repo.path(file))
@@ -185,7 +202,12 @@ impl Codelore {
         let files = pack.files.into_iter().map(|file| PackedFile {
             path: repo.path(file.file).to_owned(),
             reason: file.reason,
-            shown: file.rung.name(),
+            shown: match file.rung {
+                Rung::Whole => Shown::Whole,
+                Rung::Excerpts => Shown::Excerpts,
+                Rung::Outline => Shown::Outline,
+                Rung::Name => Shown::Name,
+            },
             lines: file.lines,
         });
         Ok(Pack {

@@ -1,11 +1,11 @@
 //! Files in order of a measure.
 
-use codelore_context::{Significance, Usage, importance, significance};
+use codelore_context::{Significance, significance};
 use codelore_graph::{Accuracy, Estimate, Graph, Node, PageRankOptions};
 use codelore_index::FileMap;
 use serde::Serialize;
 
-use crate::{Codelore, Error};
+use crate::{Codelore, Error, FileRole, Snapshot};
 
 /// Closeness makes 64 searches at once, so it can stay exact for far more files than betweenness.
 const EXACT_CLOSENESS: usize = 50_000;
@@ -82,8 +82,8 @@ pub struct RankedFile {
     pub path: String,
     /// On the measure's own scale.
     pub score: f64,
-    /// `main`, `test`, `example`, `generated`, `vendored` or `tooling`.
-    pub role: &'static str,
+    /// What it is to the project.
+    pub role: FileRole,
     /// Present when ranking by significance.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub parts: Option<SignificanceParts>,
@@ -106,6 +106,13 @@ pub struct SignificanceParts {
 impl Codelore {
     /// Ranks the source files.
     pub fn rank(&self, query: &RankQuery) -> Result<Ranking, Error> {
+        self.with_snapshot(|snapshot| snapshot.rank(query))
+    }
+}
+
+impl Snapshot {
+    /// See [`Codelore::rank`].
+    pub fn rank(&self, query: &RankQuery) -> Result<Ranking, Error> {
         let ranking = |map: &FileMap, scores: &[f64], parts: &[Significance], samples| Ranking {
             by: query.by,
             total: map.source_count(),
@@ -114,18 +121,18 @@ impl Codelore {
         };
         if query.by == Measure::Importance {
             let repo = self.repo()?;
-            Ok(ranking(&repo, &importance(&repo, &Usage::new(&repo)), &[], None))
+            Ok(ranking(repo, self.weigh(repo).importance, &[], None))
         } else if query.by == Measure::Significance {
             let repo = self.repo()?;
-            let parts = significance(&repo);
+            let parts = significance(repo);
             let totals: Vec<f64> = parts.iter().map(|it| f64::from(it.total())).collect();
-            Ok(ranking(&repo, &totals, &parts, None))
+            Ok(ranking(repo, &totals, &parts, None))
         } else {
-            let map = self.map()?;
-            self.begin("ranking");
+            let map = self.file_map()?;
+            self.codelore.begin("ranking");
             let (scores, samples) =
                 map.cached((query.by, query.exact), || centrality(map.graph(), query));
-            Ok(ranking(&map, &scores, &[], samples))
+            Ok(ranking(map, &scores, &[], samples))
         }
     }
 }
@@ -167,7 +174,7 @@ pub(crate) fn top_files(
     let files = ranked.into_iter().map(|((file, source), &score)| RankedFile {
         path: map.path(file).to_owned(),
         score,
-        role: source.role.name(),
+        role: FileRole::of(source.role),
         parts: parts.get(source.node as usize).map(
             |&Significance { name, path, structure, connectivity }| SignificanceParts {
                 name,

@@ -7,7 +7,7 @@ use codelore_wiki::drift::Judge;
 use serde::Serialize;
 
 use crate::error::from_index;
-use crate::{Codelore, Error, ErrorKind};
+use crate::{Codelore, Error, ErrorKind, Snapshot};
 
 /// The arguments of [`Codelore::search`].
 #[derive(Clone, Debug)]
@@ -74,20 +74,23 @@ impl Codelore {
     /// # Ok::<(), Box<dyn std::error::Error>>(())
     /// ```
     pub fn search(&self, query: &SearchQuery) -> Result<Hits, Error> {
-        self.steadily(|| self.try_search(query))
+        self.with_snapshot(|snapshot| snapshot.search(query))
     }
+}
 
-    fn try_search(&self, query: &SearchQuery) -> Result<Hits, Error> {
+impl Snapshot {
+    /// See [`Codelore::search`].
+    pub fn search(&self, query: &SearchQuery) -> Result<Hits, Error> {
         if query.text.trim().is_empty() {
             let hint = "give some words, a name or a message";
             return Err(Error::new(ErrorKind::Argument, "there is nothing to search for", hint));
         }
         let repo = self.any_repo()?;
         let limit = if query.top == 0 { usize::MAX } else { query.top };
-        let found = search::search(&repo, &self.text_index(&repo)?, &query.text, limit);
+        let found = search::search(repo, &self.text_index(repo)?, &query.text, limit);
         let found = found.map_err(from_index)?;
         self.warn_of_withheld(found.withheld.iter().map(String::as_str));
-        let (wiki, judge) = (self.wiki(), Judge::new(&repo));
+        let (wiki, judge) = (self.codelore.wiki(), Judge::new(repo));
         let is_stale = |hit: &search::Hit| {
             let page = repo.file_at(&hit.path).is_none().then(|| wiki.anchored_page(&hit.path));
             let passages =
@@ -110,13 +113,13 @@ impl Codelore {
     }
 
     pub(crate) fn text_index<'a>(&self, repo: &'a Repo) -> Result<TextIndex<'a>, Error> {
-        self.begin("indexing text");
+        self.codelore.begin("indexing text");
         TextIndex::new(repo).map_err(from_index)
     }
 
     pub(crate) fn warn_of_withheld<'a>(&self, mut paths: impl Iterator<Item = &'a str>) {
         let Some(first) = paths.next() else { return };
-        self.warn(&match paths.count() {
+        self.codelore.warn(&match paths.count() {
             0 => format!("left out {first}, since such a file holds secrets"),
             more => format!("left out {first} and {more} more, since such files hold secrets"),
         });

@@ -1,18 +1,16 @@
-//! The handle on one repository, and how it gets a fresh snapshot.
+//! The handle on one repository, and its settings.
 
-use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use codelore_index::{FileMap, Filters, Indexer, Progress, Repo, Role};
-use codelore_lang::{Language, paths};
-use codelore_wiki::{Wiki, markdown::listed};
+use codelore_index::Filters;
+use codelore_wiki::Wiki;
 
-use crate::analyze::{UnreadLanguage, unread_languages};
-use crate::error::{self, Error, ErrorKind};
+use crate::error::{self, Error};
 use crate::models::ModelChoice;
+use crate::snapshot::Keeper;
 
-/// One repository. It holds only settings, so it is cheap to make and can be shared by threads.
+/// One repository. It is cheap to make and to clone, and can be shared by threads.
 #[derive(Clone)]
 pub struct Codelore {
     root: PathBuf,
@@ -21,6 +19,7 @@ pub struct Codelore {
     pub(crate) cache_folder: Option<PathBuf>,
     pub(crate) model: ModelChoice,
     pub(crate) observer: Arc<dyn Fn(Event<'_>) + Send + Sync>,
+    pub(crate) keeper: Option<Arc<Keeper>>,
 }
 
 /// What happens while an operation runs.
@@ -58,6 +57,7 @@ impl Codelore {
             cache_folder: codelore_index::default_cache_folder(),
             model: ModelChoice::default(),
             observer: Arc::new(|_| {}),
+            keeper: None,
         })
     }
 
@@ -117,152 +117,4 @@ impl Codelore {
     pub(crate) fn warn(&self, warning: &str) {
         (self.observer)(Event::Warning(warning));
     }
-
-    /// The files and their edges, of which there is at least one source file.
-    pub(crate) fn map(&self) -> Result<FileMap, Error> {
-        let map = self.index(|indexer| indexer.map())?;
-        self.check_graph(&map).map(|()| map)
-    }
-
-    /// The same, with definitions and the symbol graph.
-    pub(crate) fn repo(&self) -> Result<Repo, Error> {
-        let repo = self.index(|indexer| indexer.repo())?;
-        self.check_graph(&repo).map(|()| repo)
-    }
-
-    /// The same, for an operation that can do without source files.
-    pub(crate) fn any_repo(&self) -> Result<Repo, Error> {
-        let repo = self.index(|indexer| indexer.repo())?;
-        match self.check(&repo) {
-            Err(error) if repo.files().next().is_none() && !self.root.join(".lore").is_dir() => {
-                Err(error)
-            }
-            _ => Ok(repo),
-        }
-    }
-
-    /// Starts `work` again if a file changes under it. The next index keeps that file's text, so
-    /// it takes a different file each time to use up the tries.
-    pub(crate) fn steadily<T>(&self, work: impl Fn() -> Result<T, Error>) -> Result<T, Error> {
-        const TRIES: usize = 20;
-        Error::retry_if_changed(TRIES, work)
-    }
-
-    fn index<T>(
-        &self,
-        load: impl FnOnce(&Indexer<'_>) -> Result<T, codelore_index::Error>,
-    ) -> Result<T, Error> {
-        let on_progress = &|progress| match progress {
-            Progress::Listing => self.begin("listing files"),
-            Progress::Parsing { done, total } => {
-                (self.observer)(Event::Progress { stage: "parsing", done, total })
-            }
-            Progress::Linking => self.begin("resolving names"),
-        };
-        let (filters, cache_folder) = (&self.filters()?, self.cache_folder.as_deref());
-        load(&Indexer { root: &self.root, filters, cache_folder, on_progress })
-            .map_err(error::from_index)
-    }
-
-    /// For an answer from the graph, which misleads if much of the code is not in it.
-    fn check_graph(&self, map: &FileMap) -> Result<(), Error> {
-        /// A few scripts beside a small program hide nothing.
-        const FEW: usize = 5;
-        self.check(map)?;
-        let languages = unread_languages(map);
-        let unread: usize = languages.iter().map(|language| language.files).sum();
-        let all = unread + map.source_count();
-        if 2 * unread > all || 5 * unread >= all && unread > FEW {
-            self.warn(&format!(
-                "this leaves out {unread} of {all} code files, in languages that are not read: {}",
-                some_languages(&languages)
-            ));
-        }
-        Ok(())
-    }
-
-    fn check(&self, map: &FileMap) -> Result<(), Error> {
-        if let Some(trouble) = map.cache_trouble() {
-            self.warn(&format!(
-                "{trouble}; set CODELORE_CACHE_DIR to a writable folder to make later runs quick"
-            ));
-        }
-        if map.source_count() == 0 {
-            return Err(self.no_source(map));
-        }
-        let unread = map.skipped().iter().filter(|it| Language::of(&it.path).is_some());
-        let broken = map.sources().filter(|(_, source)| source.problem.is_some()).map(|it| it.0);
-        let broken = broken.chain(map.manifest_problems().iter().map(|problem| problem.0));
-        let paths = broken.map(|file| map.path(file)).chain(unread.map(|it| it.path.as_str()));
-        // Fixtures are often broken on purpose. `analyze` lists those too.
-        let mut paths = paths.filter(|path| Role::of_path(path) != Role::Test);
-        if let Some(first) = paths.next() {
-            let others = match paths.count() {
-                0 => String::new(),
-                count => format!(" and {count} more"),
-            };
-            self.warn(&format!(
-                "could not fully read {first}{others}; `codelore analyze` says why"
-            ));
-        }
-        Ok(())
-    }
-
-    /// Says what the tree holds instead of source files.
-    fn no_source(&self, map: &FileMap) -> Error {
-        let mut counts: BTreeMap<&str, usize> = BTreeMap::new();
-        for (_, file) in map.files() {
-            let name = paths::file_name(&file.path);
-            *counts.entry(&name[name.rfind('.').unwrap_or(0)..]).or_default() += 1;
-        }
-        let mut kinds: Vec<(&str, usize)> = counts.into_iter().collect();
-        kinds.sort_by_key(|&(_, count)| std::cmp::Reverse(count));
-        let mut seen: Vec<String> =
-            kinds.iter().take(5).map(|(kind, count)| format!("{count} {kind}")).collect();
-        seen.extend(
-            map.skipped().iter().take(3).map(|it| format!("{} (skipped: {})", it.path, it.reason)),
-        );
-        let root = self.root.display();
-        let is_empty = self
-            .root
-            .read_dir()
-            .is_ok_and(|mut entries| entries.all(|it| it.is_ok_and(|it| it.file_name() == ".git")));
-        let unread = unread_languages(map);
-        let message = match seen.is_empty() {
-            _ if !unread.is_empty() => {
-                format!(
-                    "no code in {root} is in a language that is read: {}",
-                    some_languages(&unread)
-                )
-            }
-            _ if is_empty => format!("{root} is empty"),
-            true => format!("every file in {root} is ignored or filtered out"),
-            false => format!("no source files in {root}, only {}", listed(&seen)),
-        };
-        let languages: Vec<String> = Language::all().map(|it| it.title().to_owned()).collect();
-        let filters = self.filters().unwrap_or_default();
-        let hint = match filters == Filters::default() {
-            true if !unread.is_empty() => {
-                "`analyze`, `build`, `search` and `pack` work on any code"
-            }
-            true => "point -C at a repository's root, and check its .gitignore and .loreignore",
-            false => {
-                "check --include and --exclude, which `build` remembers (an empty pattern clears them)"
-            }
-        };
-        Error::new(
-            ErrorKind::NoSource,
-            message,
-            format!("{hint}; codelore reads {}", listed(&languages)),
-        )
-    }
-}
-
-/// Such as `C (262), Shell (9) and 2 more`.
-fn some_languages(languages: &[UnreadLanguage]) -> String {
-    const MOST: usize = 3;
-    let shown =
-        languages.iter().take(MOST).map(|unread| format!("{} ({})", unread.language, unread.files));
-    let more = (languages.len() > MOST).then(|| format!("{} more", languages.len() - MOST));
-    listed(&shown.chain(more).collect::<Vec<_>>())
 }

@@ -9,11 +9,12 @@ use std::path::Path;
 use std::sync::mpsc::{self, Receiver};
 use std::time::Duration;
 
-use codelore_index::git;
+use codelore_index::{Survey, git};
 use codelore_wiki::BuildOptions;
 use codelore_wiki::store::INDEX;
 use notify::{PathOp, RecommendedWatcher, Watcher};
 
+use crate::error::from_index;
 use crate::{Build, Codelore, Error, ErrorKind, Event};
 
 /// A save is often several writes, and a checkout thousands.
@@ -82,11 +83,16 @@ impl Codelore {
             if !self.wiki().is_taken(INDEX) {
                 return Ok(None);
             }
-            match self.try_build(BuildOptions { yields_to_git: true, ..BuildOptions::default() }) {
+            let options = BuildOptions { yields_to_git: true, ..BuildOptions::default() };
+            match self.lazy_snapshot()?.build(options) {
                 Err(error) if error.kind() == ErrorKind::Changed => std::thread::sleep(QUIET),
                 other => return other.map(Some),
             }
         }
+    }
+
+    fn survey(&self) -> Result<Survey, Error> {
+        Survey::of(self.root(), &self.filters()?).map_err(from_index)
     }
 
     /// Returns when git is in the middle of nothing.

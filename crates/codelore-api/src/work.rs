@@ -9,7 +9,7 @@ use serde::{Deserialize, Serialize};
 use crate::deletion::deleted_lines;
 use crate::domains::has_code;
 use crate::error::from_wiki;
-use crate::{Codelore, DeletedLine, Error, ErrorKind, PageState};
+use crate::{Codelore, DeletedLine, Error, ErrorKind, PageState, Snapshot};
 
 /// What the wiki is waiting for.
 #[derive(Clone, Debug, PartialEq, Serialize)]
@@ -83,45 +83,55 @@ pub struct Submitted {
 impl Codelore {
     /// What [`Codelore::build`] and [`Codelore::compile`] would do now, in pieces.
     pub fn pending_work(&self) -> Result<WorkList, Error> {
-        self.steadily(|| self.try_pending_work())
-    }
-
-    fn try_pending_work(&self) -> Result<WorkList, Error> {
-        let tasks =
-            self.with_any_code(|code| work::pending(&self.wiki(), code).map_err(from_wiki))?;
-        let work =
-            tasks.into_iter().map(|(task, about)| PendingWork { id: task.to_string(), about });
-        Ok(WorkList { work: work.collect() })
+        self.with_snapshot(Snapshot::pending_work)
     }
 
     /// A pending piece of work, `edit:PAGE` to change any page, or `new` to start one. Fetching
     /// writes nothing and reserves nothing.
     pub fn fetch_work(&self, id: &str) -> Result<Work, Error> {
-        self.steadily(|| self.try_fetch_work(id))
-    }
-
-    fn try_fetch_work(&self, id: &str) -> Result<Work, Error> {
-        let (task, _) = parse(id)?;
-        let work::Assignment { id, instructions, material } =
-            self.with_any_code(|code| work::hand_out(&self.wiki(), code, &task).map_err(refused))?;
-        Ok(Work { id, instructions, material })
+        self.with_snapshot(|snapshot| snapshot.fetch_work(id))
     }
 
     /// Checks the operations as [`Codelore::compile`] checks a model's, and writes all or none.
     pub fn submit_work(&self, id: &str, operations: &[LineOperation]) -> Result<Submitted, Error> {
+        self.with_snapshot(|snapshot| snapshot.submit_work(id, operations))
+    }
+}
+
+impl Snapshot {
+    /// See [`Codelore::pending_work`].
+    pub fn pending_work(&self) -> Result<WorkList, Error> {
+        let tasks = self
+            .with_any_code(|code| work::pending(&self.codelore.wiki(), code).map_err(from_wiki))?;
+        let work =
+            tasks.into_iter().map(|(task, about)| PendingWork { id: task.to_string(), about });
+        Ok(WorkList { work: work.collect() })
+    }
+
+    /// See [`Codelore::fetch_work`].
+    pub fn fetch_work(&self, id: &str) -> Result<Work, Error> {
+        let (task, _) = parse(id)?;
+        let work::Assignment { id, instructions, material } = self.with_any_code(|code| {
+            work::hand_out(&self.codelore.wiki(), code, &task).map_err(refused)
+        })?;
+        Ok(Work { id, instructions, material })
+    }
+
+    /// See [`Codelore::submit_work`], and afterwards [`Snapshot::reread_wiki`].
+    pub fn submit_work(&self, id: &str, operations: &[LineOperation]) -> Result<Submitted, Error> {
         let (task, seal) = parse(id)?;
-        let (wiki, mut pages, mut deleted) = (self.wiki(), Vec::new(), Vec::new());
+        let (wiki, mut pages, mut deleted) = (self.codelore.wiki(), Vec::new(), Vec::new());
         let observer = &|progress: Progress<'_>| {
             if let Progress::Warning(warning) = progress {
-                self.warn(warning)
+                self.codelore.warn(warning)
             }
         };
         if task == Task::Build && !operations.is_empty() {
             let hint = "submit it with none";
             return Err(Error::new(ErrorKind::Argument, "`build` takes no operations", hint));
-        } else if task == Task::Build && has_code(&self.any_repo()?) {
+        } else if task == Task::Build && has_code(self.any_repo()?) {
             drop(work::lock_soon(&wiki).map_err(refused)?);
-            let build = self.build(false)?;
+            let build = self.build(Default::default())?;
             deleted = build.deleted;
             let built = build.pages.into_iter();
             pages.extend(built.filter(|it| it.state != PageState::Unchanged).map(|it| it.path));
@@ -139,7 +149,10 @@ impl Codelore {
             }
             .map_err(refused)
         })?;
-        report.skipped.iter().for_each(|(it, reason)| self.warn(&format!("{}: {reason}", it.name)));
+        report
+            .skipped
+            .iter()
+            .for_each(|(it, reason)| self.codelore.warn(&format!("{}: {reason}", it.name)));
         pages.extend(report.articles.into_iter().map(|(path, _)| path));
         pages.sort();
         pages.dedup();
@@ -153,8 +166,8 @@ impl Codelore {
         work: impl FnOnce(Option<Evidence<'_>>) -> Result<T, Error>,
     ) -> Result<T, Error> {
         match self.any_repo()? {
-            repo if !has_code(&repo) => work(None),
-            repo => self.weigh(&repo, |evidence| work(Some(evidence))),
+            repo if !has_code(repo) => work(None),
+            repo => work(Some(self.weigh(repo))),
         }
     }
 }

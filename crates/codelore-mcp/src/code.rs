@@ -2,58 +2,57 @@
 
 use std::path::{MAIN_SEPARATOR, Path};
 
+use codelore_api::wording::{sentence, some_of};
 use codelore_api::{
-    Change, Codelore, CoverQuery, Error, ErrorKind, FindQuery, Hit, ImpactQuery, PackFormat,
-    PackQuery, ReachedFile, SearchQuery, Symbol,
+    Change, CoverQuery, Error, ErrorKind, FindQuery, Hit, ImpactQuery, PackFormat, PackQuery,
+    ReachedFile, SearchQuery, Shown, Snapshot, Symbol,
 };
 
 use crate::arguments::Arguments;
-use crate::{list, parts, some_of};
+use crate::{list, parts};
 
 const NAMES_IN_A_LINE: usize = 5;
 
-pub(crate) fn context(codelore: &Codelore, arguments: &Arguments) -> Result<String, Error> {
+pub(crate) fn context(snapshot: &Snapshot, arguments: &Arguments) -> Result<String, Error> {
     let budget = arguments.number("budget").unwrap_or(PackQuery::DEFAULT_BUDGET);
     let query = PackQuery::new().task(arguments.text("task").unwrap_or_default()).budget(budget);
-    let pack = codelore.pack(&query)?;
-    let is_partial = pack.files.iter().any(|file| file.shown != "whole");
+    let pack = snapshot.pack(&query)?;
+    let is_partial = pack.files.iter().any(|file| file.shown != Shown::Whole);
     let more = "\nFor what is left out, call read with a path or a name, or raise budget.\n";
     Ok(pack.text + if is_partial { more } else { "" })
 }
 
-pub(crate) fn read(codelore: &Codelore, arguments: &Arguments) -> Result<String, Error> {
+pub(crate) fn read(snapshot: &Snapshot, arguments: &Arguments) -> Result<String, Error> {
     let entity = arguments.text("entity").unwrap_or_default();
-    if let Some(lines) = lines(codelore, entity)? {
+    if let Some(lines) = lines(snapshot, entity)? {
         return Ok(lines);
     }
     let query = CoverQuery::new(entity)
         .depth(arguments.number("depth").unwrap_or(1) as u32)
         .dependents(arguments.get("dependents") == true)
         .code(arguments.number("budget").unwrap_or(4000), PackFormat::Markdown);
-    let cover = codelore.cover(&query)?;
-    let is_partial = cover.code.iter().flat_map(|it| &it.files).any(|it| it.shown != "whole");
+    let cover = snapshot.cover(&query)?;
+    let caveat = cover.caveat();
+    let is_partial = cover.code.iter().flat_map(|it| &it.files).any(|it| it.shown != Shown::Whole);
     let mut text = cover.code.map(|pack| pack.text).unwrap_or_default();
     if is_partial {
         text += "\nFor what is left out, read it by name or as path:first-last, or raise budget.\n";
     }
-    if !cover.unbound_calls.is_empty() {
-        let names = some_of(&cover.unbound_calls, 12);
-        text += &format!("Calls on receivers of unknown type were not followed: {names}\n");
-    }
+    text.extend(caveat.map(|caveat| sentence(&caveat) + "\n"));
     Ok(text)
 }
 
 /// The lines of `path:first-last`, or those around `path:line` in a file that has no definitions.
-fn lines(codelore: &Codelore, entity: &str) -> Result<Option<String>, Error> {
+fn lines(snapshot: &Snapshot, entity: &str) -> Result<Option<String>, Error> {
     const AROUND: usize = 30;
     let Some((path, range)) = entity.rsplit_once(':') else { return Ok(None) };
     let (first, last) = range.split_once('-').map_or((range, None), |it| (it.0, Some(it.1)));
     let (Ok(first), Ok(last)) = (first.parse::<usize>(), last.map(str::parse).transpose()) else {
         return Ok(None);
     };
-    let inside = Path::new(path).strip_prefix(codelore.root()).unwrap_or(Path::new(path));
+    let inside = Path::new(path).strip_prefix(snapshot.root()).unwrap_or(Path::new(path));
     let path = inside.to_string_lossy().replace(MAIN_SEPARATOR, "/");
-    let file = match codelore.snapshot()?.file(path.trim_start_matches("./")) {
+    let file = match snapshot.catalog()?.file(path.trim_start_matches("./")) {
         Ok(file) if last.is_some() || file.language.is_none() => file,
         Err(error) if last.is_some() => return Err(error),
         _ => return Ok(None),
@@ -65,7 +64,7 @@ fn lines(codelore: &Codelore, entity: &str) -> Result<Option<String>, Error> {
     Ok(Some(format!("{path} has {} lines.\n{lines}", file.text.lines().count())))
 }
 
-pub(crate) fn impact(codelore: &Codelore, arguments: &Arguments) -> Result<String, Error> {
+pub(crate) fn impact(snapshot: &Snapshot, arguments: &Arguments) -> Result<String, Error> {
     let query = match (arguments.text("entity"), arguments.text("since")) {
         (Some(_), Some(_)) => {
             return Err(Error::new(
@@ -79,27 +78,13 @@ pub(crate) fn impact(codelore: &Codelore, arguments: &Arguments) -> Result<Strin
     };
     let depth = arguments.number("depth").unwrap_or(0) as u32;
     let impact =
-        codelore.impact(&query.depth(depth).max_files(arguments.number("limit").unwrap_or(25)))?;
+        snapshot.impact(&query.depth(depth).max_files(arguments.number("limit").unwrap_or(25)))?;
     let summary = &impact.summary;
-    if impact.target.is_none() && summary.changes == 0 {
-        return Ok("Nothing has changed. Give an entity, or a revision as `since`.".to_owned());
+    if let Some(why) = impact.why_empty() {
+        return Ok(format!("{} Give an entity, or a revision as `since`.", sentence(why)));
     }
-    let affected: usize = summary.files_by_depth.iter().sum();
-    let mut text = match summary.unknown_changes {
-        0 => String::new(),
-        count => {
-            format!("Changed files whose effect is not known: {count} of {}.\n", summary.changes)
-        }
-    };
-    if impact.target.is_some() || summary.unknown_changes < summary.changes {
-        let changes = if text.is_empty() { "The changes" } else { "The other changes" };
-        text += &format!(
-            "{}: other files affected: {affected}, directly: {}; test files that reach it: {}.\n",
-            impact.target.as_deref().unwrap_or(changes),
-            summary.files_by_depth.first().unwrap_or(&0),
-            summary.tests
-        );
-    }
+    let affected = summary.affected_files();
+    let mut text = impact.headline().join("\n") + "\n";
     text += &list("Changed", impact.changes.iter().map(change), summary.changes);
     text += &list("Affected", impact.files.iter().filter(|it| it.depth > 0).map(reached), affected);
     let callers = impact
@@ -109,40 +94,31 @@ pub(crate) fn impact(codelore: &Codelore, arguments: &Arguments) -> Result<Strin
     text +=
         &list("Possible callers, on receivers of unknown type", callers, summary.possible_callers);
     text += &list("Tests to run, the nearest first", impact.tests.iter().cloned(), summary.tests);
-    if impact.target.as_ref().is_some_and(|it| !it.contains('#')) && affected == 0 {
-        text += "Only uses in source code are followed, so a manifest or a data file shows none.\n";
-    }
-    if summary.not_checked_out > 0 {
-        text += "\nSome of the repository is not checked out, and may be affected too.\n";
-    }
-    let (calls, imports) = (summary.further_possible_callers, summary.unresolved_imports);
-    if calls + imports > 0 {
-        text += &format!(
-            "\nMore may be hidden by unbound calls ({calls}) and unresolved imports ({imports}).\n"
-        );
-    }
+    text.extend(impact.caveats().iter().map(|caveat| format!("\n{}\n", sentence(caveat))));
     Ok(text)
 }
 
-pub(crate) fn search(codelore: &Codelore, arguments: &Arguments) -> Result<String, Error> {
+pub(crate) fn search(snapshot: &Snapshot, arguments: &Arguments) -> Result<String, Error> {
     let query = arguments.text("query").unwrap_or_default().trim();
     let limit = arguments.number("limit").unwrap_or(15);
-    let found = codelore.search(&SearchQuery::new(query).top(limit))?;
+    let found = snapshot.search(&SearchQuery::new(query).top(limit))?;
     let mut text = String::new();
     // A repository of documents has no definitions, and can be searched all the same.
     let name = (!query.contains(' ')).then(|| FindQuery::new(query).top(limit.div_ceil(2)));
-    if let Some(named) = name.and_then(|name| codelore.find(&name).ok()) {
+    if let Some(Ok(named)) =
+        name.map(|name| Error::unless_outdated(snapshot.find(&name))).transpose()?
+    {
         text += &list("Definitions", named.symbols.iter().map(definition), named.total);
     }
     text += &list("Lines, at most three of a file", found.hits.iter().map(hit), found.hits.len());
     if found.hits.len() == limit && limit > 0 {
-        text += &format!(
-            "Files with any of the words: {}. Raise limit for more.\n",
-            found.matching_files
-        );
+        text.extend(found.caveat().map(|caveat| sentence(&caveat) + " "));
+        text += "Raise limit for more.\n";
     }
-    let nothing = "Nothing matches. Try other words, or context with the task.";
-    Ok(if text.is_empty() { nothing } else { text.trim_start() }.to_owned())
+    Ok(match found.why_empty(&parts::start(query, 200)).filter(|_| text.is_empty()) {
+        Some(why) => format!("{} Try other words, or context with the task.", sentence(&why)),
+        None => text.trim_start().to_owned(),
+    })
 }
 
 fn definition(symbol: &Symbol) -> String {
@@ -151,7 +127,7 @@ fn definition(symbol: &Symbol) -> String {
 }
 
 fn hit(hit: &Hit) -> String {
-    let inside = hit.symbol.as_ref().map(|name| format!(" in {name}")).unwrap_or_default();
+    let inside = hit.within().map(|name| format!(" in {name}")).unwrap_or_default();
     let stale = if hit.stale { " [stale]" } else { "" };
     format!("{}:{}{inside}{stale}: {}", hit.path, hit.line, hit.snippet)
 }
@@ -164,7 +140,7 @@ fn change(change: &Change) -> String {
             (!names.is_empty()).then(|| format!("; {verb} {}", some_of(names, NAMES_IN_A_LINE))),
         );
     }
-    text.extend(change.unknown.iter().map(|why| format!("; {why}, so its effect is not known")));
+    text.extend(change.caveat().map(|caveat| format!("; {caveat}")));
     text
 }
 

@@ -12,7 +12,7 @@ mod wiki;
 
 use std::sync::{Arc, Mutex, PoisonError};
 
-use codelore_api::{Codelore, Error, ErrorKind, Event};
+use codelore_api::{Codelore, Error, ErrorKind, Event, Snapshot};
 use rmcp::model::{
     CallToolRequestParams, CallToolResponse, CallToolResult, ContentBlock, Implementation,
     ListToolsResult, PaginatedRequestParams, ServerCapabilities, ServerConfig, Tool,
@@ -60,6 +60,7 @@ pub fn serve(codelore: Codelore, answer_bytes: usize) -> Result<(), Error> {
             "have an MCP host start this command; the README shows how",
         )
     };
+    let codelore = codelore.keep_snapshot();
     let server =
         Server { codelore, tools: tools().map_err(|it| failed(&it))?.into(), answer_bytes };
     let runtime = tokio::runtime::Builder::new_current_thread().enable_time().build();
@@ -122,7 +123,8 @@ impl Server {
             }
         });
         let answer = Arguments::check(tool, given).and_then(|arguments| {
-            let mut text = answer(&codelore, &tool.name, &arguments)?;
+            let mut text =
+                codelore.with_snapshot(|snapshot| answer(snapshot, &tool.name, &arguments))?;
             let mut warnings = warnings.lock().unwrap_or_else(PoisonError::into_inner).clone();
             warnings.sort();
             warnings.dedup();
@@ -145,16 +147,16 @@ impl Server {
     }
 }
 
-fn answer(codelore: &Codelore, tool: &str, arguments: &Arguments) -> Result<String, Error> {
+fn answer(snapshot: &Snapshot, tool: &str, arguments: &Arguments) -> Result<String, Error> {
     match tool {
-        "context" => code::context(codelore, arguments),
-        "read" => code::read(codelore, arguments),
-        "impact" => code::impact(codelore, arguments),
-        "search" => code::search(codelore, arguments),
-        "map" => map::map(codelore, arguments),
-        "wiki_read" => wiki::read(codelore, arguments),
-        "wiki_work" => wiki::work(codelore, arguments),
-        _ => wiki::edit(codelore, arguments),
+        "context" => code::context(snapshot, arguments),
+        "read" => code::read(snapshot, arguments),
+        "impact" => code::impact(snapshot, arguments),
+        "search" => code::search(snapshot, arguments),
+        "map" => map::map(snapshot, arguments),
+        "wiki_read" => wiki::read(snapshot, arguments),
+        "wiki_work" => wiki::work(snapshot, arguments),
+        _ => wiki::edit(snapshot, arguments),
     }
 }
 
@@ -166,15 +168,6 @@ fn list(heading: &str, entries: impl Iterator<Item = String>, total: usize) -> S
         count => format!("- and {count} more: raise limit, or set it to 0 for all\n"),
     };
     if total == 0 { String::new() } else { format!("\n{heading}:\n{}{more}", entries.concat()) }
-}
-
-/// The first few names, and how many more there are.
-fn some_of(names: &[impl AsRef<str>], most: usize) -> String {
-    let shown: Vec<&str> = names.iter().take(most).map(AsRef::as_ref).collect();
-    match names.len() - shown.len() {
-        0 => shown.join(", "),
-        more => format!("{} +{more}", shown.join(", ")),
-    }
 }
 
 #[cfg(test)]

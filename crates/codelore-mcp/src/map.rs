@@ -1,20 +1,21 @@
 //! The tool that shows how the repository is laid out.
 
-use codelore_api::{Codelore, Cycle, Error, MapScope, MapView, Snapshot};
+use codelore_api::wording::{not_read, some_of};
+use codelore_api::{Catalog, Cycle, Error, MapNodeKind, MapScope, MapView, Snapshot};
 
 use crate::arguments::Arguments;
-use crate::{list, some_of};
+use crate::list;
 
 const USES_IN_A_LINE: usize = 4;
 
-pub(crate) fn map(codelore: &Codelore, arguments: &Arguments) -> Result<String, Error> {
-    let (snapshot, limit) = (codelore.snapshot()?, arguments.limit(30));
+pub(crate) fn map(snapshot: &Snapshot, arguments: &Arguments) -> Result<String, Error> {
+    let (catalog, limit) = (snapshot.catalog()?, arguments.limit(30));
     let (text, view) = match arguments.text("focus") {
         None => {
-            let view = snapshot.map(&MapScope::Top)?;
-            (overview(codelore, &view, limit)?, view)
+            let view = catalog.map(&MapScope::Top)?;
+            (overview(snapshot, &view, limit)?, view)
         }
-        Some(focus) => match domain(&snapshot, focus) {
+        Some(focus) => match domain(catalog, focus) {
             Ok(view) => (
                 format!(
                     "Domain {}\n{}",
@@ -25,7 +26,7 @@ pub(crate) fn map(codelore: &Codelore, arguments: &Arguments) -> Result<String, 
             ),
             Err(error) if !focus.contains('.') => return Err(error),
             Err(_) => {
-                let view = snapshot.map(&MapScope::File(focus.to_owned()))?;
+                let view = catalog.map(&MapScope::File(focus.to_owned()))?;
                 (neighbours(&view, limit), view)
             }
         },
@@ -40,14 +41,14 @@ pub(crate) fn map(codelore: &Codelore, arguments: &Arguments) -> Result<String, 
 }
 
 /// By its name or, since a domain is mostly named after the end of its folder, by that folder.
-fn domain<'a>(snapshot: &'a Snapshot, name: &str) -> Result<MapView<'a>, Error> {
-    let named = |name: &str| snapshot.map(&MapScope::Domain(name.trim_end_matches('/').to_owned()));
+fn domain<'a>(catalog: &'a Catalog, name: &str) -> Result<MapView<'a>, Error> {
+    let named = |name: &str| catalog.map(&MapScope::Domain(name.trim_end_matches('/').to_owned()));
     let mut ends = name.match_indices('/').map(|(at, _)| &name[at + 1..]);
     named(name).or_else(|error| ends.find_map(|end| named(end).ok()).ok_or(error))
 }
 
-fn overview(codelore: &Codelore, view: &MapView<'_>, limit: usize) -> Result<String, Error> {
-    let analysis = codelore.analyze()?;
+fn overview(snapshot: &Snapshot, view: &MapView<'_>, limit: usize) -> Result<String, Error> {
+    let analysis = snapshot.analyze()?;
     let languages = analysis.languages.iter().map(|it| format!("{} {}", it.files, it.language));
     let languages = if analysis.files == 0 {
         "none".to_owned()
@@ -57,14 +58,11 @@ fn overview(codelore: &Codelore, view: &MapView<'_>, limit: usize) -> Result<Str
     let unread = analysis.unread_languages.iter();
     let unread: Vec<String> =
         unread.map(|unread| format!("{} {}", unread.files, unread.language)).collect();
-    let mut text = match unread.is_empty() {
-        true => String::new(),
-        false => format!(
-            "Files in languages that are not read: {}. Their definitions and uses are not known: \
-             use search, and read with path:first-last.\n",
-            unread.join(", ")
-        ),
-    };
+    let mut text = String::new();
+    if let Some(headline) = not_read(&analysis.unread_languages, analysis.files) {
+        let unread = unread.join(", ");
+        text += &format!("{headline}: {unread}. Use search, and read with path:first-last.\n");
+    }
     text += &format!(
         "Source files: {languages}. Unresolved imports: {}. Skipped files and folders: {}.\n",
         analysis.imports.unresolved,
@@ -92,7 +90,7 @@ fn parts(heading: &str, view: &MapView<'_>, limit: usize) -> String {
         edges.sort_by_key(|edge| std::cmp::Reverse(edge.weight));
         let used: Vec<&str> = edges.iter().map(|edge| view.nodes[edge.to].name.as_str()).collect();
         let size = match node.kind {
-            "domain" => format!("domain, files: {}", node.files),
+            MapNodeKind::Domain => format!("domain, files: {}", node.files),
             _ => format!("lines: {}", node.lines),
         };
         let uses = (!used.is_empty()).then(|| format!(" uses {}", some_of(&used, USES_IN_A_LINE)));
@@ -119,10 +117,5 @@ fn neighbours(view: &MapView<'_>, limit: usize) -> String {
 
 fn cycle(cycle: &Cycle) -> String {
     let steps: Vec<&str> = cycle.shortest_loop.iter().map(|edge| edge.from.as_str()).collect();
-    format!(
-        "{} files ({}); the shortest loop: {}",
-        cycle.files.len(),
-        cycle.kind,
-        some_of(&steps, 6)
-    )
+    format!("{}; the shortest loop: {}", cycle.headline(), some_of(&steps, 6))
 }

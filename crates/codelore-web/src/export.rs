@@ -3,7 +3,9 @@
 use std::collections::BTreeSet;
 use std::path::Path;
 
-use codelore_api::{Codelore, Error, ErrorKind, Export, MapScope, Snapshot};
+use codelore_api::{
+    Catalog, Codelore, Error, ErrorKind, Export, MapNodeKind, MapScope, PageKind, Snapshot,
+};
 use rayon::prelude::*;
 
 use crate::frame::{self, View};
@@ -30,18 +32,23 @@ pub fn export(
     out: Option<&Path>,
     included: Included,
 ) -> Result<Export, Error> {
-    let snapshot = &codelore.snapshot()?;
+    codelore.save_site(codelore.with_snapshot(|snapshot| site_files(snapshot, included))?, out)
+}
+
+/// Each with its name.
+fn site_files(snapshot: &Snapshot, included: Included) -> Result<Vec<(String, String)>, Error> {
+    let catalog = snapshot.catalog()?;
     let mut routes = vec![Route::Home, Route::Drift];
     routes.extend(MEASURES.map(|it| Route::Rank(it.0)));
     let mut paths = BTreeSet::new();
-    let mut pages = snapshot.pages().pages;
-    pages.retain(|page| included.documents || page.kind != "document");
+    let mut pages = catalog.pages().pages;
+    pages.retain(|page| included.documents || page.kind != PageKind::Document);
     for summary in &pages {
-        let cited = snapshot.page(&summary.path)?.lines.iter().flat_map(|line| &line.code);
+        let cited = catalog.page(&summary.path)?.lines.iter().flat_map(|line| &line.code);
         paths.extend(cited.filter_map(|citation| citation.path.clone()));
         routes.push(Route::Page(summary.id.clone()));
     }
-    routes.extend(domain_maps(snapshot, &mut paths)?.into_iter().map(Route::Map));
+    routes.extend(domain_maps(catalog, &mut paths)?.into_iter().map(Route::Map));
     let folders = |path: &String| {
         let above = std::iter::successors(Some(path.as_str()), |it| {
             (!it.is_empty()).then(|| split_path(it).0)
@@ -53,15 +60,15 @@ pub fn export(
         routes.extend(paths.iter().cloned().map(Route::Code));
     } else {
         // The others have no map, and so no page at all.
-        paths.retain(|path| snapshot.is_source(path));
+        paths.retain(|path| catalog.is_source(path));
     }
     let files = paths.iter().filter(|path| !is_folder(path));
     routes.extend(files.cloned().map(MapScope::File).map(Route::Map));
 
-    // The snapshot has given the warnings that each ranking would repeat.
-    let quiet = codelore.clone().observe(|_| {});
-    let forge = (!included.code).then(|| snapshot.forge_links());
-    let site = &Site::with_pages(&quiet, snapshot, pages, Mode::Exported { paths, forge });
+    // The catalog has given the warnings that each ranking would repeat.
+    let quiet = snapshot.clone().observe(|_| {});
+    let forge = (!included.code).then(|| catalog.forge_links());
+    let site = &Site::with_pages(&quiet, catalog, pages, Mode::Exported { paths, forge });
     let page = |route: &Route| {
         let view = match views::of(site, route, &Parameters::default()) {
             // Only a source file has a map, and nothing links to that of any other.
@@ -80,16 +87,16 @@ pub fn export(
     let mut files = routes.par_iter().filter_map(page).collect::<Result<Vec<_>, Error>>()?;
     files.extend(ASSETS.map(|(name, _, text)| (name.to_owned(), text.to_owned())));
     files.push((search_index::NAME.to_owned(), search_index::script(site)));
-    codelore.save_site(files, out)
+    Ok(files)
 }
 
 /// Also adds the files that they draw to `paths`.
-fn domain_maps(snapshot: &Snapshot, paths: &mut BTreeSet<String>) -> Result<Vec<MapScope>, Error> {
+fn domain_maps(catalog: &Catalog, paths: &mut BTreeSet<String>) -> Result<Vec<MapScope>, Error> {
     let (mut scopes, mut waiting) = (Vec::new(), vec![MapScope::Top]);
     while let Some(scope) = waiting.pop() {
-        for (node, position) in snapshot.map(&scope)?.nodes.into_iter().zip(0..) {
+        for (node, position) in catalog.map(&scope)?.nodes.into_iter().zip(0..) {
             match node.kind {
-                "domain" => waiting.push(MapScope::Domain(node.name)),
+                MapNodeKind::Domain => waiting.push(MapScope::Domain(node.name)),
                 _ => paths.extend((position < MOST_DRAWN && node.is_main).then_some(node.name)),
             }
         }

@@ -1,6 +1,7 @@
 //! What is around every view: the head, the bar and the table of contents.
 
-use codelore_api::{Error, MapScope, Measure, PageSummary};
+use codelore_api::wording::sentence;
+use codelore_api::{Error, MapScope, Measure, PageKind, PageSummary};
 use maud::{DOCTYPE, Markup, html};
 
 use crate::diagram;
@@ -56,6 +57,11 @@ pub(crate) fn with_code(text: &str) -> Markup {
             @if index % 2 == 1 { code { (part) } } @else { (part) }
         }
     }
+}
+
+/// A caveat of the API's.
+pub(crate) fn caveat(text: &str) -> Markup {
+    with_code(&sentence(text))
 }
 
 fn document(title: &str, assets: &str, version: Option<u64>, body: Markup) -> String {
@@ -119,11 +125,11 @@ pub(crate) fn icon(strokes: &str) -> Markup {
 
 /// The pages by their kind, with the way to `current` unfolded.
 pub(crate) fn contents(site: &Site<'_>, current: &str) -> Markup {
-    let groups: [(&str, &[&str]); 4] = [
-        ("Code", &["overview", "domain"]),
-        ("Articles", &["article"]),
-        ("Specs", &["spec"]),
-        ("Documents", &["document"]),
+    let groups: [(&str, &[PageKind]); 4] = [
+        ("Code", &[PageKind::Overview, PageKind::Domain]),
+        ("Articles", &[PageKind::Article]),
+        ("Specs", &[PageKind::Spec]),
+        ("Documents", &[PageKind::Document]),
     ];
     let page = |id: &str| site.pages.iter().find(|page| page.id == id);
     let way: Vec<&PageSummary> =
@@ -149,8 +155,8 @@ fn entry(
         site.pages.iter().filter(|it| it.parent.as_ref() == Some(&page.id)).collect();
     let short = parent.and_then(|it| page.title.strip_prefix(&it.title)?.strip_prefix('/'));
     let title = match page.kind {
-        "overview" => "Overview",
-        "spec" => page.title.trim_end_matches(" Specification"),
+        PageKind::Overview => "Overview",
+        PageKind::Spec => page.title.trim_end_matches(" Specification"),
         _ => short.unwrap_or(&page.title),
     };
     let is_current = way.first().is_some_and(|it| it.id == page.id);

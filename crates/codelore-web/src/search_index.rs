@@ -3,7 +3,7 @@
 
 use std::collections::{HashMap, HashSet};
 
-use codelore_api::MapScope;
+use codelore_api::{MapScope, PageKind};
 use serde_json::{Value, json};
 
 use crate::markdown;
@@ -22,7 +22,7 @@ pub(crate) fn script(site: &Site<'_>) -> String {
     let (mut places, mut entries, mut lines) = (Vec::<Value>::new(), Vec::new(), Vec::new());
     let mut citing_lines = HashMap::new();
     for summary in &site.pages {
-        let Ok(page) = site.snapshot.page(&summary.path) else { continue };
+        let Ok(page) = site.catalog.page(&summary.path) else { continue };
         entries.push(json!(["page", summary.title, places.len(), ""]));
         let worded = page
             .lines
@@ -36,7 +36,7 @@ pub(crate) fn script(site: &Site<'_>) -> String {
             for citation in &line.code {
                 let place = (places.len(), format!("#L{}", line.line));
                 // A domain's page says more of a definition than the overview does.
-                let rank = (summary.kind == "overview", line.code.len());
+                let rank = (summary.kind == PageKind::Overview, line.code.len());
                 let known =
                     citing_lines.entry(citation.anchor.as_str()).or_insert((rank, place.clone()));
                 if rank < known.0 {
@@ -47,7 +47,7 @@ pub(crate) fn script(site: &Site<'_>) -> String {
         places.push(json!([site.href(&Route::Page(summary.id.clone())), summary.title]));
     }
     let first_file = places.len();
-    let definitions = site.snapshot.key_definitions(MOST_DEFINITIONS);
+    let definitions = site.catalog.key_definitions(MOST_DEFINITIONS);
     let defining: HashSet<&str> = definitions.iter().map(|it| it.path.as_str()).collect();
     let has_code = site.forge().is_none();
     let route = |path: &str| match has_code {

@@ -2,14 +2,15 @@
 
 use std::collections::BTreeSet;
 
-use codelore_api::{Codelore, ForgeLinks, LinkTarget, MapScope, PageSummary, Snapshot};
+pub(crate) use codelore_api::wording::counted;
+use codelore_api::{Catalog, Error, ForgeLinks, LinkTarget, MapScope, PageSummary, Snapshot};
 use maud::{Markup, Render, html};
 
 use crate::route::{Route, Tool};
 
 pub(crate) struct Site<'a> {
-    pub(crate) codelore: &'a Codelore,
     pub(crate) snapshot: &'a Snapshot,
+    pub(crate) catalog: &'a Catalog,
     pub(crate) name: String,
     pub(crate) pages: Vec<PageSummary>,
     /// Sorted.
@@ -27,21 +28,22 @@ pub(crate) enum Mode {
 }
 
 impl<'a> Site<'a> {
-    pub(crate) fn new(codelore: &'a Codelore, snapshot: &'a Snapshot, mode: Mode) -> Site<'a> {
-        Site::with_pages(codelore, snapshot, snapshot.pages().pages, mode)
+    pub(crate) fn new(snapshot: &'a Snapshot, mode: Mode) -> Result<Site<'a>, Error> {
+        let catalog = snapshot.catalog()?;
+        Ok(Site::with_pages(snapshot, catalog, catalog.pages().pages, mode))
     }
 
-    /// A site that has only some of the snapshot's pages.
+    /// A site that has only some of the catalog's pages.
     pub(crate) fn with_pages(
-        codelore: &'a Codelore,
         snapshot: &'a Snapshot,
+        catalog: &'a Catalog,
         pages: Vec<PageSummary>,
         mode: Mode,
     ) -> Site<'a> {
         let mut page_ids: Vec<String> = pages.iter().map(|page| page.id.clone()).collect();
         page_ids.sort_unstable();
-        let (name, files) = (snapshot.name(), snapshot.files().collect());
-        Site { codelore, snapshot, name, pages, page_ids, mode, files }
+        let (name, files) = (catalog.name(), catalog.files().collect());
+        Site { snapshot, catalog, name, pages, page_ids, mode, files }
     }
 
     /// Where links to code lead, if the site has none of its own.
@@ -138,11 +140,4 @@ pub(crate) fn split_path(path: &str) -> (&str, &str) {
 pub(crate) fn path_label(path: &str) -> Markup {
     let (folder, name) = split_path(path);
     html! { span.path { span.folder { (folder) } (name) } }
-}
-
-/// `1 file` or `1,234 files`.
-pub(crate) fn counted(count: usize, noun: &str) -> String {
-    let (mut text, digits) = (format!("{count} {noun}"), count.to_string().len());
-    (1..digits).rev().filter(|at| (digits - at) % 3 == 0).for_each(|at| text.insert(at, ','));
-    text + if count == 1 { "" } else { "s" }
 }

@@ -1,6 +1,7 @@
 //! Text for people: headings and aligned columns, safe to show on a terminal.
 
 use anstyle::Style;
+pub(crate) use codelore_api::wording::{counted, number};
 use unicode_width::UnicodeWidthStr;
 
 /// What a command has to say.
@@ -86,16 +87,4 @@ pub(crate) fn printable(text: &str) -> String {
         }
     }
     safe
-}
-
-/// `1,234`.
-pub(crate) fn number(count: usize) -> String {
-    let digits = count.to_string();
-    let groups = digits.as_bytes().rchunks(3).rev().map(String::from_utf8_lossy);
-    groups.collect::<Vec<_>>().join(",")
-}
-
-/// `1 file` or `1,234 files`.
-pub(crate) fn counted(count: usize, noun: &str) -> String {
-    format!("{} {noun}{}", number(count), if count == 1 { "" } else { "s" })
 }

@@ -8,7 +8,8 @@ use codelore_wiki::answer::{self as wiki, Findings, Library, Written};
 pub use self::answer::{Answer, Citation, Passage};
 use crate::error::{from_index, from_wiki};
 use crate::models::{HOW_TO_SET_A_MODEL, from_llm};
-use crate::{Codelore, Error, ErrorKind, Event};
+use crate::wording::misread;
+use crate::{Codelore, Error, ErrorKind, Event, Snapshot};
 
 /// The arguments of [`Codelore::query`].
 #[derive(Clone, Debug)]
@@ -49,13 +50,13 @@ impl Codelore {
     /// # Ok::<(), codelore_api::Error>(())
     /// ```
     pub fn query(&self, question: &Question) -> Result<Answer, Error> {
-        self.steadily(|| self.try_query(question))
+        self.with_snapshot(|snapshot| snapshot.query(question))
     }
 
-    fn try_query(&self, question: &Question) -> Result<Answer, Error> {
+    fn query_in(&self, snapshot: &Snapshot, question: &Question) -> Result<Answer, Error> {
         let model = self.model_for(&question.text, "there is no question")?;
-        let repo = &self.any_repo()?;
-        let index = &self.text_index(repo)?;
+        let repo = snapshot.any_repo()?;
+        let index = &snapshot.text_index(repo)?;
         let by_default = || {
             let chosen = std::env::var("LORE_QUERY_NORMALIZE").unwrap_or_default();
             ["true", "1"].contains(&chosen.trim().to_lowercase().as_str())
@@ -82,13 +83,13 @@ impl Codelore {
     /// A long account of a concept, from the article of that name or else the best hit, its
     /// neighbours and the code. It comes as the answer of [`Codelore::query`] does, and is not filed.
     pub fn explain(&self, concept: &str) -> Result<Answer, Error> {
-        self.steadily(|| self.try_explain(concept))
+        self.with_snapshot(|snapshot| snapshot.explain(concept))
     }
 
-    fn try_explain(&self, concept: &str) -> Result<Answer, Error> {
+    fn explain_in(&self, snapshot: &Snapshot, concept: &str) -> Result<Answer, Error> {
         let model = self.model_for(concept, "there is nothing to explain")?;
-        let repo = &self.any_repo()?;
-        let index = &self.text_index(repo)?;
+        let repo = snapshot.any_repo()?;
+        let index = &snapshot.text_index(repo)?;
         let library = &self.library(repo, index)?;
         let findings = library.explain(concept.trim()).map_err(from_wiki)?;
         Ok(self.answer("explain", concept.trim(), &findings, model)?.0)
@@ -109,7 +110,7 @@ impl Codelore {
         self.begin("reading the wiki");
         let library = Library::open(&self.wiki(), repo, index).map_err(from_wiki)?;
         for (path, defect) in library.defects() {
-            self.warn(&format!("{path} may be misread: {defect}"));
+            self.warn(&misread(path, defect));
         }
         Ok(library)
     }
@@ -125,10 +126,11 @@ impl Codelore {
         let Some(settings) = model.filter(|_| findings.has_material()) else {
             let answer = Answer::of_passages(question, findings);
             if !has_model {
-                let what = "no model is set, so this is a search for the best passages";
-                (self.observer)(Event::Note(&format!(
-                    "{what}; for a written answer, {HOW_TO_SET_A_MODEL}"
-                )));
+                let note = format!(
+                    "{}; for a written answer, {HOW_TO_SET_A_MODEL}",
+                    Answer::WITHOUT_MODEL
+                );
+                (self.observer)(Event::Note(&note));
             }
             return Ok((answer, None));
         };
@@ -142,12 +144,20 @@ impl Codelore {
                 wiki::Error::Index(error) => from_index(error),
             })
         })?;
-        if !written.unverified.is_empty() {
-            let names = codelore_wiki::markdown::listed(&written.unverified);
-            self.warn(&format!("the answer cites what the model was not shown: {names}"));
-        } else if written.cited.is_empty() {
-            self.warn("the answer cites no source, so check it before you rely on it");
-        }
-        Ok((Answer::of_model(question, &written, model, run), Some(written)))
+        let answer = Answer::of_model(question, &written, model, run);
+        answer.caveat().iter().for_each(|caveat| self.warn(caveat));
+        Ok((answer, Some(written)))
+    }
+}
+
+impl Snapshot {
+    /// See [`Codelore::query`].
+    pub fn query(&self, question: &Question) -> Result<Answer, Error> {
+        self.codelore.query_in(self, question)
+    }
+
+    /// See [`Codelore::explain`].
+    pub fn explain(&self, concept: &str) -> Result<Answer, Error> {
+        self.codelore.explain_in(self, concept)
     }
 }

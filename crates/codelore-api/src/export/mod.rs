@@ -52,18 +52,22 @@ impl Codelore {
         out: Option<&Path>,
         force: bool,
     ) -> Result<Export, Error> {
-        let snapshot = self.snapshot()?;
-        if format != ExportFormat::Graphml && snapshot.pages().pages.is_empty() {
-            return Err(self.no_wiki());
-        }
-        let text = match format {
-            ExportFormat::Markdown => text::markdown(&snapshot),
-            ExportFormat::LlmsTxt => text::llms_txt(&snapshot),
-            ExportFormat::Graphml => match self.graph() {
-                Err(error) if error.kind() == ErrorKind::NoSource => text::graphml(&snapshot, None),
-                files => text::graphml(&snapshot, Some(files?)),
-            },
-        };
+        let text = self.with_snapshot(|snapshot| {
+            let catalog = snapshot.catalog()?;
+            if format != ExportFormat::Graphml && catalog.pages().pages.is_empty() {
+                return Err(self.no_wiki());
+            }
+            Ok(match format {
+                ExportFormat::Markdown => text::markdown(catalog),
+                ExportFormat::LlmsTxt => text::llms_txt(catalog),
+                ExportFormat::Graphml => match snapshot.graph() {
+                    Err(error) if error.kind() == ErrorKind::NoSource => {
+                        text::graphml(catalog, None)
+                    }
+                    files => text::graphml(catalog, Some(files?)),
+                },
+            })
+        })?;
         let Some(out) = out else {
             return Ok(Export { path: None, files: 0, text: Some(file::sealed(&text)) });
         };

@@ -6,26 +6,26 @@ use codelore_wiki::markdown::{self, encoded};
 use codelore_wiki::relink::{Destination, relinked};
 
 use crate::graphml::Graphml;
-use crate::{FileGraph, LinkTarget, Page, PageLine, Snapshot};
+use crate::{Catalog, FileGraph, LinkTarget, Page, PageKind, PageLine};
 
 const STALE: &str = " **[stale: its code has changed]**";
 
 /// Ingested documents are what the wiki is made from, and no part of it.
-fn written(snapshot: &Snapshot) -> Vec<&Page> {
-    let summaries = snapshot.pages().pages.into_iter().filter(|it| it.kind != "document");
-    summaries.filter_map(|it| snapshot.page(&it.path).ok()).collect()
+fn written(catalog: &Catalog) -> Vec<&Page> {
+    let summaries = catalog.pages().pages.into_iter().filter(|it| it.kind != PageKind::Document);
+    summaries.filter_map(|it| catalog.page(&it.path).ok()).collect()
 }
 
-fn follow<'a>(snapshot: &'a Snapshot, from: &Page, to: Destination<'_>) -> Option<LinkTarget<'a>> {
+fn follow<'a>(catalog: &'a Catalog, from: &Page, to: Destination<'_>) -> Option<LinkTarget<'a>> {
     match to {
-        Destination::Article(name) => snapshot.follow(&from.summary.path, name, true),
-        Destination::Url(url) => snapshot.follow(&from.summary.path, url, false),
+        Destination::Article(name) => catalog.follow(&from.summary.path, name, true),
+        Destination::Url(url) => catalog.follow(&from.summary.path, url, false),
     }
 }
 
-pub(super) fn markdown(snapshot: &Snapshot) -> String {
-    let pages = written(snapshot);
-    let mut text = format!("# {}\n\n", markdown::text(&snapshot.name()));
+pub(super) fn markdown(catalog: &Catalog) -> String {
+    let pages = written(catalog);
+    let mut text = format!("# {}\n\n", markdown::text(&catalog.name()));
     let (mut depths, anchor) = (BTreeMap::new(), |page: &Page| encoded(&page.summary.id));
     for page in &pages {
         let depth =
@@ -38,8 +38,8 @@ pub(super) fn markdown(snapshot: &Snapshot) -> String {
         let body =
             page.to_markdown(|line: &PageLine| if line.stale { STALE } else { "" }.to_owned());
         let body = relinked(&body, |to| {
-            Some(match follow(snapshot, page, to)? {
-                LinkTarget::Page(page) if page.summary.kind == "document" => {
+            Some(match follow(catalog, page, to)? {
+                LinkTarget::Page(page) if page.summary.kind == PageKind::Document => {
                     encoded(&page.summary.path)
                 }
                 LinkTarget::Page(page) => format!("#{}", anchor(page)),
@@ -52,23 +52,23 @@ pub(super) fn markdown(snapshot: &Snapshot) -> String {
     text
 }
 
-pub(super) fn llms_txt(snapshot: &Snapshot) -> String {
-    let pages = snapshot.pages().pages;
-    let mut text = format!("# {}\n", markdown::text(&snapshot.name()));
-    let overview = pages.first().filter(|it| it.kind == "overview");
+pub(super) fn llms_txt(catalog: &Catalog) -> String {
+    let pages = catalog.pages().pages;
+    let mut text = format!("# {}\n", markdown::text(&catalog.name()));
+    let overview = pages.first().filter(|it| it.kind == PageKind::Overview);
     text.extend(overview.and_then(|it| it.about.as_ref()).map(|about| format!("\n> {about}\n")));
     // A reader that is short of room may skip the section "Optional".
-    let sections: [(&str, &[&str]); 4] = [
-        ("Code", &["overview", "domain"]),
-        ("Articles", &["article"]),
-        ("Specs", &["spec"]),
-        ("Optional", &["document"]),
+    let sections: [(&str, &[PageKind]); 4] = [
+        ("Code", &[PageKind::Overview, PageKind::Domain]),
+        ("Articles", &[PageKind::Article]),
+        ("Specs", &[PageKind::Spec]),
+        ("Optional", &[PageKind::Document]),
     ];
     for (heading, kinds) in sections {
         for (index, page) in pages.iter().filter(|it| kinds.contains(&it.kind)).enumerate() {
             text.extend((index == 0).then(|| format!("\n## {heading}\n\n")));
             // An index may be published where the documents themselves may not.
-            let about = page.about.as_ref().filter(|_| page.kind != "document");
+            let about = page.about.as_ref().filter(|_| page.kind != PageKind::Document);
             let about = about.map(|about| format!(": {about}")).unwrap_or_default();
             text +=
                 &format!("- [{}]({}){about}\n", markdown::text(&page.title), encoded(&page.path));
@@ -77,18 +77,19 @@ pub(super) fn llms_txt(snapshot: &Snapshot) -> String {
     text
 }
 
-pub(super) fn graphml(snapshot: &Snapshot, files: Option<FileGraph>) -> String {
+pub(super) fn graphml(catalog: &Catalog, files: Option<FileGraph>) -> String {
     let mut graph = Graphml::default();
     files.iter().for_each(|files| graph.add_files(files));
-    let pages = written(snapshot);
+    let pages = written(catalog);
     for Page { summary, .. } in &pages {
-        graph.node(&summary.path, &[("role", summary.kind), ("title", &summary.title)]);
+        graph
+            .node(&summary.path, &[("role", &summary.kind.to_string()), ("title", &summary.title)]);
     }
     for page in pages {
         let mut targets = BTreeMap::<(&str, &str), u32>::new();
         let mut count = |path, kind| *targets.entry((path, kind)).or_default() += 1;
         relinked(&page.to_markdown(|_| String::new()), |to| {
-            if let Some(LinkTarget::Page(linked)) = follow(snapshot, page, to) {
+            if let Some(LinkTarget::Page(linked)) = follow(catalog, page, to) {
                 count(linked.summary.path.as_str(), "link");
             }
             None

@@ -28,8 +28,26 @@ pub struct Setting {
     pub key: String,
     /// As text, if it has a valid one. A secret is never in it.
     pub value: Option<String>,
-    /// `flag`, an environment variable's name, `user`, `repo` or `default`, if it has a value.
-    pub origin: Option<String>,
+    /// Where its value comes from, if it has one.
+    pub origin: Option<SettingOrigin>,
+}
+
+/// Where a setting's value comes from.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "lowercase")]
+#[non_exhaustive]
+pub enum SettingOrigin {
+    /// A flag, or [`Codelore::model`].
+    Flag,
+    /// The user's own settings.
+    User,
+    /// `.lore/config.json`.
+    Repo,
+    /// Nobody has set it.
+    Default,
+    /// The environment variable with this name.
+    #[serde(untagged)]
+    Environment(&'static str),
 }
 
 /// The file that a setting is kept in.
@@ -162,13 +180,13 @@ fn setting(layers: &Layers<'_>, name: Name) -> Result<Setting, Error> {
         _ => shown(name, value),
     });
     let origin = origin.map(|origin| match origin {
-        Origin::Flag => "flag",
-        Origin::Environment(variable) => variable,
-        Origin::User => "user",
-        Origin::Repository => "repo",
-        Origin::Default => "default",
+        Origin::Flag => SettingOrigin::Flag,
+        Origin::Environment(variable) => SettingOrigin::Environment(variable),
+        Origin::User => SettingOrigin::User,
+        Origin::Repository => SettingOrigin::Repo,
+        Origin::Default => SettingOrigin::Default,
     });
-    Ok(Setting { key: name.key().to_owned(), value, origin: origin.map(str::to_owned) })
+    Ok(Setting { key: name.key().to_owned(), value, origin })
 }
 
 fn shown(name: Name, value: Value) -> String {

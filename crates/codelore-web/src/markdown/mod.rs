@@ -175,11 +175,8 @@ impl<'a> Writer<'a> {
         if link.starts_with('#') {
             return part;
         }
-        let target = self.site.snapshot.follow(
-            self.path,
-            link,
-            matches!(kind, LinkType::WikiLink { .. }),
-        )?;
+        let target =
+            self.site.catalog.follow(self.path, link, matches!(kind, LinkType::WikiLink { .. }))?;
         // A forge has its own form for a part of a file, and shows a commit that may differ.
         let is_elsewhere = match target {
             LinkTarget::Path(_) => self.site.forge().is_some(),

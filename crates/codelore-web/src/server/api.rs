@@ -1,12 +1,11 @@
 //! `/api/NAME`: what the command of that name prints with `--json`. Nothing here writes.
 
 use codelore_api::{
-    CoverQuery, DepsQuery, Error, ErrorKind, FindQuery, Grouping, ImpactQuery, MapScope, Question,
-    RankQuery, SearchQuery,
+    Codelore, CoverQuery, DepsQuery, Error, ErrorKind, FindQuery, Grouping, ImpactQuery, MapScope,
+    Question, RankQuery, SearchQuery,
 };
 use serde::Serialize;
 
-use super::Repository;
 use super::parameters::{Parameters, invalid};
 use crate::route::MEASURES;
 use crate::views::pack;
@@ -54,12 +53,11 @@ pub(super) fn exists(operation: &str) -> bool {
 }
 
 pub(super) fn answer(
-    repository: &Repository,
+    codelore: &Codelore,
     operation: &str,
     given: &Parameters,
 ) -> Result<String, Error> {
     check(operation, given)?;
-    let codelore = &repository.codelore;
     let kind = || given.text("kind").map(str::to_owned);
     match operation {
         "analyze" => json(codelore.analyze()),
@@ -107,13 +105,13 @@ pub(super) fn answer(
             json(codelore.query(&Question::new(given.required("question")?).file_back(false)))
         }
         "explain" => json(codelore.explain(given.required("concept")?)),
-        "pages" => json(Ok(repository.snapshot()?.pages())),
-        "page" => json(repository.snapshot()?.page(given.required("id")?)),
-        "file" => json(repository.snapshot()?.file(given.required("path")?)),
+        "pages" => json(Ok(codelore.snapshot()?.catalog()?.pages())),
+        "page" => json(codelore.snapshot()?.page(given.required("id")?)),
+        "file" => json(codelore.with_snapshot(|snapshot| snapshot.file(given.required("path")?))),
         "map" => {
             let domain = given.text("domain").map(|it| MapScope::Domain(it.to_owned()));
             let scope = given.text("file").map(|it| MapScope::File(it.to_owned())).or(domain);
-            json(repository.snapshot()?.map(&scope.unwrap_or_default()))
+            json(codelore.snapshot()?.catalog()?.map(&scope.unwrap_or_default()))
         }
         _ => {
             let list = OPERATIONS.map(

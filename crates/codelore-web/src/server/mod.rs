@@ -7,15 +7,15 @@ mod token;
 
 use std::net::{Ipv4Addr, TcpListener};
 use std::ops::ControlFlow;
+use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
-use std::sync::{Arc, Mutex, PoisonError};
 
 use axum::Router;
 use axum::body::{Body, to_bytes};
 use axum::extract::{Request, State};
 use axum::http::{HeaderName, HeaderValue, Method, StatusCode, header};
 use axum::response::Response;
-use codelore_api::{Codelore, Error, ErrorKind, Snapshot};
+use codelore_api::{Codelore, Error, ErrorKind};
 use serde_json::json;
 
 use self::parameters::Parameters;
@@ -27,8 +27,6 @@ use crate::{ASSETS, search_index, views};
 
 const USUAL_PORTS: std::ops::Range<u16> = 7410..7510;
 const MOST_REQUEST_BYTES: usize = 1 << 20;
-/// How often to start again when a file changes while a page is made.
-const TRIES: usize = 3;
 
 /// A port that is bound, and not yet served.
 pub struct Server {
@@ -39,7 +37,6 @@ pub struct Server {
 struct Repository {
     codelore: Codelore,
     token: Token,
-    snapshot: Mutex<Option<Arc<Snapshot>>>,
     /// Counts the changes to the tree, for open pages. Freshness never depends on it.
     version: AtomicU64,
 }
@@ -67,10 +64,12 @@ impl Server {
             let message = format!("cannot listen on port {}: {cause}", port.unwrap_or(0));
             Error::new(ErrorKind::Io, message, "give another --port, or none")
         })?;
-        let snapshot = Mutex::new(Some(Arc::new(codelore.snapshot()?)));
+        let codelore = codelore.keep_snapshot();
+        // A tree that cannot be served is refused before an address is printed.
+        codelore.snapshot()?;
         Ok(Server {
             listener,
-            repository: Arc::new(Repository { codelore, token, snapshot, version: 0.into() }),
+            repository: Arc::new(Repository { codelore, token, version: 0.into() }),
         })
     }
 
@@ -204,7 +203,7 @@ impl Repository {
         } else if let Some(operation) = name.strip_prefix("api/").or((name == "api").then_some(""))
         {
             let (status, body) =
-                as_json(parameters.and_then(|it| api::answer(self, operation, &it)));
+                as_json(parameters.and_then(|it| api::answer(&self.codelore, operation, &it)));
             reply(
                 "application/json",
                 (if api::exists(operation) { status } else { StatusCode::NOT_FOUND }, body + "\n"),
@@ -224,19 +223,8 @@ impl Repository {
         version: u64,
         work: impl Fn(&Site<'_>) -> Result<T, Error>,
     ) -> Result<T, Error> {
-        Error::retry_if_changed(TRIES, || {
-            work(&Site::new(&self.codelore, &*self.snapshot()?, Mode::Served { version }))
-        })
-    }
-
-    /// Requests wait for each other here, so that one change is read only once.
-    fn snapshot(&self) -> Result<Arc<Snapshot>, Error> {
-        let mut kept = self.snapshot.lock().unwrap_or_else(PoisonError::into_inner);
-        let snapshot = match kept.take().filter(|it| it.is_current()) {
-            Some(current) => current,
-            None => Arc::new(self.codelore.snapshot()?),
-        };
-        Ok(Arc::clone(kept.insert(snapshot)))
+        self.codelore
+            .with_snapshot(|snapshot| work(&Site::new(snapshot, Mode::Served { version })?))
     }
 }
 
@@ -255,9 +243,8 @@ fn page(
     let route = Route::parse(path);
     let view =
         route.as_ref().ok_or_else(nowhere).and_then(|route| views::of(site, route, parameters));
-    let (status, view) = match view {
+    let (status, view) = match Error::unless_outdated(view)? {
         Ok(view) => (StatusCode::OK, view),
-        Err(error) if error.kind() == ErrorKind::Changed => return Err(error),
         Err(error) => {
             let status = if error.kind() == ErrorKind::Argument {
                 StatusCode::NOT_FOUND

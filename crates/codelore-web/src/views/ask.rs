@@ -1,49 +1,48 @@
 //! The box for questions.
 
-use codelore_api::{Answer, Passage, Question};
+use codelore_api::{Answer, Error, Passage, Question};
 use maud::{Markup, html};
 
-use crate::frame::{View, failure, with_code};
+use crate::frame::{View, caveat, failure, with_code};
 use crate::markdown;
 use crate::route::{Route, Tool};
 use crate::server::parameters::Parameters;
 use crate::site::{Site, link, path_label};
 
-pub(super) fn ask(site: &Site<'_>, given: &Parameters) -> View {
+pub(super) fn ask(site: &Site<'_>, given: &Parameters) -> Result<View, Error> {
     let question = given.text("question");
     let asked = question.filter(|_| given.is_posted).map(|it| Question::new(it).file_back(false));
+    let answer =
+        asked.map(|question| Error::unless_outdated(site.snapshot.query(&question))).transpose()?;
     let body = html! {
         div.prose {
             h1 { "Ask" }
             p.lead { "A question about this repository, answered from its wiki and its code." }
             form.fields method="post" action=[site.href(&Route::Tool(Tool::Ask))] {
-                input.grow name="question" value=[question] required autofocus[asked.is_none()]
+                input.grow name="question" value=[question] required autofocus[answer.is_none()]
                     aria-label="Question" placeholder="How does…?";
                 button.primary { "Ask" }
             }
-            @match asked.map(|question| site.codelore.query(&question)) {
+            @match answer {
                 None => {}
                 Some(Err(error)) => (failure(&error)),
                 Some(Ok(answer)) if answer.model.is_some() => (written(site, &answer)),
-                Some(Ok(answer)) if answer.passages.is_empty() => p.lead { "Nothing in the wiki or the code matches. Try other words." },
                 Some(Ok(answer)) => {
-                    p.aside { (with_code("No model is set, so these are the passages that fit best. `codelore config` sets one.")) }
+                    @if let Some(why) = answer.why_empty() { p.lead { (caveat(why)) } } @else {
+                        p.aside { (caveat(Answer::WITHOUT_MODEL)) (with_code(" `codelore config` sets one.")) }
+                    }
                     @for it in &answer.passages { (passage(site, it)) }
                 }
             }
         }
     };
-    View::wide("Ask", body)
+    Ok(View::wide("Ask", body))
 }
 
 fn written(site: &Site<'_>, answer: &Answer) -> Markup {
     html! {
         div.answer { (markdown::text(site, "", &answer.answer)) }
-        @if !answer.unverified.is_empty() {
-            p.notice { "It cites what the model was not shown: " (answer.unverified.join(", ")) }
-        } @else if answer.citations.is_empty() {
-            p.notice { "It cites no source, so check it before you rely on it." }
-        }
+        @if let Some(text) = answer.caveat() { p.notice { (caveat(&text)) } }
         @if !answer.citations.is_empty() { h2 { "Sources" } }
         ul.rows {
             @for citation in &answer.citations {

@@ -16,7 +16,7 @@ const MOST_LINES: usize = 20_000;
 const MOST_CITING_PAGES: usize = 4;
 
 pub(super) fn file(site: &Site<'_>, path: &str) -> Result<View, Error> {
-    let file = site.snapshot.file(path)?;
+    let file = site.catalog.file(path)?;
     let citing = site.pages.iter().filter(|page| file.cited_by.contains(&page.id));
     let mut citing: Vec<_> = citing.collect();
     citing.sort_by_key(|page| page.domain != file.domain);

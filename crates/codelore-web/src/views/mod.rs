@@ -25,9 +25,9 @@ pub(crate) fn of(site: &Site<'_>, route: &Route, given: &Parameters) -> Result<V
         Route::Code(path) => code::file(site, path),
         Route::Map(scope) => map::map(site, scope),
         Route::Rank(by) => rank::ranking(site, *by),
-        Route::Tool(Tool::Search) => Ok(search::search(site, given)),
-        Route::Tool(Tool::Symbol) => Ok(symbol::symbol(site, given)),
-        Route::Tool(Tool::Pack) => Ok(pack::pack(site, given)),
-        Route::Tool(Tool::Ask) => Ok(ask::ask(site, given)),
+        Route::Tool(Tool::Search) => search::search(site, given),
+        Route::Tool(Tool::Symbol) => symbol::symbol(site, given),
+        Route::Tool(Tool::Pack) => pack::pack(site, given),
+        Route::Tool(Tool::Ask) => ask::ask(site, given),
     }
 }

@@ -1,12 +1,12 @@
 //! The pack builder.
 
-use codelore_api::{Error, Pack, PackQuery};
+use codelore_api::{Error, Pack, PackQuery, Shown};
 use maud::{Markup, html};
 
 use crate::frame::{View, failure};
 use crate::route::{Route, Tool};
 use crate::server::parameters::Parameters;
-use crate::site::{Site, counted, link, path_label};
+use crate::site::{Site, link, path_label};
 
 /// A form gives its entities on one line, with commas between them.
 pub(crate) fn query(given: &Parameters) -> Result<PackQuery, Error> {
@@ -17,8 +17,10 @@ pub(crate) fn query(given: &Parameters) -> Result<PackQuery, Error> {
     Ok(given.text("task").into_iter().fold(query, PackQuery::task))
 }
 
-pub(super) fn pack(site: &Site<'_>, given: &Parameters) -> View {
+pub(super) fn pack(site: &Site<'_>, given: &Parameters) -> Result<View, Error> {
     let is_asked = given.is_posted || given.text("task").or(given.text("entity")).is_some();
+    let pack = is_asked.then(|| site.snapshot.pack(&query(given)?));
+    let pack = pack.map(Error::unless_outdated).transpose()?;
     let usual = PackQuery::DEFAULT_BUDGET.to_string();
     let body = html! {
         h1 { "Pack" }
@@ -44,30 +46,27 @@ pub(super) fn pack(site: &Site<'_>, given: &Parameters) -> View {
             }
             button.primary { "Build the pack" }
         }
-        @match is_asked.then(|| site.codelore.pack(&query(given)?)) {
+        @match pack {
             None => {}
             Some(Ok(pack)) => (result(site, &pack)),
             Some(Err(error)) => (failure(&error)),
         }
     };
-    View::wide("Pack", body)
+    Ok(View::wide("Pack", body))
 }
 
 fn result(site: &Site<'_>, pack: &Pack) -> Markup {
-    let (named, shown): (Vec<_>, Vec<_>) = pack.files.iter().partition(|file| file.shown == "name");
+    let shown = pack.files.iter().filter(|file| file.shown != Shown::Name);
     html! {
         div.about {
-            span {
-                strong { (counted(pack.tokens, "token")) } " from " (counted(shown.len(), "file"))
-                @if !named.is_empty() { ", and the names of " (named.len()) " more" }
-            }
+            span { (pack.headline()) }
             button.primary data-copy="pack" { "Copy" }
         }
         div.halves.uneven {
             ul.rows {
                 @for file in shown {
                     li {
-                        (link(site.place(&file.path, file.lines.first().copied().filter(|_| file.shown != "whole")), path_label(&file.path)))
+                        (link(site.place(&file.path, file.lines.first().copied().filter(|_| file.shown != Shown::Whole)), path_label(&file.path)))
                         " " span.badge { (file.shown) }
                         div.aside { (file.reason) }
                     }

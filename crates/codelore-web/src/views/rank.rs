@@ -1,16 +1,16 @@
 //! The files that matter most, by each measure.
 
-use codelore_api::{Error, ErrorKind, MapScope, Measure, RankQuery};
+use codelore_api::{Error, ErrorKind, FileRole, MapScope, Measure, RankQuery};
 use maud::html;
 
-use crate::frame::View;
+use crate::frame::{View, caveat};
 use crate::route::{MEASURES, Route};
-use crate::site::{Site, counted, link, path_label};
+use crate::site::{Site, link, path_label};
 
 const MOST_FILES: usize = 100;
 
 pub(super) fn ranking(site: &Site<'_>, by: Measure) -> Result<View, Error> {
-    let ranking = match site.codelore.rank(&RankQuery::new(by).top(MOST_FILES)) {
+    let ranking = match site.snapshot.rank(&RankQuery::new(by).top(MOST_FILES)) {
         Err(error) if error.kind() == ErrorKind::NoSource => {
             let body = html! { h1 { "Rankings" } p.lead { "There are no source files to rank." } };
             return Ok(View::wide("Rankings", body));
@@ -29,9 +29,8 @@ pub(super) fn ranking(site: &Site<'_>, by: Measure) -> Result<View, Error> {
         }
         p.lead {
             (MEASURES.iter().find(|it| it.0 == by).map_or("", |it| it.3))
-            " The first " (ranking.files.len()) " of " (counted(ranking.total, "file"))
-            @if let Some(samples) = ranking.samples { ", estimated from " (counted(samples, "file")) }
-            "."
+            " The first " (ranking.headline()) "."
+            @if let Some(text) = ranking.caveat() { " " (caveat(&text)) }
         }
         table.list {
             thead { tr { th.figure { "#" } th { "File" } th.figure { "Score" } th.optional {} th.optional {} } }
@@ -41,7 +40,7 @@ pub(super) fn ranking(site: &Site<'_>, by: Measure) -> Result<View, Error> {
                         td.figure.aside { (position) }
                         td {
                             (link(site.place(&file.path, None), path_label(&file.path)))
-                            @if file.role != "main" { " " span.badge { (file.role) } }
+                            @if file.role != FileRole::Main { " " span.badge { (file.role) } }
                         }
                         td.figure { (format!("{:.decimals$}", file.score)) }
                         td.optional { meter value=(format!("{:.3}", file.score / best)) aria-hidden="true" {} }

@@ -1,25 +1,27 @@
 //! The full search, over all code and text.
 
-use codelore_api::{FindQuery, Hit, SearchQuery, Symbol};
+use codelore_api::{Error, FindQuery, Hit, SearchQuery, Symbol};
 use maud::{Markup, html};
 
-use crate::frame::{View, failure};
+use crate::frame::{View, caveat, failure};
 use crate::markdown;
 use crate::route::{Route, Tool};
 use crate::server::parameters::Parameters;
-use crate::site::{Site, counted, link, path_label};
+use crate::site::{Site, link, path_label};
 
 const MOST_HITS: usize = 60;
 const MOST_DEFINITIONS: usize = 6;
 
-pub(super) fn search(site: &Site<'_>, given: &Parameters) -> View {
+pub(super) fn search(site: &Site<'_>, given: &Parameters) -> Result<View, Error> {
     let text = given.text("text").unwrap_or_default();
     let named = (!text.is_empty() && !text.contains(' '))
         .then(|| FindQuery::new(text).top(MOST_DEFINITIONS));
-    let named = named
-        .and_then(|query| site.codelore.find(&query).ok())
-        .map(|it| it.symbols)
-        .unwrap_or_default();
+    let named =
+        named.map(|query| Error::unless_outdated(site.snapshot.find(&query))).transpose()?;
+    let named = named.and_then(Result::ok).map(|found| found.symbols).unwrap_or_default();
+    let lines =
+        (!text.is_empty()).then(|| site.snapshot.search(&SearchQuery::new(text).top(MOST_HITS)));
+    let lines = lines.map(Error::unless_outdated).transpose()?;
     let body = html! {
         h1 { "Search" }
         form.fields action=[site.href(&Route::Tool(Tool::Search))] {
@@ -27,17 +29,18 @@ pub(super) fn search(site: &Site<'_>, given: &Parameters) -> View {
             button.primary { "Search" }
         }
         @if !named.is_empty() { h2 { "Definitions" } (definitions(site, &named)) }
-        @match (!text.is_empty()).then(|| site.codelore.search(&SearchQuery::new(text).top(MOST_HITS))) {
+        @match lines {
             None => {}
             Some(Err(error)) => (failure(&error)),
-            Some(Ok(found)) if found.hits.is_empty() => p.lead { "No text has these words." },
             Some(Ok(found)) => {
-                h2 { "Lines " span.aside { "the best, from " (counted(found.matching_files, "file")) " with any of the words" } }
+                @if let Some(why) = found.why_empty(text) { p.lead { (caveat(&why)) } } @else {
+                    h2 { "Lines " span.aside { (found.caveat().unwrap_or_default()) } }
+                }
                 (hits(site, &found.hits, text))
             }
         }
     };
-    View::wide("Search", body)
+    Ok(View::wide("Search", body))
 }
 
 /// Each leads to its covering set and impact, and its place to its code.
@@ -71,7 +74,7 @@ fn hits(site: &Site<'_>, hits: &[Hit], query: &str) -> Markup {
                         span.figure.aside { (hit.line) }
                         span.snippet { (marked(&snippet, &words)) }
                         @if hit.stale { span.badge.stale { "stale" } }
-                        @if let Some(symbol) = &hit.symbol { span.aside.optional { (symbol) } }
+                        @if let Some(within) = hit.within() { span.aside.optional { (within) } }
                     }
                 }
             }

@@ -4,7 +4,7 @@ use codelore_api::{Cover, CoverQuery, Error, FindQuery, Impact, ImpactQuery, Rea
 use maud::{Markup, html};
 
 use super::{code, search};
-use crate::frame::{View, failure};
+use crate::frame::{View, caveat, failure};
 use crate::route::{Route, Tool};
 use crate::server::parameters::Parameters;
 use crate::site::{Site, counted, link, path_label};
@@ -13,7 +13,7 @@ const MOST_FILES: usize = 40;
 const MOST_NAMES: usize = 6;
 const MOST_SUGGESTIONS: usize = 24;
 
-pub(super) fn symbol(site: &Site<'_>, given: &Parameters) -> View {
+pub(super) fn symbol(site: &Site<'_>, given: &Parameters) -> Result<View, Error> {
     let entity = given.text("entity");
     let form = html! {
         form.fields action=[site.href(&Route::Tool(Tool::Symbol))] {
@@ -22,26 +22,30 @@ pub(super) fn symbol(site: &Site<'_>, given: &Parameters) -> View {
             button.primary { "Show" }
         }
     };
-    let rest = match entity.map(|entity| (entity, found(site, entity))) {
-        Some((_, Ok(view))) => return view,
+    let rest = match entity {
         None => suggestions(site),
-        Some((entity, Err(error))) => match site.codelore.find(&FindQuery::new(entity)) {
-            Ok(found) if found.total > 0 => {
-                html! { h2 { "Which one?" } (search::definitions(site, &found.symbols)) }
+        Some(entity) => match Error::unless_outdated(found(site, entity))? {
+            Ok(view) => return Ok(view),
+            Err(error) => {
+                match Error::unless_outdated(site.snapshot.find(&FindQuery::new(entity)))? {
+                    Ok(found) if found.total > 0 => {
+                        html! { h2 { "Which one?" } (search::definitions(site, &found.symbols)) }
+                    }
+                    _ => failure(&error),
+                }
             }
-            _ => failure(&error),
         },
     };
     let lead =
         "The code that explains a definition or a file, and all that a change to it can reach.";
-    View::wide("Symbols", html! { h1 { "Symbols" } p.lead { (lead) } (form) (rest) })
+    Ok(View::wide("Symbols", html! { h1 { "Symbols" } p.lead { (lead) } (form) (rest) }))
 }
 
 fn suggestions(site: &Site<'_>) -> Markup {
     html! {
         h2 { "The most used" }
         ul.tiles {
-            @for it in site.snapshot.key_definitions(MOST_SUGGESTIONS) {
+            @for it in site.catalog.key_definitions(MOST_SUGGESTIONS) {
                 li { a href=[site.tool(Tool::Symbol, "entity", &it.id)] { span.symbol { (it.qualified_name) } span.path.folder { (it.path) } } }
             }
         }
@@ -50,13 +54,13 @@ fn suggestions(site: &Site<'_>) -> Markup {
 
 fn found(site: &Site<'_>, entity: &str) -> Result<View, Error> {
     let (cover, impact) = rayon::join(
-        || site.codelore.cover(&CoverQuery::new(entity).max_files(MOST_FILES)),
-        || site.codelore.impact(&ImpactQuery::entity(entity).max_files(MOST_FILES)),
+        || site.snapshot.cover(&CoverQuery::new(entity).max_files(MOST_FILES)),
+        || site.snapshot.impact(&ImpactQuery::entity(entity).max_files(MOST_FILES)),
     );
     let (cover, impact) = (cover?, impact?);
     let path = cover.files.first().map_or(cover.target.as_str(), |file| &file.path);
     let symbol =
-        (cover.target != path).then(|| site.codelore.find(&FindQuery::new(&cover.target).top(1)));
+        (cover.target != path).then(|| site.snapshot.find(&FindQuery::new(&cover.target).top(1)));
     let symbol = symbol.transpose()?.and_then(|mut found| found.symbols.pop());
     let title = symbol.as_ref().map_or(path, |it| &it.qualified_name).to_owned();
     let body = html! {
@@ -83,26 +87,21 @@ fn covering(site: &Site<'_>, cover: &Cover) -> Markup {
         h2 { "Covering set" }
         p.aside {
             "It rests on " (counted(others, "other file")) " within two steps."
-            @if !cover.unbound_calls.is_empty() {
-                " Not followed: " (counted(cover.unbound_calls.len(), "call")) " on receivers of unknown type."
-            }
+            @if let Some(text) = cover.caveat() { " " (caveat(&text)) }
         }
         (by_depth(site, &cover.files, ["Itself, and what it uses nearby", "Uses directly"], cover.omitted))
     }
 }
 
-fn affected(
-    site: &Site<'_>,
-    Impact { summary, files, tests, possible_callers, .. }: &Impact,
-) -> Markup {
-    let total: usize = summary.files_by_depth.iter().sum();
+fn affected(site: &Site<'_>, impact: &Impact) -> Markup {
+    let Impact { summary, files, tests, possible_callers, .. } = impact;
+    let total = summary.affected_files();
     let files: Vec<ReachedFile> = files.iter().filter(|file| file.depth > 0).cloned().collect();
     html! {
         h2 { "Impact" }
         p.aside {
-            "A change can affect " (counted(total, "other file")) " and " (counted(summary.tests, "test file")) "."
-            @if summary.possible_callers > 0 { " It may also have " strong { (counted(summary.possible_callers, "caller")) } " that could not be bound." }
-            @if summary.unresolved_imports > 0 { " " (counted(summary.unresolved_imports, "unresolved import")) " could hide more." }
+            (impact.headline().join(" "))
+            @for text in impact.caveats() { " " (caveat(&text)) }
         }
         (by_depth(site, &files, ["", "Affected directly"], total.saturating_sub(files.len())))
         @if !possible_callers.is_empty() {
@@ -134,7 +133,7 @@ fn by_depth(site: &Site<'_>, files: &[ReachedFile], headings: [&str; 2], omitted
 }
 
 fn reached(site: &Site<'_>, file: &ReachedFile) -> Markup {
-    let line = file.line.filter(|_| file.reason.ends_with("dependent"));
+    let line = file.own_line();
     html! {
         li title=(file.chain.join(" → ")) {
             (link(site.place(&file.path, line.map(|line| [line; 2])), path_label(&file.path)))

@@ -1,6 +1,6 @@
 //! The pages of the wiki and the specs, and the list of their stale lines.
 
-use codelore_api::{Error, MapScope, PageLine};
+use codelore_api::{Error, MapScope, PageKind, PageLine};
 use maud::html;
 
 use crate::frame::{View, contents, with_code};
@@ -26,13 +26,13 @@ pub(super) fn home(site: &Site<'_>) -> Result<View, Error> {
 }
 
 pub(super) fn page(site: &Site<'_>, id: &str) -> Result<View, Error> {
-    let page = site.snapshot.page(id)?;
+    let page = site.catalog.page(id)?;
     let summary = &page.summary;
     let scope = summary
         .domain
         .clone()
         .map(MapScope::Domain)
-        .or((summary.kind == "overview").then_some(MapScope::Top));
+        .or((summary.kind == PageKind::Overview).then_some(MapScope::Top));
     let has_title = page
         .lines
         .iter()
@@ -45,7 +45,7 @@ pub(super) fn page(site: &Site<'_>, id: &str) -> Result<View, Error> {
                 span.path.folder { (summary.path) }
                 @if let Some(scope) = scope { a.button href=[site.href(&Route::Map(scope))] { "Open the map" } }
             }
-            @if let Some(defect) = &summary.defect { p.notice { "This page may be misread: " (defect) "." } }
+            @if let Some(caveat) = summary.caveat() { p.notice { (caveat) "." } }
             @if let Some(first) = first_stale {
                 p.notice {
                     "The code has changed under " a href={ "#L" (first.line) } { (counted(summary.stale_lines, "line")) }
@@ -62,7 +62,7 @@ pub(super) fn page(site: &Site<'_>, id: &str) -> Result<View, Error> {
 
 pub(super) fn drift(site: &Site<'_>) -> Result<View, Error> {
     let affected = site.pages.iter().filter(|page| page.stale_lines > 0);
-    let pages = affected.map(|it| site.snapshot.page(&it.path)).collect::<Result<Vec<_>, _>>()?;
+    let pages = affected.map(|it| site.catalog.page(&it.path)).collect::<Result<Vec<_>, _>>()?;
     let causes = |line: &PageLine| {
         let anchors = line.code.iter().filter(|it| it.state.is_some()).map(|it| it.anchor.as_str());
         anchors.collect::<Vec<_>>().join(", ")

@@ -109,8 +109,8 @@ fn passages(answer: &Answer) -> Text {
             text.body.extend([format!("  {line}").trim_end(), "\n"]);
         }
     }
-    if answer.passages.is_empty() {
-        text.note("nothing in the wiki or the code matches; try other words, or add documents with `codelore ingest`");
+    if let Some(why) = answer.why_empty() {
+        text.note(why);
     } else {
         text.body.extend((!answer.related.is_empty()).then_some('\n'));
         list(&mut text, "See also", answer.related.iter().cloned());

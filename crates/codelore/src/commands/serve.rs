@@ -97,9 +97,10 @@ impl Command {
             Command::Watch => {
                 console.end_progress();
                 console.note("watching; `codelore serve` shows the wiki, and Ctrl-C stops");
-                watch(&codelore, json, console)?
+                watch(&codelore.keep_snapshot(), json, console)?
             }
             Command::Serve { port, watch: rebuilds, model } => {
+                let codelore = codelore.keep_snapshot();
                 // What a page has to say of the index, it says itself.
                 let token = std::env::var_os("CODELORE_SERVE_TOKEN");
                 let server = codelore_web::Server::bind(

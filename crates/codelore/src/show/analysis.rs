@@ -1,8 +1,9 @@
 //! The summary of a repository.
 
-use codelore_api::{Analysis, UnreadLanguage};
+use codelore_api::wording::not_read;
+use codelore_api::{Analysis, FileRole, UnreadLanguage};
 
-use super::map::{cycle_heading, domain_row, unresolved_rows};
+use super::map::{domain_row, unresolved_rows};
 use crate::layout::Column::{Aside, Left, Right};
 use crate::layout::{Column, Text, counted, number};
 
@@ -10,7 +11,7 @@ pub(crate) fn analysis(analysis: &Analysis, all: bool) -> Text {
     let mut report = Report { text: Text::default(), all };
     unread_languages(&mut report.text, &analysis.unread_languages, analysis.files);
     let (files, edges) = (counted(analysis.files, "source file"), counted(analysis.edges, "edge"));
-    let others = analysis.roles.iter().filter(|(role, _)| **role != "main");
+    let others = analysis.roles.iter().filter(|(role, _)| **role != FileRole::Main);
     let others: Vec<String> =
         others.map(|(role, &count)| format!("{} {role}", number(count))).collect();
     let others =
@@ -34,7 +35,7 @@ pub(crate) fn analysis(analysis: &Analysis, all: bool) -> Text {
     let rows = analysis.domains.iter().map(|domain| domain_row(domain, ""));
     report.section("Domains", usize::MAX, [Left, Right, Aside, Aside], rows);
     let rows = analysis.cycles.iter().map(|it| {
-        [cycle_heading(it), it.shortest_loop.first().map(|it| it.from.clone()).unwrap_or_default()]
+        [it.headline(), it.shortest_loop.first().map(|it| it.from.clone()).unwrap_or_default()]
     });
     report.section("Cycles", 4, [Left, Aside], rows);
 
@@ -105,15 +106,8 @@ impl Report {
 
 /// It comes first, since all that follows leaves that code out. `read` counts the other files.
 pub(super) fn unread_languages(text: &mut Text, unread: &[UnreadLanguage], read: usize) {
-    if unread.is_empty() {
-        return;
-    }
-    let count: usize = unread.iter().map(|language| language.files).sum();
-    let all = counted(count + read, "code file");
-    text.line(&format!(
-        "Not read: {} of {all}, whose definitions and edges are not known",
-        number(count)
-    ));
+    let Some(headline) = not_read(unread, read) else { return };
+    text.line(&headline);
     let rows =
         unread.iter().map(|unread| [unread.language.to_owned(), counted(unread.files, "file")]);
     text.table("  ", [Left, Right], rows);

@@ -1,8 +1,8 @@
 //! The answers about the file graph.
 
 use codelore_api::{
-    Cycle, Cycles, Deps, Domain, Domains, FileEdge, FileGraph, FilePath, Measure, Metrics, Ranking,
-    UnresolvedImport,
+    Cycles, Deps, Domain, Domains, EdgeKind, FileEdge, FileGraph, FilePath, FileRole, Measure,
+    Metrics, Ranking, UnresolvedImport,
 };
 
 use crate::layout::Column::{Aside, Left, Right};
@@ -39,22 +39,13 @@ pub(crate) fn ranking(ranking: &Ranking) -> Text {
                 it.name, it.path, it.structure, it.connectivity
             )
         });
-        let role = if file.role == "main" { "" } else { file.role };
-        [
-            format!("{:.decimals$}", file.score),
-            file.path.clone(),
-            parts.unwrap_or_default(),
-            role.to_owned(),
-        ]
+        let role = if file.role == FileRole::Main { String::new() } else { file.role.to_string() };
+        [format!("{:.decimals$}", file.score), file.path.clone(), parts.unwrap_or_default(), role]
     });
     text.table("", [Right, Left, Aside, Aside], rows);
-    note_sampling(&mut text, "the scores are estimated", ranking.samples);
+    text.notes.extend(ranking.caveat().map(|caveat| caveat + "; --exact uses all"));
     if ranking.files.len() < ranking.total {
-        text.note(format!(
-            "{} of {}; --top 0 lists all",
-            number(ranking.files.len()),
-            counted(ranking.total, "file")
-        ));
+        text.note(ranking.headline() + "; --top 0 lists all");
     }
     text
 }
@@ -81,17 +72,13 @@ pub(crate) fn metrics(metrics: &Metrics) -> Text {
         [Left, Right, Aside],
         rows.map(|(name, value, meaning)| [name.to_owned(), value, meaning.to_owned()]),
     );
-    note_sampling(&mut text, "the diameter is a lower bound", metrics.samples);
-    text
-}
-
-fn note_sampling(text: &mut Text, effect: &str, samples: Option<usize>) {
-    if let Some(samples) = samples {
+    if let Some(samples) = metrics.samples {
+        let sample = counted(samples, "file");
         text.note(format!(
-            "{effect}, from a sample of {}; --exact uses all",
-            counted(samples, "file")
+            "the diameter is a lower bound, from a sample of {sample}; --exact uses all"
         ));
     }
+    text
 }
 
 pub(crate) fn domains(domains: &Domains, with_files: bool) -> Text {
@@ -141,7 +128,7 @@ pub(crate) fn cycles(cycles: &Cycles) -> Text {
     const MOST_STEPS: usize = 20;
     let mut text = Text::default();
     for cycle in &cycles.cycles {
-        text.heading(&cycle_heading(cycle));
+        text.heading(&cycle.headline());
         steps(&mut text, "  ", &cycle.shortest_loop[..cycle.shortest_loop.len().min(MOST_STEPS)]);
         if cycle.shortest_loop.len() > MOST_STEPS {
             text.line(&format!(
@@ -154,17 +141,6 @@ pub(crate) fn cycles(cycles: &Cycles) -> Text {
         text.note("no files depend on each other in a loop");
     }
     text
-}
-
-pub(super) fn cycle_heading(cycle: &Cycle) -> String {
-    let kind = match cycle.kind {
-        "runtime" => "with a loop that runs at load time",
-        "cross-package" => "with a loop across packages",
-        "lazy" => "looping only through lazy imports",
-        "type-only" => "looping only through type imports",
-        _ => "looping within one package",
-    };
-    format!("{} {kind}", counted(cycle.files.len(), "file"))
 }
 
 pub(crate) fn deps(deps: &Deps, reverse: bool) -> Text {
@@ -252,8 +228,8 @@ fn about(edge: &FileEdge) -> String {
     let names = counted(edge.weight as usize, "name");
     let traits = [
         (edge.weight > 1, names.as_str()),
-        (edge.kind == "reference", "no import"),
-        (edge.kind == "module", "module declaration"),
+        (edge.kind == EdgeKind::Reference, "no import"),
+        (edge.kind == EdgeKind::Module, "module declaration"),
         (edge.type_only, "type-only"),
         (edge.lazy, "lazy"),
     ];

@@ -1,6 +1,6 @@
 //! The answers about symbols: where they are, what explains them, and what they affect.
 
-use codelore_api::{Change, Cover, Found, Impact, ReachedFile};
+use codelore_api::{Change, Cover, Found, Impact, NameFit, ReachedFile, Relation, wording};
 
 use crate::layout::Column::{Aside, Left};
 use crate::layout::{Text, counted, number};
@@ -24,7 +24,7 @@ pub(crate) fn found(found: &Found, name: &str) -> Text {
     match found.symbols.first() {
         None => text
             .note(format!("no definition is called `{name}`; `codelore search` looks in all text")),
-        Some(best) if best.fit != "exact" => {
+        Some(best) if best.fit != NameFit::Exact => {
             text.note(format!("nothing is called exactly `{name}`"))
         }
         Some(_) => {}
@@ -47,10 +47,7 @@ pub(crate) fn cover(cover: &Cover) -> Text {
             counted(cover.omitted, "more file")
         ));
     }
-    if !cover.unbound_calls.is_empty() {
-        let names = some_of(&cover.unbound_calls);
-        text.note(format!("calls on receivers of unknown type were not followed: {names}"));
-    }
+    text.notes.extend(cover.caveat());
     text
 }
 
@@ -58,10 +55,10 @@ fn cover_list(cover: &Cover) -> Text {
     let mut text = Text::default();
     for files in cover.files.chunk_by(|a, b| (a.reason, a.depth) == (b.reason, b.depth)) {
         text.heading(&match files[0].reason {
-            "target" => format!("Target: {}", cover.target),
-            "direct dependency" => "Direct dependencies".to_owned(),
-            "direct dependent" => "Direct dependents".to_owned(),
-            "transitive dependency" => format!("Dependencies at depth {}", files[0].depth),
+            Relation::Target => format!("Target: {}", cover.target),
+            Relation::DirectDependency => "Direct dependencies".to_owned(),
+            Relation::DirectDependent => "Direct dependents".to_owned(),
+            Relation::TransitiveDependency => format!("Dependencies at depth {}", files[0].depth),
             _ => format!("Dependents at depth {}", files[0].depth),
         });
         reached(&mut text, files);
@@ -72,11 +69,11 @@ fn cover_list(cover: &Cover) -> Text {
 pub(crate) fn impact(impact: &Impact) -> Text {
     let mut text = Text::default();
     let summary = &impact.summary;
-    if impact.target.is_none() && summary.changes == 0 {
-        text.note("nothing has changed; `--diff REV` also takes the commits since a revision");
+    if let Some(why) = impact.why_empty() {
+        text.note(format!("{why}; `--diff REV` also takes the commits since a revision"));
         return text;
     }
-    impact_headline(&mut text, impact);
+    impact.headline().iter().for_each(|sentence| text.line(sentence));
     if !impact.changes.is_empty() {
         text.heading("Changed");
         text.table("  ", [Aside, Left, Aside], impact.changes.iter().map(change_row));
@@ -95,8 +92,8 @@ pub(crate) fn impact(impact: &Impact) -> Text {
             reached(&mut text, &files);
         }
     }
-    let affected: usize = summary.files_by_depth.iter().sum();
-    rest(&mut text, affected - impact.files.iter().filter(|file| file.depth > 0).count());
+    let listed = impact.files.iter().filter(|file| file.depth > 0).count();
+    rest(&mut text, summary.affected_files() - listed);
     if !impact.possible_callers.is_empty() {
         text.heading("Possible callers");
         let rows = impact
@@ -111,49 +108,8 @@ pub(crate) fn impact(impact: &Impact) -> Text {
         impact.tests.iter().for_each(|test| text.line(&format!("  {test}")));
         rest(&mut text, summary.tests - impact.tests.len());
     }
-    if summary.unresolved_imports > 0 {
-        let count = counted(summary.unresolved_imports, "unresolved import");
-        text.note(format!("{count} could hide more; `codelore analyze --unresolved` lists them"));
-    }
-    if summary.not_checked_out > 0 {
-        text.note("what is not checked out could hide more; `codelore analyze` lists it");
-    }
+    text.notes.extend(impact.caveats());
     text
-}
-
-fn impact_headline(text: &mut Text, impact: &Impact) {
-    let summary = &impact.summary;
-    let (unknown, known) = (summary.unknown_changes, summary.changes - summary.unknown_changes);
-    if unknown > 0 {
-        let files = counted(unknown, "file");
-        text.line(&format!("The effect of the changes in {files} is not known."));
-    }
-    let subject = match &impact.target {
-        Some(target) => format!("Changing {target}"),
-        None if known == 0 => return,
-        None if unknown > 0 => format!("The changes in {}", counted(known, "more file")),
-        None => format!("The changes in {}", counted(known, "file")),
-    };
-    let affected: usize = summary.files_by_depth.iter().sum();
-    let direct = summary.files_by_depth.first().copied().unwrap_or(0);
-    text.line(&format!(
-        "{subject} can affect {} ({} directly), and {} the change.",
-        counted(affected, "other file"),
-        number(direct),
-        counted(summary.tests, "test file")
-            + if summary.tests == 1 { " reaches" } else { " reach" },
-    ));
-    let unbound = match summary.possible_callers {
-        0 => "No unbound call has a changed method's name".to_owned(),
-        count => format!("{} could not be bound", counted(count, "possible caller")),
-    };
-    text.line(&match summary.further_possible_callers {
-        0 => format!("{unbound}."),
-        count => format!(
-            "{unbound}; {} may reach methods that are affected in turn.",
-            counted(count, "unbound call")
-        ),
-    });
 }
 
 fn rest(text: &mut Text, count: usize) {
@@ -170,8 +126,8 @@ fn change_row(change: &Change) -> [String; 3] {
     if !change.removed.is_empty() {
         parts.push(format!("removes {}", some_of(&change.removed)));
     }
-    parts.extend(change.unknown.iter().map(|why| format!("{why}: its effect is not known")));
-    [change.status.to_owned(), change.path.clone(), parts.join("; ")]
+    parts.extend(change.caveat());
+    [change.status.to_string(), change.path.clone(), parts.join("; ")]
 }
 
 /// Each file with the definitions that matter in it, and what led there.
@@ -185,9 +141,8 @@ fn reached(text: &mut Text, files: &[ReachedFile]) {
             [first, _, .., last] if names.len() > 3 => format!("via {first} → … → {last}"),
             _ => format!("via {}", names.join(" → ")),
         };
-        let line = file.line.filter(|_| file.reason.ends_with("dependent"));
         [
-            line.map_or(file.path.clone(), |line| format!("{}:{line}", file.path)),
+            file.own_line().map_or(file.path.clone(), |line| format!("{}:{line}", file.path)),
             some_of(&file.symbols),
             via,
         ]
@@ -203,9 +158,5 @@ fn some_of(names: &[String]) -> String {
         length += name.len() + 2;
         length <= ROOM
     };
-    let shown = names.iter().take_while(fits).count().max(1).min(names.len());
-    match names.len() - shown {
-        0 => names.join(", "),
-        more => format!("{} +{}", names[..shown].join(", "), number(more)),
-    }
+    wording::some_of(names, names.iter().take_while(fits).count().max(1))
 }

@@ -401,6 +401,11 @@ fn a_notebook_is_packed_and_searched_as_its_cells() {
     assert_eq!(hit["snippet"], "return sum(row[\"mm\"] for row in rows)");
     let line = json.lines().position(|line| line.contains("return sum")).unwrap() + 1;
     assert_eq!((&hit["line"], &hit["cell"]), (&json!(line), &json!(2)));
+    let printed = project.run(&["search", "sum"]).stdout;
+    assert!(printed.contains(&format!("{line}  cell 2  return sum")), "{printed}");
+    let told =
+        crate::serve::Running::start(&project, &["mcp"]).call("search", json!({"query": "sum"}));
+    assert!(told.contains(&format!("survey.ipynb:{line} in cell 2: return sum")), "{told}");
     assert_eq!(project.json(&["search", "markdown cell png"])["hits"], json!([]));
 }
 

@@ -2,6 +2,8 @@
 //! and with the official MCP client.
 
 mod export;
+#[cfg(debug_assertions)]
+mod loading;
 mod token;
 
 use std::io::{BufRead, BufReader, Read, Write};
@@ -44,6 +46,12 @@ impl Running {
         let request = json!({"jsonrpc": "2.0", "id": method, "method": method, "params": params});
         writeln!(self.child.stdin.as_ref().unwrap(), "{request}").unwrap();
         serde_json::from_str::<Value>(&self.line()).unwrap()["result"].take()
+    }
+
+    /// The text of an MCP tool's result.
+    pub(crate) fn call(&mut self, tool: &str, arguments: Value) -> String {
+        let result = self.ask("tools/call", json!({"name": tool, "arguments": arguments}));
+        result["content"][0]["text"].as_str().unwrap().to_owned()
     }
 
     fn line(&mut self) -> String {
@@ -284,6 +292,30 @@ fn mcp_speaks_the_revision_without_a_handshake_and_ends_with_its_input() {
     writeln!(server.child.stdin.take().unwrap(), "garbage").unwrap();
     assert!(server.line().contains("-32700"));
     assert!(server.child.wait().unwrap().success());
+}
+
+#[test]
+fn the_terminal_the_site_and_mcp_word_an_impact_alike() {
+    let project = Project::new(SHOP);
+    let (site, mut server) = (Site::of(&project), Running::start(&project, &["mcp"]));
+    for (entity, wordings) in [
+        (
+            "add_tax",
+            [
+                "can affect 3 other files (1 directly), and 1 test file reaches the change.",
+                "1 unresolved import could hide more; ",
+            ],
+        ),
+        ("pyproject.toml", ["can affect 0 other files", "so a manifest or a data file shows none"]),
+    ] {
+        let run = project.run(&["impact", entity]);
+        let page = site.get(&format!("/symbol?entity={entity}")).1;
+        for text in
+            [run.stdout + &run.stderr, page, server.call("impact", json!({"entity": entity}))]
+        {
+            assert!(wordings.iter().all(|wording| text.contains(wording)), "{text}");
+        }
+    }
 }
 
 #[test]

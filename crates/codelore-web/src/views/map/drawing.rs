@@ -1,6 +1,6 @@
 //! Chooses the boxes and arrows of a map. All of them would be a tangle.
 
-use codelore_api::{MapEdge, MapNode, MapView};
+use codelore_api::{MapEdge, MapNode, MapNodeKind, MapView};
 
 use super::route;
 use crate::diagram::{Arrow, Diagram, Node};
@@ -17,21 +17,23 @@ pub(super) fn inside(site: &Site<'_>, view: &MapView<'_>) -> Diagram {
     // Tests are drawn only where they are all there is, or are whole domains.
     let has_main = view.nodes.iter().any(|node| node.is_main);
     let is_drawn = |&index: &usize| {
-        !has_main || view.nodes[index].is_main || view.nodes[index].kind == "domain"
+        !has_main || view.nodes[index].is_main || view.nodes[index].kind == MapNodeKind::Domain
     };
     let drawn: Vec<usize> = (0..view.nodes.len()).filter(is_drawn).take(MOST_DRAWN).collect();
     let mut diagram = diagram(site, view, &drawn, LARGEST);
     diagram.arrows = strongest(diagram.arrows, drawn.len());
-    let files = || drawn.iter().map(|&index| &view.nodes[index]).filter(|node| node.kind == "file");
+    let files = || {
+        drawn.iter().map(|&index| &view.nodes[index]).filter(|node| node.kind == MapNodeKind::File)
+    };
     let mut shared = files().next().map_or("", |node| split_path(&node.name).0);
     while !files().all(|node| node.name.starts_with(shared)) {
         shared = split_path(shared).0;
     }
     let domain = view.trail.last().map(|name| format!("{name}/")).unwrap_or_default();
     for (node, source) in diagram.nodes.iter_mut().zip(drawn.iter().map(|&it| &view.nodes[it])) {
-        let prefix = if source.kind == "file" { shared } else { &domain };
+        let prefix = if source.kind == MapNodeKind::File { shared } else { &domain };
         node.label = source.name.strip_prefix(prefix).unwrap_or(&source.name).to_owned();
-        if source.kind == "file" {
+        if source.kind == MapNodeKind::File {
             node.note.clear();
         }
     }
@@ -71,7 +73,8 @@ fn diagram(site: &Site<'_>, view: &MapView<'_>, drawn: &[usize], largest: f64) -
         let back = edges.iter().find(|it| (it.0, it.1) == (to, from)).map(|it| it.2);
         let is_main = back.is_none_or(|back| (edge.weight, from) > (back.weight, to));
         // Among domains, a few stray imports against the flow would mark nearly every arrow.
-        let is_file = view.nodes[edge.from].kind == "file" && view.nodes[edge.to].kind == "file";
+        let is_file = view.nodes[edge.from].kind == MapNodeKind::File
+            && view.nodes[edge.to].kind == MapNodeKind::File;
         let back = back.filter(|back| is_file || back.weight * 4 >= edge.weight);
         let is_in_cycle = edge.in_cycle && (is_file || back.is_some_and(|back| back.in_cycle));
         let strength = (edge.weight as f64 / heaviest.max(8.0)).sqrt();
@@ -100,12 +103,14 @@ fn diagram(site: &Site<'_>, view: &MapView<'_>, drawn: &[usize], largest: f64) -
 fn node(site: &Site<'_>, node: &MapNode, share: f64) -> Node {
     let (folder, name) = split_path(&node.name);
     let (label, note, size) = match node.kind {
-        "domain" => (&*node.name, counted(node.files, "file"), counted(node.files, "file")),
+        MapNodeKind::Domain => {
+            (&*node.name, counted(node.files, "file"), counted(node.files, "file"))
+        }
         _ => (name, folder.to_owned(), counted(node.lines as usize, "line")),
     };
     let cycles = match node.files_in_cycles {
         0 => String::new(),
-        _ if node.kind == "file" => ", in a cycle".to_owned(),
+        _ if node.kind == MapNodeKind::File => ", in a cycle".to_owned(),
         count => format!(", {count} in cycles"),
     };
     let tone = if node.is_main {

@@ -2,7 +2,7 @@
 
 mod drawing;
 
-use codelore_api::{Cycle, Error, MapNode, MapScope, MapView};
+use codelore_api::{Cycle, Error, MapNode, MapNodeKind, MapScope, MapView};
 use maud::{Markup, html};
 
 pub(crate) use self::drawing::MOST_DRAWN;
@@ -16,7 +16,7 @@ const MOST_STEPS: usize = 12;
 const MOST_CYCLES: usize = 8;
 
 pub(super) fn map(site: &Site<'_>, scope: &MapScope) -> Result<View, Error> {
-    let view = site.snapshot.map(scope)?;
+    let view = site.catalog.map(scope)?;
     let file = view.nodes.first().filter(|_| matches!(scope, MapScope::File(_)));
     let (title, above) = match (file, view.trail.split_last()) {
         (Some(file), _) => (split_path(&file.name).1, &view.trail[..]),
@@ -63,7 +63,11 @@ pub(super) fn map(site: &Site<'_>, scope: &MapScope) -> Result<View, Error> {
 
 fn route(node: &MapNode) -> Route {
     let name = node.name.clone();
-    Route::Map(if node.kind == "domain" { MapScope::Domain(name) } else { MapScope::File(name) })
+    Route::Map(if node.kind == MapNodeKind::Domain {
+        MapScope::Domain(name)
+    } else {
+        MapScope::File(name)
+    })
 }
 
 fn neighbours(site: &Site<'_>, view: &MapView<'_>) -> Markup {
@@ -99,7 +103,7 @@ fn table(site: &Site<'_>, nodes: Vec<&MapNode>) -> Markup {
             tbody {
                 @for node in nodes.iter().take(MOST_LISTED) {
                     tr {
-                        @if node.kind == "domain" {
+                        @if node.kind == MapNodeKind::Domain {
                             td {
                                 strong { (site.link(&route(node), &node.name)) }
                                 @if let Some(about) = about(node) { " " span.aside { (crate::markdown::plain(about)) } }
@@ -122,7 +126,7 @@ fn cycle(site: &Site<'_>, cycle: &Cycle) -> Markup {
     let steps = cycle.shortest_loop.iter().take(MOST_STEPS).map(|edge| &edge.from);
     html! {
         li {
-            strong { (counted(cycle.files.len(), "file")) } " " span.badge { (cycle.kind) } " " span.aside { "The shortest loop:" }
+            strong { (cycle.headline()) "." } " " span.aside { "The shortest loop:" }
             div {
                 @for path in steps { (site.link(&Route::Map(MapScope::File(path.clone())), path_label(path))) " → " }
                 span.aside { @if cycle.shortest_loop.len() > MOST_STEPS { "… → " } "back" }

@@ -3,7 +3,7 @@
 use std::io::{self, IsTerminal};
 
 use clap::{Subcommand, ValueEnum};
-use codelore_api::{Codelore, Config, ConfigScope, Error, Event, Setting};
+use codelore_api::{Codelore, Config, ConfigScope, Error, Event, Setting, SettingOrigin};
 
 use crate::console::Console;
 use crate::layout::{Column, Text};
@@ -106,8 +106,7 @@ impl From<Scope> for ConfigScope {
 
 fn list(config: &Config) -> Text {
     let mut text = Text::default();
-    let row =
-        |it: &Setting| [it.key.clone(), it.value.clone().unwrap_or("-".into()), origin(it).into()];
+    let row = |it: &Setting| [it.key.clone(), it.value.clone().unwrap_or("-".into()), origin(it)];
     text.table("", [Column::Left, Column::Left, Column::Aside], config.settings.iter().map(row));
     config.user_file.iter().for_each(|file| text.note(format!("your settings are kept in {file}")));
     text
@@ -115,8 +114,10 @@ fn list(config: &Config) -> Text {
 
 fn after_set(setting: &Setting, scope: Scope) -> Text {
     let mut text = Text::default();
-    match (scope, setting.origin.as_deref()) {
-        (Scope::User, Some("user")) | (Scope::Repo, Some("repo")) => text.line(&in_force(setting)),
+    match (scope, setting.origin) {
+        (Scope::User, Some(SettingOrigin::User)) | (Scope::Repo, Some(SettingOrigin::Repo)) => {
+            text.line(&in_force(setting))
+        }
         (Scope::Repo, None) => {
             text.note("the model is saved, and counts for whoever has set a provider or a key");
         }
@@ -135,11 +136,12 @@ fn in_force(setting: &Setting) -> String {
     }
 }
 
-fn origin(setting: &Setting) -> &str {
-    match setting.origin.as_deref().unwrap_or_default() {
-        "user" => "your settings",
-        "repo" => ".lore/config.json",
-        other => other,
+fn origin(setting: &Setting) -> String {
+    match setting.origin {
+        None => String::new(),
+        Some(SettingOrigin::User) => "your settings".to_owned(),
+        Some(SettingOrigin::Repo) => ".lore/config.json".to_owned(),
+        Some(other) => other.to_string(),
     }
 }
 

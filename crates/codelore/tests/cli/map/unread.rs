@@ -67,12 +67,9 @@ fn an_agent_is_told_first_and_can_still_read_it() {
         ("search", json!({"query": "grow"})),
         ("read", json!({"entity": "src/tree.c:1-5"})),
     ];
-    let answers = calls.map(|(name, arguments)| {
-        let result = server.ask("tools/call", json!({"name": name, "arguments": arguments}));
-        result["content"][0]["text"].as_str().unwrap().to_owned()
-    });
+    let answers = calls.map(|(name, arguments)| server.call(name, arguments));
     expect![[r#"
-        Files in languages that are not read: 3 C, 1 Shell. Their definitions and uses are not known: use search, and read with path:first-last.
+        Not read: 4 of 4 code files, whose definitions and edges are not known: 3 C, 1 Shell. Use search, and read with path:first-last.
         Source files: none. Unresolved imports: 0. Skipped files and folders: 0.
 
         Lines, at most three of a file:

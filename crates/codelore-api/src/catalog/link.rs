@@ -4,7 +4,7 @@ use codelore_lang::paths;
 use codelore_wiki::article::without_part;
 use codelore_wiki::markdown::decoded;
 
-use super::{Page, Snapshot};
+use super::{Catalog, Page};
 
 /// What a link leads to.
 #[derive(Clone, Debug, PartialEq)]
@@ -18,7 +18,7 @@ pub enum LinkTarget<'a> {
     Web(String),
 }
 
-impl Snapshot {
+impl Catalog {
     /// Follows a `[[name]]` or a URL from the file at `from`. There is nothing for one that leaves
     /// the root, names no article, or has a scheme such as `javascript`.
     pub fn follow(&self, from: &str, link: &str, is_name: bool) -> Option<LinkTarget<'_>> {

@@ -6,7 +6,7 @@ use codelore_text::notebook::{Listing, Part, Place};
 use codelore_text::secrets;
 use serde::Serialize;
 
-use super::Snapshot;
+use super::Catalog;
 use crate::error::from_index;
 use crate::{Error, ErrorKind};
 
@@ -56,15 +56,32 @@ pub struct Definition {
 pub struct Highlight {
     /// Its first byte, and the one after its last.
     pub bytes: [usize; 2],
-    /// `comment`, `string`, `number`, `keyword` or `definition`.
-    pub kind: &'static str,
+    /// What it is.
+    pub kind: HighlightKind,
     /// The id of the definition whose name it is.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub symbol: Option<String>,
 }
 
-impl Snapshot {
-    /// The paths that [`Snapshot::file`] takes, sorted: all that is indexed, but for files that
+/// What a stretch of source is.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "lowercase")]
+#[non_exhaustive]
+pub enum HighlightKind {
+    /// A comment of any sort.
+    Comment,
+    /// A literal string or character.
+    String,
+    /// A literal number.
+    Number,
+    /// A word of the language.
+    Keyword,
+    /// The name of a definition, where it is defined.
+    Definition,
+}
+
+impl Catalog {
+    /// The paths that [`Catalog::file`] takes, sorted: all that is indexed, but for files that
     /// exist to hold secrets.
     pub fn files(&self) -> impl Iterator<Item = &str> {
         self.repo
@@ -162,7 +179,11 @@ impl Snapshot {
                 !near[..at].ends_with(is_word) && !near[at + name.len()..].starts_with(is_word)
             })?;
             let bytes = [from + at, from + at + name.len()];
-            Some(Highlight { bytes, kind: "definition", symbol: Some(self.repo.id(symbol)) })
+            Some(Highlight {
+                bytes,
+                kind: HighlightKind::Definition,
+                symbol: Some(self.repo.id(symbol)),
+            })
         };
         symbols.iter().filter_map(name).collect()
     }
@@ -170,10 +191,10 @@ impl Snapshot {
 
 fn shaded((range, shade): (std::ops::Range<usize>, Shade)) -> Highlight {
     let kind = match shade {
-        Shade::Comment => "comment",
-        Shade::String => "string",
-        Shade::Number => "number",
-        Shade::Keyword => "keyword",
+        Shade::Comment => HighlightKind::Comment,
+        Shade::String => HighlightKind::String,
+        Shade::Number => HighlightKind::Number,
+        Shade::Keyword => HighlightKind::Keyword,
     };
     Highlight { bytes: [range.start, range.end], kind, symbol: None }
 }

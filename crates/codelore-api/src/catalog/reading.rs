@@ -12,16 +12,16 @@ use codelore_wiki::drift::Judge;
 use codelore_wiki::relink::relinked;
 use codelore_wiki::sources::{Resolved, Sources, short};
 
-use super::{CodeCitation, DocumentCitation, Page, PageLine, PageSummary, Snapshot};
+use super::{Catalog, CodeCitation, DocumentCitation, Page, PageKind, PageLine, PageSummary};
 use crate::error::from_wiki;
 use crate::{DriftState, Error, LineOwner};
 
 const LONGEST_SUMMARY: usize = 300;
 const LONGEST_SIGNATURE: usize = 200;
 
-impl Snapshot {
+impl Catalog {
     pub(super) fn read_pages(&self) -> Result<(Vec<Page>, Articles), Error> {
-        let wiki = self.codelore.wiki();
+        let wiki = codelore_wiki::Wiki::at(self.repo.root());
         let mut stored = wiki.anchored_pages().map_err(from_wiki)?;
         stored.iter_mut().for_each(|page| codelore_spec::mark_edited(&mut page.article));
         // Only the titles and texts are needed, so a damaged manifest keeps nobody from reading.
@@ -33,11 +33,11 @@ impl Snapshot {
         for (path, mut article) in stored.into_iter().map(|page| (page.path, page.article)) {
             if let Some(name) = path.strip_prefix("openspec/") {
                 let id = name.strip_suffix("/spec.md").unwrap_or(name);
-                others.push(reader.page(id, &path, "spec", &article));
+                others.push(reader.page(id, &path, PageKind::Spec, &article));
                 continue;
             }
             let id = codelore_lang::paths::stem(&path);
-            let page = reader.page(id, &path, "article", &article);
+            let page = reader.page(id, &path, PageKind::Article, &article);
             match article.subject().filter(|subject| !built.contains_key(subject)) {
                 Some(subject) => drop(built.insert(subject, page)),
                 None => others.push(page),
@@ -48,7 +48,7 @@ impl Snapshot {
         judge.code.check_is_unchanged().map_err(from_wiki)?;
 
         let mut pages: Vec<Page> = built.remove(&None).into_iter().collect();
-        pages.iter_mut().for_each(|page| page.summary.kind = "overview");
+        pages.iter_mut().for_each(|page| page.summary.kind = PageKind::Overview);
         self.order_domains(None, None, &mut built, &mut pages);
         pages.extend(built.into_values());
         others.sort_by_cached_key(|it| (it.summary.kind, it.summary.title.to_lowercase()));
@@ -57,8 +57,12 @@ impl Snapshot {
             let mut document = Article::parse(Slug::new(&source.title), &source.text);
             // A document may quote comments like ours, which say nothing about it.
             document.passages.iter_mut().for_each(|it| it.provenance = Default::default());
-            let mut page =
-                reader.page(&document_id(&source.id), &source.path(), "document", &document);
+            let mut page = reader.page(
+                &document_id(&source.id),
+                &source.path(),
+                PageKind::Document,
+                &document,
+            );
             page.summary.title = secrets::mask(&source.title).into_owned();
             pages.push(page);
         }
@@ -77,7 +81,7 @@ impl Snapshot {
             let page = built.remove(&name).map(|mut page| {
                 let summary = &mut page.summary;
                 (summary.kind, summary.domain, summary.parent) =
-                    ("domain", name, parent.map(str::to_owned));
+                    (PageKind::Domain, name, parent.map(str::to_owned));
                 page
             });
             let id = page.as_ref().map(|page| page.summary.id.clone());
@@ -93,7 +97,7 @@ struct Reader<'a> {
 }
 
 impl Reader<'_> {
-    fn page(&self, id: &str, path: &str, kind: &'static str, article: &Article) -> Page {
+    fn page(&self, id: &str, path: &str, kind: PageKind, article: &Article) -> Page {
         // A key may span lines, so the page is masked as a whole.
         let masked = match secrets::mask(article.stored_text()) {
             Cow::Borrowed(_) => None,
@@ -117,7 +121,7 @@ impl Reader<'_> {
             let line = self.line(original, &passage.text, passage.line > next_line);
             // What `build` writes around a page's purpose only says where things are.
             is_past_purpose |= line.owner == LineOwner::Build && passage.heading_level() == Some(2);
-            let is_signpost = kind == "article"
+            let is_signpost = kind == PageKind::Article
                 && line.owner == LineOwner::Build
                 && line.code.iter().all(|it| it.anchor.ends_with('/'));
             if passage.kind == Kind::Prose && !line.stale && !is_signpost && !is_past_purpose {

@@ -3,7 +3,7 @@
 use codelore_wiki::article::Article;
 use serde::Serialize;
 
-use super::Snapshot;
+use super::Catalog;
 use crate::files::choices;
 use crate::{DriftState, Error, ErrorKind, LineOwner};
 
@@ -25,8 +25,8 @@ pub struct PageSummary {
     pub path: String,
     /// As plain text.
     pub title: String,
-    /// `overview`, `domain`, `article`, `spec` or `document`.
-    pub kind: &'static str,
+    /// What it is about.
+    pub kind: PageKind,
     /// The domain that it describes.
     pub domain: Option<String>,
     /// The id of the page of the domain around that one.
@@ -37,6 +37,23 @@ pub struct PageSummary {
     pub stale_lines: usize,
     /// Why it may be misread, such as a merge conflict in it.
     pub defect: Option<String>,
+}
+
+/// The sorts of page, in the order of a table of contents.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
+#[serde(rename_all = "lowercase")]
+#[non_exhaustive]
+pub enum PageKind {
+    /// The page of the whole repository.
+    Overview,
+    /// The page of a domain.
+    Domain,
+    /// Any other page of the wiki.
+    Article,
+    /// A spec in `openspec/`.
+    Spec,
+    /// An ingested document.
+    Document,
 }
 
 /// A page of the wiki, a spec or an ingested document.
@@ -116,7 +133,7 @@ impl Page {
     }
 }
 
-impl Snapshot {
+impl Catalog {
     /// Every page, without its lines.
     pub fn pages(&self) -> Pages {
         Pages { pages: self.pages.iter().map(|page| page.summary.clone()).collect() }

@@ -8,9 +8,9 @@ use codelore_graph::Node;
 use codelore_index::Role;
 use serde::Serialize;
 
-use super::Snapshot;
+use super::Catalog;
 use crate::files::{choices, source_named};
-use crate::{Cycle, Error, ErrorKind};
+use crate::{Cycle, CycleKind, Error, ErrorKind, PageKind};
 
 /// Which part of the map to give.
 #[derive(Clone, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
@@ -45,8 +45,8 @@ pub struct MapView<'a> {
 #[derive(Clone, Debug, PartialEq, Serialize)]
 #[non_exhaustive]
 pub struct MapNode {
-    /// `domain` or `file`.
-    pub kind: &'static str,
+    /// Which of the two it is.
+    pub kind: MapNodeKind,
     /// The domain's name, or the file's path.
     pub name: String,
     /// A file's, from 0 to 1. For a domain it is the Euclidean norm of its ten best files'.
@@ -59,6 +59,17 @@ pub struct MapNode {
     pub is_main: bool,
     /// How many of them are in a cycle, other than one within a package.
     pub files_in_cycles: usize,
+}
+
+/// What a node of the map stands for.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "lowercase")]
+#[non_exhaustive]
+pub enum MapNodeKind {
+    /// A domain, with all its files.
+    Domain,
+    /// One source file.
+    File,
 }
 
 /// The dependencies of one node on another.
@@ -78,7 +89,7 @@ pub struct MapEdge {
 /// A node with the files that it stands for.
 type Group = (Option<DomainId>, Vec<Node>);
 
-impl Snapshot {
+impl Catalog {
     /// One level of the map, in full.
     pub fn map(&self, scope: &MapScope) -> Result<MapView<'_>, Error> {
         let (domain, focus) = match scope {
@@ -113,7 +124,7 @@ impl Snapshot {
         cycles.dedup();
         let around = domain.into_iter().flat_map(|it| self.domains.ancestry(it));
         let mut trail: Vec<String> = around.map(|it| self.domains.list[it].name.clone()).collect();
-        let overview = || self.pages.first().filter(|it| it.summary.kind == "overview");
+        let overview = || self.pages.first().filter(|it| it.summary.kind == PageKind::Overview);
         let page = trail
             .first()
             .map_or_else(|| Some(overview()?.summary.id.clone()), |it| self.page_of(it));
@@ -154,7 +165,8 @@ impl Snapshot {
 
     /// Files of one package that name each other are how some languages are written.
     fn find_cycles(&self) -> HashMap<Node, usize> {
-        let harmful = self.cycles.iter().enumerate().filter(|it| it.1.kind != "within-package");
+        let harmful =
+            self.cycles.iter().enumerate().filter(|it| it.1.kind != CycleKind::WithinPackage);
         let files = harmful.flat_map(|(index, it)| it.files.iter().map(move |path| (path, index)));
         files
             .filter_map(|(path, index)| Some((self.repo.node_of(self.repo.file_at(path)?)?, index)))
@@ -173,7 +185,7 @@ impl Snapshot {
         squares.sort_by(|a, b| b.total_cmp(a));
         let unread = domain.map_or(0, |domain| self.domains.unread_members(domain).count());
         MapNode {
-            kind: if domain.is_some() { "domain" } else { "file" },
+            kind: if domain.is_some() { MapNodeKind::Domain } else { MapNodeKind::File },
             name: match domain {
                 Some(domain) => self.domains.list[*domain].name.clone(),
                 None => self.evidence().path(files[0]).to_owned(),
@@ -202,7 +214,7 @@ impl Snapshot {
             let Some(((user, from), (used, to))) = placed(edge.from).zip(placed(edge.to)) else {
                 continue;
             };
-            let is_aside = nodes[from].0.kind == "domain"
+            let is_aside = nodes[from].0.kind == MapNodeKind::Domain
                 && nodes[from].0.is_main
                 && (edge.is_test_only || !self.is_main(user));
             if from != to && !is_aside {

@@ -2,12 +2,12 @@
 
 use codelore_index::forge::Permalinks;
 
-use super::Snapshot;
+use super::Catalog;
 
 /// Links to the files on their forge, at the newest commit that is pushed.
 pub struct ForgeLinks(Permalinks);
 
-impl Snapshot {
+impl Catalog {
     /// Asks git for the remotes and their commits. It fetches nothing.
     pub fn forge_links(&self) -> ForgeLinks {
         let citations = self.pages.iter().flat_map(|page| &page.lines).flat_map(|line| &line.code);
