@@ -127,11 +127,12 @@ impl Splitter<'_> {
             && last.kind.is_body()
         {
             // A person has added an anchor to a block, or to a line that has a comment already.
-            last.raw.push_str(&self.text[self.done..mark.end]);
+            let end = past_trailing_space(self.text, mark.end);
+            last.raw.push_str(&self.text[self.done..end]);
             last.provenance.absorb(&comment.provenance);
-            self.line += count_lines(&self.text[self.done..mark.end]);
+            self.line += count_lines(&self.text[self.done..end]);
             (last.owner, last.extent[1], range.end, self.done) =
-                (Owner::Person, self.line, mark.end, mark.end);
+                (Owner::Person, self.line, end, end);
             return;
         }
         let (start, text, owner) = match before.trim().is_empty() {
@@ -212,11 +213,7 @@ impl Splitter<'_> {
         } else {
             passage.joint = Some(text[self.done..range.start].to_owned());
         }
-        let rest = text[range.end..].split(|it: char| it == '\n' || !it.is_whitespace()).next();
-        let end = range.end + rest.unwrap_or_default().len();
-        if text[end..].starts_with('\n') || end == text.len() {
-            range.end = end;
-        }
+        range.end = past_trailing_space(text, range.end);
         let first = self.line + count_lines(&text[self.done..range.start]);
         (self.line, self.done) = (first + count_lines(&text[range.clone()]), range.end);
         passage.line += first;
@@ -252,6 +249,12 @@ impl Splitter<'_> {
         }
         strays
     }
+}
+
+/// The end of the line if only white space is left of it, or else `at`.
+fn past_trailing_space(text: &str, at: usize) -> usize {
+    let rest = text[at..].trim_start_matches(|next: char| next != '\n' && next.is_whitespace());
+    if rest.is_empty() || rest.starts_with('\n') { text.len() - rest.len() } else { at }
 }
 
 fn stamped(mut passage: Passage, comment: &Comment<'_>) -> Passage {

@@ -103,6 +103,12 @@ fn both_kinds_of_link_make_the_graph() {
     assert_eq!(linked, ["b", "c", "kims"]);
 }
 
+#[test]
+fn white_space_after_a_second_comment_stays() {
+    let text = "---<!-- sources:a --> <!-- sources:a --> \n é. \n";
+    assert_eq!(render(&article("a", text).passages), text);
+}
+
 proptest! {
     #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(1), ..Default::default() })]
 
