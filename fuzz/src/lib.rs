@@ -4,10 +4,10 @@
 
 use codelore_lang::{FileId, Language, Project, ProjectFile, link};
 use codelore_llm::{Provider, testing};
-use codelore_wiki::anchor::Anchor;
-use codelore_wiki::article::{Article, Citation, Owner, Passage, Provenance, Slug};
+use codelore_pages::anchor::Anchor;
+use codelore_pages::page::{Citation, Owner, Page, Passage, Provenance, Slug};
+use codelore_pages::relink::relinked;
 use codelore_wiki::operations::{Claim, Grounds, Operation, Plan, Setting, Sheet};
-use codelore_wiki::relink::relinked;
 use codelore_wiki::sources::Sources;
 
 pub fn check(target: &str, input: &[u8]) {
@@ -55,7 +55,7 @@ fn source(paths: [&str; 3], text: &str) {
 
 /// No byte of a page is lost, its passages are in order, and an anchor is stable once stored.
 fn provenance(text: &str) {
-    let article = Article::parse(Slug::new("page"), text);
+    let article = Page::parse(Slug::new("page"), text);
     assert_eq!(article.to_bytes(), text.strip_prefix('\u{feff}').unwrap_or(text).as_bytes());
     assert!(article.passages.is_sorted_by_key(|passage| passage.line));
     for stored in article.passages.iter().flat_map(|it| &it.provenance.anchors) {
@@ -74,7 +74,7 @@ fn provenance(text: &str) {
 /// with `|` between them. Whatever they do, all that a person wrote stays, and stays theirs.
 fn operations(text: &str) {
     let mut parts = text.split('\x0c');
-    let article = Article::parse(Slug::new("page"), parts.next().unwrap_or_default());
+    let article = Page::parse(Slug::new("page"), parts.next().unwrap_or_default());
     let operation = |part: &str| {
         let fields = ["op", "line", "end", "title", "content"].into_iter().zip(part.splitn(5, '|'));
         serde_json::from_value::<Operation>(fields.collect()).ok()
@@ -86,7 +86,7 @@ fn operations(text: &str) {
     else {
         return;
     };
-    let own = |article: &Article| -> Vec<String> {
+    let own = |article: &Page| -> Vec<String> {
         let lines =
             article.lines().filter(|it| it.owner == Owner::Person && it.kind.is_statement());
         lines.map(|line| line.text.to_owned()).collect()

@@ -74,8 +74,8 @@ pub(crate) fn architecture(
     evidence: Evidence<'_>,
     warn: impl FnOnce(String),
 ) -> (domains::Domains, bool) {
-    let wiki = codelore_wiki::Wiki::at(evidence.repo.root());
-    let plan = wiki.plan(evidence.repo).unwrap_or_else(|error| {
+    let wiki = codelore_pages::Wiki::at(evidence.repo.root());
+    let plan = codelore_wiki::stored_plan(&wiki, evidence.repo).unwrap_or_else(|error| {
         warn(format!("the wiki's grouping is not used: {error}"));
         Vec::new()
     });

@@ -1,10 +1,11 @@
 //! The lines whose code has changed under them.
 
 use codelore_index::Unseen;
+use codelore_pages::anchor::Basis;
+use codelore_pages::drift::{self, AnchorChecker, LineSelector, Obstacle, StaleAnchor, State};
+use codelore_pages::page::{Owner, Passage};
+use codelore_pages::store::AnchoredPage;
 use codelore_text::secrets;
-use codelore_wiki::anchor::Basis;
-use codelore_wiki::article::{Owner, Passage};
-use codelore_wiki::drift::{self, AnchoredPage, Judge, Obstacle, Place, Stale, State};
 use serde::Serialize;
 
 use crate::error::from_wiki;
@@ -201,7 +202,7 @@ impl Codelore {
         let checked = passages.map(count_lines).sum();
         let repo = snapshot.any_repo()?;
         self.begin("comparing");
-        let judge = &Judge::of(repo, pages.iter().map(|page| &page.article));
+        let judge = &AnchorChecker::of(repo, pages.iter().map(|page| &page.article));
         let stale = drift::stale(judge, pages).map_err(from_wiki)?;
         let uncovered = codelore_wiki::uncovered(&self.wiki(), snapshot.weigh(repo), judge, pages);
         let uncovered = uncovered.map_err(from_wiki)?.into_iter().map(|it| UncoveredCode {
@@ -218,7 +219,8 @@ impl Codelore {
     /// Declares stale lines to be true of the code as it is now. Each place is `PAGE:LINE`, or a
     /// `PAGE` for the lines on it that are a person's. With no places, all of those are meant.
     pub fn accept(&self, places: &[String]) -> Result<Accepted, Error> {
-        let places: Vec<Place> = places.iter().map(|place| Place::parse(place)).collect();
+        let places: Vec<LineSelector> =
+            places.iter().map(|place| LineSelector::parse(place)).collect();
         // Read once before the lock is taken, which would make a `.lore/` where there is none.
         let pages = self.anchored_pages()?;
         if let Some(place) = places.iter().find(|it| !pages.iter().any(|page| it.is_on(&page.path)))
@@ -233,16 +235,17 @@ impl Codelore {
         let snapshot = self.lazy_snapshot()?;
         let (repo, lock) = (snapshot.any_repo()?, self.wiki().lock().map_err(from_wiki)?);
         let pages = self.anchored_pages()?;
-        let judge = Judge::of(repo, pages.iter().map(|page| &page.article));
+        let judge = AnchorChecker::of(repo, pages.iter().map(|page| &page.article));
         let (accepted, changes) = drift::accept(&judge, &pages, &places).map_err(from_wiki)?;
-        if let Some(Stale { path, line, anchor, .. }) = accepted.iter().find(|it| it.is_mistyped())
+        if let Some(StaleAnchor { path, line, anchor, .. }) =
+            accepted.iter().find(|it| it.is_mistyped())
         {
             let message = format!("{path}:{line} rests on {}, which does not exist", anchor.target);
             let hint = "correct the anchor; `codelore find NAME --json` gives a symbol's id";
             return Err(Error::new(ErrorKind::Argument, message, hint));
         }
         lock.apply(&changes).map_err(from_wiki)?;
-        for Stale { path, line, anchor, .. } in
+        for StaleAnchor { path, line, anchor, .. } in
             accepted.iter().filter(|it| it.verdict.now.is_none())
         {
             self.warn(&format!("{path}:{line} no longer rests on {}", anchor.target));
@@ -269,8 +272,8 @@ impl Snapshot {
     }
 }
 
-fn describe(stale: Vec<Stale>) -> Vec<StaleLine> {
-    let describe = |Stale { path, line, text, owner, anchor, verdict, obstacle }| StaleLine {
+fn describe(stale: Vec<StaleAnchor>) -> Vec<StaleLine> {
+    let describe = |StaleAnchor { path, line, text, owner, anchor, verdict, obstacle }| StaleLine {
         file: path,
         line,
         anchor: anchor.target.to_string(),

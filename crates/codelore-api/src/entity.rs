@@ -6,7 +6,7 @@ use codelore_context::lookup::{self, Fit};
 use codelore_context::{Entity, Usage};
 use codelore_index::Repo;
 use codelore_lang::{FileId, Kind, Language, SymbolId, paths};
-use codelore_wiki::markdown::listed;
+use codelore_pages::markdown::listed;
 
 use crate::error::{Error, ErrorKind};
 use crate::files::{choices, inside_root, source_named};

@@ -76,8 +76,8 @@ pub(crate) fn from_index(error: codelore_index::Error) -> Error {
     Error { is_outdated: kind == ErrorKind::Changed, ..Error::new(kind, error, hint) }
 }
 
-pub(crate) fn from_wiki(error: codelore_wiki::Error) -> Error {
-    use codelore_wiki::Error::{
+pub(crate) fn from_wiki(error: codelore_pages::Error) -> Error {
+    use codelore_pages::Error::{
         Conflict, Encoding, Index, Interrupted, Io, Link, NewerFormat, NotCheckedOut, OutOfSight,
         Outside, Settings,
     };
@@ -87,7 +87,7 @@ pub(crate) fn from_wiki(error: codelore_wiki::Error) -> Error {
             let cause = cause.rsplit_once("; ").map_or(&*cause, |it| it.0);
             return Error::new(ErrorKind::Wiki, format!("{path} is damaged: {cause}"), REPAIR);
         }
-        Conflict { ref path, .. } if path == codelore_wiki::store::INDEX => {
+        Conflict { ref path, .. } if path == codelore_pages::store::INDEX => {
             (ErrorKind::Wiki, REPAIR)
         }
         NotCheckedOut { folder } => {

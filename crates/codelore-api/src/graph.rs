@@ -4,7 +4,7 @@ use std::collections::HashMap;
 
 use codelore_index::{FileMap, Role};
 use codelore_lang::Edge;
-use codelore_wiki::markdown::mermaid_label;
+use codelore_pages::markdown::mermaid_label;
 use serde::Serialize;
 
 use crate::graphml::Graphml;

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use codelore_index::{FileMap, Filters, Role};
 use codelore_lang::{Language, paths};
-use codelore_wiki::markdown::listed;
+use codelore_pages::markdown::listed;
 
 use crate::analyze::{UnreadLanguage, unread_languages};
 use crate::{Codelore, Error, ErrorKind};

@@ -3,7 +3,7 @@
 use codelore_context::search;
 use codelore_index::Repo;
 use codelore_index::text::TextIndex;
-use codelore_wiki::drift::Judge;
+use codelore_pages::drift::AnchorChecker;
 use serde::Serialize;
 
 use crate::error::from_index;
@@ -90,7 +90,7 @@ impl Snapshot {
         let found = search::search(repo, &self.text_index(repo)?, &query.text, limit);
         let found = found.map_err(from_index)?;
         self.warn_of_withheld(found.withheld.iter().map(String::as_str));
-        let (wiki, judge) = (self.codelore.wiki(), Judge::new(repo));
+        let (wiki, judge) = (self.codelore.wiki(), AnchorChecker::new(repo));
         let is_stale = |hit: &search::Hit| {
             let page = repo.file_at(&hit.path).is_none().then(|| wiki.anchored_page(&hit.path));
             let passages =

@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use codelore_index::Filters;
-use codelore_wiki::Wiki;
+use codelore_pages::Wiki;
 
 use crate::error::{self, Error};
 use crate::models::ModelChoice;

@@ -10,8 +10,8 @@ use std::sync::mpsc::{self, Receiver};
 use std::time::Duration;
 
 use codelore_index::{Survey, git};
+use codelore_pages::store::INDEX;
 use codelore_wiki::BuildOptions;
-use codelore_wiki::store::INDEX;
 use notify::{PathOp, RecommendedWatcher, Watcher};
 
 use crate::error::from_index;

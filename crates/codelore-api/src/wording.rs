@@ -7,7 +7,7 @@ use std::collections::HashSet;
 use std::fmt::{self, Display};
 
 use codelore_lang::Language;
-use codelore_wiki::markdown::listed;
+use codelore_pages::markdown::listed;
 use serde::Serialize;
 
 use crate::{

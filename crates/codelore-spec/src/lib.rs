@@ -13,7 +13,7 @@ pub mod verify;
 
 use codelore_context::domains::{Domains, Evidence};
 use codelore_llm::ErrorKind;
-use codelore_wiki::Wiki;
+use codelore_pages::Wiki;
 
 pub use files::{RECORD, mark_edited};
 pub use stage::Stage;
@@ -41,7 +41,7 @@ pub enum Progress<'a> {
 #[derive(Debug, thiserror::Error)]
 pub enum Error {
     #[error(transparent)]
-    Wiki(#[from] codelore_wiki::Error),
+    Wiki(#[from] codelore_pages::Error),
     #[error(transparent)]
     Index(#[from] codelore_index::Error),
     #[error(transparent)]

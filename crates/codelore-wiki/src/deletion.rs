@@ -1,8 +1,8 @@
 //! Finds the lines of a model's that a change takes away, so that none goes unreported.
 
+use codelore_pages::page::{Owner, Page, Passage};
 use rustc_hash::FxHashSet;
 
-use crate::article::{Article, Owner, Passage};
 use crate::operations::words::Words;
 
 /// Below this likeness a new line is not the old one reworded.
@@ -35,11 +35,11 @@ pub enum Cause {
 
 /// The statements of `before` that `after` has neither as they were nor reworded.
 pub(crate) fn between<'a>(
-    before: impl IntoIterator<Item = &'a Article>,
-    after: impl IntoIterator<Item = &'a Article>,
+    before: impl IntoIterator<Item = &'a Page>,
+    after: impl IntoIterator<Item = &'a Page>,
     cause: Cause,
 ) -> Vec<Deletion> {
-    let statements = |article: &'a Article| {
+    let statements = |article: &'a Page| {
         let is_statement = |it: &&Passage| it.owner == Owner::Model && it.kind.is_statement();
         article.passages.iter().filter(is_statement).map(move |passage| (article, passage))
     };

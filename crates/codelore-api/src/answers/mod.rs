@@ -73,7 +73,7 @@ impl Codelore {
         let (mut answer, written) = self.answer("query", &text, &findings, model)?;
         if let Some(written) = written.filter(|_| question.file_back) {
             // The answer is paid for, and is not lost with the folder's failure.
-            let filed = self.wiki().file_answer(&text, &written);
+            let filed = wiki::file_answer(&self.wiki(), &text, &written);
             let warn = |error: &_| self.warn(&format!("the answer was not filed: {error}"));
             answer.filed = filed.inspect_err(warn).ok();
         }

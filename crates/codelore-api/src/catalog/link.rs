@@ -1,8 +1,8 @@
 //! Where the links in a page lead.
 
 use codelore_lang::paths;
-use codelore_wiki::article::without_part;
-use codelore_wiki::markdown::decoded;
+use codelore_pages::markdown::decoded;
+use codelore_pages::page::without_part;
 
 use super::{Catalog, Page};
 

@@ -14,7 +14,7 @@ use codelore_context::Usage;
 use codelore_context::domains::{Domains, Evidence};
 use codelore_graph::Node;
 use codelore_index::Repo;
-use codelore_wiki::article::Articles;
+use codelore_pages::page::Articles;
 
 pub use self::file::{Definition, Highlight, HighlightKind, SourceFile};
 pub use self::forge::ForgeLinks;

@@ -1,6 +1,6 @@
 //! The pages of the wiki and the specs, with what each line rests on.
 
-use codelore_wiki::article::Article;
+use codelore_pages::page::Page as Article;
 use serde::Serialize;
 
 use super::Catalog;

@@ -5,11 +5,11 @@ use std::collections::BTreeMap;
 
 use codelore_context::domains::DomainId;
 use codelore_lang::SymbolId;
+use codelore_pages::anchor::Anchor;
+use codelore_pages::drift::AnchorChecker;
+use codelore_pages::page::{Articles, Citation, Kind, Page as Article, Passage, Slug};
+use codelore_pages::relink::relinked;
 use codelore_text::secrets;
-use codelore_wiki::anchor::Anchor;
-use codelore_wiki::article::{Article, Articles, Citation, Kind, Passage, Slug};
-use codelore_wiki::drift::Judge;
-use codelore_wiki::relink::relinked;
 use codelore_wiki::sources::{Resolved, Sources, short};
 
 use super::{Catalog, CodeCitation, DocumentCitation, Page, PageKind, PageLine, PageSummary};
@@ -21,12 +21,12 @@ const LONGEST_SIGNATURE: usize = 200;
 
 impl Catalog {
     pub(super) fn read_pages(&self) -> Result<(Vec<Page>, Articles), Error> {
-        let wiki = codelore_wiki::Wiki::at(self.repo.root());
+        let wiki = codelore_pages::Wiki::at(self.repo.root());
         let mut stored = wiki.anchored_pages().map_err(from_wiki)?;
         stored.iter_mut().for_each(|page| codelore_spec::mark_edited(&mut page.article));
         // Only the titles and texts are needed, so a damaged manifest keeps nobody from reading.
         let sources = &Sources::load_without_manifest(&wiki).map_err(from_wiki)?;
-        let judge = &Judge::of(&self.repo, stored.iter().map(|page| &page.article));
+        let judge = &AnchorChecker::of(&self.repo, stored.iter().map(|page| &page.article));
         let reader = Reader { judge, sources };
         let (mut built, mut others, mut articles) =
             (BTreeMap::new(), Vec::new(), Articles::default());
@@ -92,7 +92,7 @@ impl Catalog {
 }
 
 struct Reader<'a> {
-    judge: &'a Judge<'a>,
+    judge: &'a AnchorChecker<'a>,
     sources: &'a Sources,
 }
 
@@ -154,7 +154,7 @@ impl Reader<'_> {
             path: path.to_owned(),
             title: match shown.front_matter.title {
                 Some(_) => shown.title().to_owned(),
-                None => codelore_wiki::markdown::plain(shown.title()),
+                None => codelore_pages::markdown::plain(shown.title()),
             },
             kind,
             domain: None,

@@ -1,8 +1,8 @@
 //! The way from one article to another.
 
 use codelore_lang::{Language, paths};
-use codelore_wiki::article::{Article, Articles, Slug};
-use codelore_wiki::store::ARTICLES;
+use codelore_pages::page::{Articles, Page, Slug};
+use codelore_pages::store::ARTICLES;
 use codelore_wiki::upkeep;
 use serde::Serialize;
 
@@ -61,7 +61,7 @@ fn mixed(article: &str, file: &str) -> Error {
 
 fn unknown(articles: &Articles, typed: &str) -> Error {
     let wanted = Slug::new(typed).to_string();
-    let is_near = |article: &&Article| {
+    let is_near = |article: &&Page| {
         let slug = article.slug.as_str();
         slug.contains(&wanted) || strsim::normalized_damerau_levenshtein(slug, &wanted) >= 0.6
     };

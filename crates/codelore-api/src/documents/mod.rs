@@ -8,7 +8,7 @@ mod remove;
 mod status;
 mod upkeep;
 
-use codelore_wiki::Wiki;
+use codelore_pages::Wiki;
 
 pub use self::article_path::ArticleLink;
 pub use self::ingest::{Ingest, IngestOutcome, IngestQuery, IngestedSource, SkippedInput};

@@ -6,7 +6,7 @@ use std::io::Write;
 use std::path::Path;
 
 use codelore_index::EXPORT_LIST;
-use codelore_wiki::store::Change;
+use codelore_pages::store::Change;
 
 use super::{Export, unwritable};
 use crate::error::from_wiki;

@@ -2,8 +2,8 @@
 
 use std::collections::BTreeMap;
 
-use codelore_wiki::markdown::{self, encoded};
-use codelore_wiki::relink::{Destination, relinked};
+use codelore_pages::markdown::{self, encoded};
+use codelore_pages::relink::{Destination, relinked};
 
 use crate::graphml::Graphml;
 use crate::{Catalog, FileGraph, LinkTarget, Page, PageKind, PageLine};

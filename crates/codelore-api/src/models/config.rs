@@ -2,8 +2,8 @@
 
 use codelore_llm::Provider;
 use codelore_llm::config::{KEYS, Layers, Name, Origin, shown_url};
+use codelore_pages::markdown::listed;
 use codelore_text::secrets::{self, MASK};
-use codelore_wiki::markdown::listed;
 use serde::Serialize;
 use serde_json::{Map, Value};
 

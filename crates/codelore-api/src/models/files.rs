@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use std::{fs, io};
 
 use codelore_llm::config::{Layers, Problem};
-use codelore_wiki::store::Change;
+use codelore_pages::store::Change;
 use serde_json::{Map, Value};
 
 use crate::error::from_wiki;

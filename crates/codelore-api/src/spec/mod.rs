@@ -4,8 +4,8 @@ mod generate;
 mod verify;
 
 use codelore_context::domains::Domains;
+use codelore_pages::markdown::listed;
 use codelore_spec::{Progress, Project};
-use codelore_wiki::markdown::listed;
 
 pub use self::generate::{
     ChangedSpec, DroppedClaim, SpecPlan, SpecQuery, SpecStage, SpecState, Specs, StaleRequirement,
@@ -32,8 +32,10 @@ impl Codelore {
         };
         let wiki = &self.wiki();
         self.with_evidence(|evidence| {
-            let stored =
-                Domains::from_plan(evidence, &wiki.plan(evidence.repo).map_err(from_wiki)?);
+            let stored = Domains::from_plan(
+                evidence,
+                &codelore_wiki::stored_plan(&wiki, evidence.repo).map_err(from_wiki)?,
+            );
             let domains = &stored.unwrap_or_else(|| Domains::find(evidence));
             work(Project { wiki, evidence, domains, observer })
         })
@@ -41,10 +43,10 @@ impl Codelore {
 }
 
 fn from_spec(error: codelore_spec::Error) -> Error {
+    use codelore_pages::Error::{Conflict, Settings};
     use codelore_spec::Error::{
         Index, Model, NoSpecs, NoSuchDomain, NothingToPredict, Stage, Wiki,
     };
-    use codelore_wiki::Error::{Conflict, Settings};
     const MOST_DOMAINS: usize = 12;
     let (kind, hint) = match error {
         Wiki(Settings { ref path, .. }) if path == codelore_spec::RECORD => {

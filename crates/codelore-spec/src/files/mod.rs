@@ -7,10 +7,10 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use codelore_index::Repo;
 use codelore_lang::paths;
-use codelore_wiki::article::Slug;
-use codelore_wiki::drift::Judge;
-use codelore_wiki::store::{Change, SPECS, check_for_conflict};
-use codelore_wiki::{Error, Wiki};
+use codelore_pages::drift::AnchorChecker;
+use codelore_pages::page::Slug;
+use codelore_pages::store::{Change, SPECS, check_for_conflict};
+use codelore_pages::{Error, Wiki};
 
 pub use self::record::RECORD;
 pub(crate) use self::record::Record;
@@ -38,7 +38,7 @@ impl Shelf {
             specs.insert(path, spec);
         }
         let stored = (specs.clone(), record.clone());
-        record.follow_moves(repo, || Judge::of(repo, specs.values().map(Spec::article)));
+        record.follow_moves(repo, || AnchorChecker::of(repo, specs.values().map(Spec::article)));
         Ok(Shelf { stored, specs, record })
     }
 

@@ -6,9 +6,9 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use codelore_index::Repo;
 use codelore_lang::paths;
-use codelore_wiki::drift::Judge;
-use codelore_wiki::store::{Change, check_for_conflict};
-use codelore_wiki::{Error, Wiki};
+use codelore_pages::drift::AnchorChecker;
+use codelore_pages::store::{Change, check_for_conflict};
+use codelore_pages::{Error, Wiki};
 use serde::{Deserialize, Serialize};
 
 use crate::Stage;
@@ -50,9 +50,13 @@ impl Record {
 
     /// Without this, a file that was read could be held out under its new path, and one that was
     /// held out could be read. Where no anchor proves a move, the one new file of that name is it.
-    pub(super) fn follow_moves<'a>(&mut self, repo: &'a Repo, judge: impl FnOnce() -> Judge<'a>) {
+    pub(super) fn follow_moves<'a>(
+        &mut self,
+        repo: &'a Repo,
+        checker: impl FnOnce() -> AnchorChecker<'a>,
+    ) {
         // Making one hashes all the cited code, which is wasted while every file is in its place.
-        let judge = LazyCell::new(judge);
+        let checker = LazyCell::new(checker);
         let listed: BTreeSet<String> =
             self.read.values().flatten().chain(&self.held_out).cloned().collect();
         let by_name = |path: &str| {
@@ -66,7 +70,7 @@ impl Record {
             || repo.out_of_sight(path).is_some()
         {
             true => path.clone(),
-            false => judge.destination(path).or_else(|| by_name(path)).unwrap_or(path.clone()),
+            false => checker.destination(path).or_else(|| by_name(path)).unwrap_or(path.clone()),
         };
         self.held_out = self.held_out.iter().map(follow).collect();
         self.read.values_mut().for_each(|paths| *paths = paths.iter().map(follow).collect());

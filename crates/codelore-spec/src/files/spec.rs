@@ -2,9 +2,9 @@
 
 use std::ops::Range;
 
-use codelore_wiki::anchor::Anchor;
-use codelore_wiki::article::{Article, Kind, Owner, Passage, Slug};
-use codelore_wiki::{sum, text_sum};
+use codelore_pages::anchor::Anchor;
+use codelore_pages::page::{Kind, Owner, Page, Passage, Slug};
+use codelore_pages::{sum, text_sum};
 
 use crate::Stage;
 
@@ -15,7 +15,7 @@ pub(crate) struct Spec {
     /// As stored, with its line ends and any byte order mark.
     text: String,
     is_utf8: bool,
-    article: Article,
+    article: Page,
     requirements: Vec<Requirement>,
     /// Where the section "Requirements" ends, if there is one.
     end_of_requirements: Option<usize>,
@@ -63,7 +63,7 @@ impl Spec {
     }
 
     pub(crate) fn parse(text: String) -> Spec {
-        let article = Article::parse(Slug::new("spec"), &text);
+        let article = Page::parse(Slug::new("spec"), &text);
         let lines = text.split_inclusive('\n');
         let starts: Vec<usize> =
             lines.scan(0, |at, line| Some(std::mem::replace(at, *at + line.len()))).collect();
@@ -98,7 +98,7 @@ impl Spec {
         self.is_utf8
     }
 
-    pub(crate) fn article(&self) -> &Article {
+    pub(crate) fn article(&self) -> &Page {
         &self.article
     }
 
@@ -218,7 +218,7 @@ impl Part {
 }
 
 /// Makes a requirement's statement a person's if they have changed any line of the requirement.
-pub fn mark_edited(page: &mut Article) {
+pub fn mark_edited(page: &mut Page) {
     if page.passages.iter().any(|it| field(it, "whole:").is_some()) {
         let spec = Spec::parse(page.stored_text().to_owned());
         for edited in spec.requirements.iter().filter(|it| !it.is_ours) {

@@ -1,8 +1,8 @@
 //! Turns a proposal into a requirement, without whatever the code does not bear out.
 
 use codelore_lang::{FileId, Kind};
+use codelore_pages::markdown::mermaid_label;
 use codelore_wiki::compile::code::grounds::{HTTP_METHODS, identifiers};
-use codelore_wiki::markdown::mermaid_label;
 use xxhash_rust::xxh3::xxh3_64;
 
 use super::Dropped;

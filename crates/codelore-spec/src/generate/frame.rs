@@ -3,8 +3,8 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use codelore_lang::{Edge, FileId};
-use codelore_wiki::anchor::{Basis, Target};
-use codelore_wiki::markdown::{listed, mermaid_label};
+use codelore_pages::anchor::{Basis, Target};
+use codelore_pages::markdown::{listed, mermaid_label};
 
 use super::grounds::Shown;
 use super::proposal::{KINDS, Profile, STYLES};

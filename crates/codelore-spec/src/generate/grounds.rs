@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use codelore_index::Repo;
 use codelore_lang::{FileId, SymbolId};
-use codelore_wiki::anchor::{Anchor, Basis, Part, Target, Version};
+use codelore_pages::anchor::{Anchor, Basis, HashVersion, HashedPart, Target};
 use codelore_wiki::compile::code::exhibit::Exhibit;
 use codelore_wiki::compile::code::grounds::{CodeGrounds, identifiers, looks_like_code};
 use codelore_wiki::operations::words::Words;
@@ -55,8 +55,13 @@ impl<'a> Shown<'a> {
 
     pub(super) fn file_anchor(&self, file: FileId) -> Option<Anchor> {
         self.repo().source(file)?;
-        let hash = self.exhibit.code.hashes_of_file(file, Part::Body, Version::NEWEST).pop()?.value;
-        Some(Target::file(self.repo().path(file)).hashed(Part::Body, hash))
+        let hash = self
+            .exhibit
+            .code
+            .hashes_of_file(file, HashedPart::Body, HashVersion::NEWEST)
+            .pop()?
+            .value;
+        Some(Target::file(self.repo().path(file)).hashed(HashedPart::Body, hash))
     }
 
     /// Checks that each code name in a text exists, and gives anchors for those that are plain.

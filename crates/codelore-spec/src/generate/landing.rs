@@ -3,8 +3,8 @@
 use std::collections::BTreeSet;
 
 use codelore_lang::FileId;
+use codelore_pages::drift::State;
 use codelore_wiki::deletion::{Cause, Deletion};
-use codelore_wiki::drift::State;
 
 use super::ask::Harvest;
 use super::draft::Draft;
@@ -137,11 +137,11 @@ impl Desk<'_> {
     fn redraw(&self, shelf: &mut Shelf) {
         for spec in shelf.specs.values_mut() {
             let Some(old) = spec.part(frame::DIAGRAM) else { continue };
-            let verdicts = self.judge.verdicts(old);
+            let verdicts = self.checker.verdicts(old);
             let mildest = verdicts.iter().map(|(_, verdict)| verdict.state).min();
-            if mildest
-                .map_or(self.options.force && self.judge.gap().is_none(), |it| it != State::Unknown)
-            {
+            if mildest.map_or(self.options.force && self.checker.unseen.is_none(), |it| {
+                it != State::Unknown
+            }) {
                 spec.replace_part(&frame::diagram(self));
             }
         }

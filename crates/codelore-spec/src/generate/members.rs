@@ -2,7 +2,7 @@
 
 use codelore_context::words;
 use codelore_lang::{FileId, SymbolId, paths};
-use codelore_wiki::anchor::{Anchor, Basis, Part};
+use codelore_pages::anchor::{Anchor, Basis, HashedPart};
 use codelore_wiki::compile::code::grounds::identifiers;
 
 use super::endpoint::Declarations;
@@ -24,7 +24,7 @@ pub(super) fn field(subject: &Subject<'_>, name: &str) -> Result<Option<Anchor>,
     }
     let field = fields.find(|&it| repo.name(it) == name).ok_or("the type has no such field")?;
     // The anchor of a type without methods covers its fields already.
-    let is_covered = matches!(subject.anchors[0].basis, Basis::Hash(Part::Body, _));
+    let is_covered = matches!(subject.anchors[0].basis, Basis::Hash(HashedPart::Body, _));
     Ok(code.anchor(field).filter(|_| !is_covered))
 }
 
@@ -100,7 +100,7 @@ pub(super) fn check_route(
             // The signature of a class may leave out the annotation that has the prefix.
             match definition.signature.of(text(file)).contains(written) {
                 true => code.anchor(symbol),
-                false => code.anchor_on(symbol, Part::Body),
+                false => code.anchor_on(symbol, HashedPart::Body),
             }
         });
         anchor.or_else(|| shown.file_anchor(file)).into_iter().for_each(|it| subject.rest_on(it));

@@ -21,11 +21,11 @@ use codelore_context::cycles;
 use codelore_index::Repo;
 use codelore_lang::FileId;
 use codelore_llm::Client;
+use codelore_pages::drift::{AnchorChecker, State};
+use codelore_pages::markdown::single_spaced;
+use codelore_pages::store::Change;
 use codelore_text::secrets;
 use codelore_wiki::deletion::{Cause, Deletion};
-use codelore_wiki::drift::{Judge, State};
-use codelore_wiki::markdown::single_spaced;
-use codelore_wiki::store::Change;
 use serde_json::json;
 
 use crate::area::Area;
@@ -100,7 +100,7 @@ struct Desk<'a> {
     held_out: BTreeSet<FileId>,
     /// The same, in the order of their choice.
     held_out_paths: Vec<String>,
-    judge: Judge<'a>,
+    checker: AnchorChecker<'a>,
     /// For prompts.
     cycles: String,
 }
@@ -132,7 +132,7 @@ pub fn generate(
             Error::Model(cause) => Error::Stage { stage, cause },
             other => other,
         })?;
-        desk.judge.code.check_is_unchanged()?;
+        desk.checker.code.check_is_unchanged()?;
         // A person may have edited a spec while the model was at work.
         shelf = Shelf::load(wiki, project.evidence.repo)?;
         shelf.check_is_writable()?;
@@ -186,7 +186,7 @@ impl<'a> Desk<'a> {
             options,
             areas,
             held_out_paths: chosen.iter().map(|&file| repo.path(file).to_owned()).collect(),
-            judge: Judge::of(
+            checker: AnchorChecker::of(
                 repo,
                 shelf.specs.values().map(Spec::article).chain(project.wiki.articles()?.iter()),
             ),
@@ -201,7 +201,7 @@ impl<'a> Desk<'a> {
 
     fn still_stale(&self, shelf: &Shelf) -> Vec<StaleRequirement> {
         let stale = shelf.generated().filter(|(_, _, stamp)| {
-            let mut verdicts = stamp.anchors.iter().filter_map(|it| self.judge.verdict(it));
+            let mut verdicts = stamp.anchors.iter().filter_map(|it| self.checker.verdict(it));
             self.is_in_scope(stamp) && verdicts.any(|it| it.state != State::Unknown)
         });
         let describe = stale.map(|(path, requirement, _)| StaleRequirement {

@@ -48,7 +48,7 @@ impl Desk<'_> {
             let shown = pack.files.iter().filter(|it| it.rung > Rung::Name);
             let (files, tokens): (Vec<FileId>, _) =
                 (shown.map(|it| it.file).collect(), pack.tokens);
-            let exhibit = Exhibit::new(&self.judge.code, pack);
+            let exhibit = Exhibit::new(&self.checker.code, pack);
             let labels = self.labels(job.stage, &exhibit, &files);
             let (code, symbols) =
                 (element("code", "", &exhibit.text), element("symbols", "", &labels.join(", ")));
@@ -167,7 +167,7 @@ impl Desk<'_> {
             .collect();
         let earlier = shelf.generated().filter(|(_, _, stamp)| {
             stamp.stage < job.stage
-                && stamp.anchors.iter().all(|it| self.judge.verdict(it).is_none())
+                && stamp.anchors.iter().all(|it| self.checker.verdict(it).is_none())
         });
         let (mut ranked, mut turns) = (Vec::new(), BTreeMap::new());
         for (path, requirement, stamp) in earlier {

@@ -1,8 +1,8 @@
 //! A model's words, made safe to stand in a spec: they cannot open a heading, a fence, a comment or
 //! a link.
 
+use codelore_pages::markdown;
 use codelore_text::secrets;
-use codelore_wiki::markdown;
 
 const LONGEST_TITLE: usize = 80;
 

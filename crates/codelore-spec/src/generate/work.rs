@@ -3,8 +3,8 @@
 use std::collections::BTreeSet;
 
 use codelore_lang::{FileId, SymbolId};
-use codelore_wiki::anchor::Anchor;
-use codelore_wiki::drift::State;
+use codelore_pages::anchor::Anchor;
+use codelore_pages::drift::State;
 
 use super::Desk;
 use crate::area::area_of;
@@ -87,13 +87,13 @@ impl Desk<'_> {
     }
 
     pub(super) fn can_judge(&self, stamp: &Stamp) -> bool {
-        let mut verdicts = stamp.anchors.iter().filter_map(|anchor| self.judge.verdict(anchor));
+        let mut verdicts = stamp.anchors.iter().filter_map(|anchor| self.checker.verdict(anchor));
         verdicts.all(|verdict| verdict.state != State::Unknown)
     }
 
     /// The anchor for the same code as it is now, unless that is gone or may not be seen.
     pub(super) fn follow(&self, anchor: &Anchor) -> Option<Anchor> {
-        let now = match self.judge.verdict(anchor) {
+        let now = match self.checker.verdict(anchor) {
             Some(verdict) if verdict.state == State::Gone => verdict.now?,
             verdict => verdict.and_then(|it| it.now).unwrap_or_else(|| anchor.clone()),
         };
@@ -102,7 +102,7 @@ impl Desk<'_> {
     }
 
     fn triage(&self, requirement: &Requirement, stamp: &Stamp, budget: usize, work: &mut Work) {
-        let verdicts = stamp.anchors.iter().filter_map(|anchor| self.judge.verdict(anchor));
+        let verdicts = stamp.anchors.iter().filter_map(|anchor| self.checker.verdict(anchor));
         let states: Vec<State> = verdicts.map(|verdict| verdict.state).collect();
         let now: Vec<Option<Anchor>> = stamp.anchors.iter().map(|it| self.follow(it)).collect();
         if let (Some(old), Some(Some(new))) = (stamp.anchors.first(), now.first())
@@ -119,7 +119,7 @@ impl Desk<'_> {
             work.moved.push(stamp.key.clone());
         } else {
             let pick = |anchor: &Anchor| {
-                let symbols = self.judge.symbol(&anchor.target).into_iter().collect();
+                let symbols = self.checker.symbol(&anchor.target).into_iter().collect();
                 Some(Pick {
                     file: self.repo.file_at(&anchor.target.path)?,
                     symbols,
@@ -138,7 +138,7 @@ impl Desk<'_> {
             shelf.record.has_run(stage) || shelf.generated().any(|it| it.2.stage == stage);
         // What is said of the whole is not written again from a part.
         let sees_all = || shelf.generated().all(|it| it.2.stage != stage || self.can_judge(it.2));
-        let starts_over = force && self.judge.gap().is_none() && sees_all();
+        let starts_over = force && self.checker.unseen.is_none() && sees_all();
         if stage.is_global() && (self.options.domain.is_some() || has_run && !starts_over) {
             return Vec::new();
         }
@@ -150,7 +150,7 @@ impl Desk<'_> {
             let path = self.repo.path(file);
             !force && (shelf.record.has_read(stage, path) || work.renamed.contains(path))
         };
-        let selector = Selector::new(self.project, &self.judge.code, &self.areas, &self.held_out);
+        let selector = Selector::new(self.project, &self.checker.code, &self.areas, &self.held_out);
         let mut picks = selector.picks(stage, is_read);
         // What a broken file says now may be only a part of it.
         picks.retain(|pick| {
@@ -195,7 +195,7 @@ impl Desk<'_> {
             (span.end - span.start) as usize
         };
         let bytes = match pick.symbols.is_empty() {
-            true => self.judge.code.text(pick.file).map_or(0, str::len),
+            true => self.checker.code.text(pick.file).map_or(0, str::len),
             false => pick.symbols.iter().map(length).sum(),
         };
         40 + bytes / 4

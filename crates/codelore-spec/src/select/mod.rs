@@ -9,7 +9,7 @@ use std::collections::BTreeSet;
 use codelore_context::{Significance, readme_in, significance};
 use codelore_index::Repo;
 use codelore_lang::{EntryKind, FileId, Language, SymbolId, paths};
-use codelore_wiki::drift::Code;
+use codelore_pages::drift::CurrentCode;
 
 use crate::area::Area;
 use crate::{Project, Stage};
@@ -26,7 +26,7 @@ pub(crate) struct Pick {
 pub(crate) struct Selector<'a> {
     project: Project<'a>,
     repo: &'a Repo,
-    code: &'a Code<'a>,
+    code: &'a CurrentCode<'a>,
     areas: &'a [Area],
     held_out: &'a BTreeSet<FileId>,
     /// By node.
@@ -46,7 +46,7 @@ const MOST_SYMBOLS: usize = 6;
 impl<'a> Selector<'a> {
     pub(crate) fn new(
         project: Project<'a>,
-        code: &'a Code<'a>,
+        code: &'a CurrentCode<'a>,
         areas: &'a [Area],
         held_out: &'a BTreeSet<FileId>,
     ) -> Selector<'a> {

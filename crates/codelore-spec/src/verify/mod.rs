@@ -10,9 +10,9 @@ use codelore_context::pack::{self, Format, Shape, Want};
 use codelore_lang::FileId;
 use codelore_llm::schema::{at_most, object, one_of, string};
 use codelore_llm::{Client, Request, split_to_fit};
+use codelore_pages::markdown::single_spaced;
 use codelore_text::secrets;
 use codelore_wiki::compile::code::exhibit::element;
-use codelore_wiki::markdown::single_spaced;
 use serde::Deserialize;
 
 use self::actual::{Actual, Prediction};

@@ -2,11 +2,11 @@
 
 use codelore_context::pack::{PackedFile, Rung};
 use codelore_lang::paths;
+use codelore_pages::markdown;
+use codelore_pages::page::{Page, without_part};
 
 use super::prompt::Material;
 use super::{Library, Written};
-use crate::article::without_part;
-use crate::markdown;
 
 /// A place that an answer cites.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -164,7 +164,7 @@ impl<'a> Checker<'a> {
         }
     }
 
-    fn article(&self, name: &str) -> Option<&'a crate::article::Article> {
+    fn article(&self, name: &str) -> Option<&'a Page> {
         let articles = &self.library.articles;
         let by_file = || articles.find(paths::file_name(name)).filter(|_| name.ends_with(".md"));
         let found = articles.find(name).or_else(by_file);

@@ -1,12 +1,12 @@
 //! Passages that can be read by themselves, and how they are cut from articles.
 
 use codelore_lang::{Language, paths};
+use codelore_pages::markdown;
+use codelore_pages::page::Page;
 use codelore_text::secrets;
 
 use super::lines::{self, Quoted};
 use super::terms::{Fit, Terms};
-use crate::article::Article;
-use crate::markdown;
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Excerpt {
@@ -28,7 +28,7 @@ const ARTICLE_LINES: usize = 4;
 
 /// The best run of lines in each section of an article, with its fit.
 pub(super) fn of_article(
-    article: &Article,
+    article: &Page,
     quoted: &[Quoted],
     terms: &mut Terms,
 ) -> Vec<(Excerpt, Fit)> {
@@ -56,12 +56,12 @@ pub(super) fn of_article(
 }
 
 /// The first lines of an article, if it says anything.
-pub(super) fn opening(article: &Article, quoted: &[Quoted], most_lines: usize) -> Option<Excerpt> {
+pub(super) fn opening(article: &Page, quoted: &[Quoted], most_lines: usize) -> Option<Excerpt> {
     let end = quoted.iter().enumerate().filter(|it| !it.1.is_heading).take(most_lines).last()?.0;
     Some(of_lines(article, "", &quoted[..=end]))
 }
 
-fn of_lines(article: &Article, heading: &str, lines: &[Quoted]) -> Excerpt {
+fn of_lines(article: &Page, heading: &str, lines: &[Quoted]) -> Excerpt {
     let title = secrets::mask(article.title());
     Excerpt {
         path: article.path(),

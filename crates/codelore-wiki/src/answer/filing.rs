@@ -1,41 +1,38 @@
 //! Keeps an answer in the wiki, in Lore's form.
 
 use codelore_lang::paths;
+use codelore_pages::markdown::single_spaced;
+use codelore_pages::page::Slug;
+use codelore_pages::store::{ARTICLES, Change};
+use codelore_pages::{Error, Wiki, markdown};
 use codelore_text::secrets;
 use pulldown_cmark::{Event, Parser, Tag};
 use serde_json::json;
 
 use super::Written;
-use crate::article::Slug;
-use crate::markdown::single_spaced;
-use crate::store::{ARTICLES, Change};
-use crate::{Error, Wiki, markdown};
 
 const FOLDER: &str = ".lore/wiki/derived/qa";
 const LONGEST_NAME: usize = 60;
 
-impl Wiki {
-    /// Gives the answer's path. No file is ever replaced, and an answer that is there already is
-    /// not filed again.
-    pub fn file_answer(&self, question: &str, answer: &Written) -> Result<String, Error> {
-        let question = single_spaced(&secrets::mask(question));
-        let text = inert(&secrets::mask(&answer.filed_text));
-        let body = format!("# {}\n\n{text}\n", markdown::text(&question));
-        let name: String = Slug::new(&question).as_str().chars().take(LONGEST_NAME).collect();
-        let path_of = |slug: &Slug| format!("{FOLDER}/{slug}.md");
-        let lock = self.lock()?;
-        let holds_it = |path: &str| {
-            self.read_text(path).is_ok_and(|it| it.is_some_and(|it| it.ends_with(&body)))
-        };
-        let is_another = |slug: &Slug| self.is_taken(&path_of(slug)) && !holds_it(&path_of(slug));
-        let path = path_of(&Slug::new(&name).first_free(is_another));
-        if !self.is_taken(&path) {
-            let mut changes = self.scaffold()?;
-            changes.push(Change::write(&path, front_matter(&question, answer) + &body));
-            lock.apply(&changes)?;
-        }
-        Ok(path)
+/// Gives the answer's path. No file is ever replaced, and an answer that is there already is
+/// not filed again.
+pub fn file_answer(wiki: &Wiki, question: &str, answer: &Written) -> Result<String, Error> {
+    let question = single_spaced(&secrets::mask(question));
+    let text = inert(&secrets::mask(&answer.filed_text));
+    let body = format!("# {}\n\n{text}\n", markdown::text(&question));
+    let name: String = Slug::new(&question).as_str().chars().take(LONGEST_NAME).collect();
+    let path_of = |slug: &Slug| format!("{FOLDER}/{slug}.md");
+    let lock = wiki.lock()?;
+    let holds_it =
+        |path: &str| wiki.read_text(path).is_ok_and(|it| it.is_some_and(|it| it.ends_with(&body)));
+    let is_another = |slug: &Slug| wiki.is_taken(&path_of(slug)) && !holds_it(&path_of(slug));
+    let path = path_of(&Slug::new(&name).first_free(is_another));
+    if !wiki.is_taken(&path) {
+        let mut changes = wiki.scaffold()?;
+        changes.push(Change::write(&path, front_matter(&question, answer) + &body));
+        lock.apply(&changes)?;
     }
+    Ok(path)
 }
 
 /// JSON's strings and lists are YAML too.

@@ -5,26 +5,26 @@ use std::collections::BTreeMap;
 
 use codelore_index::Repo;
 use codelore_index::text::TextIndex;
+use codelore_pages::drift::AnchorChecker;
+use codelore_pages::page::{Articles, Page, Slug};
+use codelore_pages::store::INDEX;
+use codelore_pages::{Error, Wiki};
 
 use super::excerpts::{self, Excerpt};
 use super::lines::{self, Quoted};
 use super::terms::Terms;
-use crate::article::{Article, Articles, Slug};
-use crate::drift::Judge;
 use crate::sources::Sources;
-use crate::store::INDEX;
-use crate::{Error, Wiki};
 
 /// All that can be consulted. Filed answers are not: a model's guess must not become a source.
 pub struct Library<'a> {
     pub(super) repo: &'a Repo,
     pub(super) index: &'a TextIndex<'a>,
     pub(super) articles: Articles,
-    pub(super) index_page: Option<Article>,
+    pub(super) index_page: Option<Page>,
     /// The specs, and ingested documents that wait to be compiled, each with its path.
-    documents: Vec<(String, Article)>,
+    documents: Vec<(String, Page)>,
     sources: Sources,
-    judge: Judge<'a>,
+    checker: AnchorChecker<'a>,
 }
 
 pub struct Findings<'a> {
@@ -32,10 +32,10 @@ pub struct Findings<'a> {
     pub(super) task: Task,
     pub(super) question: &'a str,
     /// The article that a concept names.
-    pub(super) subject: Option<&'a Article>,
+    pub(super) subject: Option<&'a Page>,
     /// Those that fit, the best first.
-    pub(super) hits: Vec<&'a Article>,
-    pub(super) neighbours: Vec<&'a Article>,
+    pub(super) hits: Vec<&'a Page>,
+    pub(super) neighbours: Vec<&'a Page>,
     /// In each of these, the best are first.
     pub(super) in_articles: Vec<Excerpt>,
     pub(super) in_documents: Vec<Excerpt>,
@@ -66,16 +66,17 @@ impl<'a> Library<'a> {
         let articles = wiki.articles()?;
         // A damaged manifest is for `compile` to report, and need not keep anyone from asking.
         let sources = Sources::load(wiki).or_else(|_| Sources::load_without_manifest(wiki))?;
-        let (judge, mut documents) = (Judge::new(repo), pending(&sources, &articles, repo));
-        documents.extend(super::specs::current(wiki, &judge)?);
+        let (checker, mut documents) =
+            (AnchorChecker::new(repo), pending(&sources, &articles, repo));
+        documents.extend(super::specs::current(wiki, &checker)?);
         Ok(Library {
             repo,
             index,
-            judge,
+            checker,
             documents,
             sources,
             articles,
-            index_page: index_page.map(|text| Article::parse(Slug::new("index"), &text)),
+            index_page: index_page.map(|text| Page::parse(Slug::new("index"), &text)),
         })
     }
 
@@ -101,8 +102,8 @@ impl<'a> Library<'a> {
         Ok(findings)
     }
 
-    pub(super) fn quote(&self, article: &Article) -> Vec<Quoted> {
-        lines::quote(article, &self.sources, &self.judge)
+    pub(super) fn quote(&self, article: &Page) -> Vec<Quoted> {
+        lines::quote(article, &self.sources, &self.checker)
     }
 
     fn search(&'a self, task: Task, question: &'a str) -> Result<Findings<'a>, Error> {
@@ -146,13 +147,13 @@ impl<'a> Library<'a> {
 
 /// The sources that the articles do not reflect. Those that are files of the repository are left
 /// out, since they are found there as they are now.
-fn pending(sources: &Sources, articles: &Articles, repo: &Repo) -> Vec<(String, Article)> {
+fn pending(sources: &Sources, articles: &Articles, repo: &Repo) -> Vec<(String, Page)> {
     let all = sources.pending().chain(sources.uncited(articles));
     let is_text_in_repo = |path: String| {
         repo.file_at(&path).is_some_and(|file| matches!(repo.text(file), Ok(Some(_))))
     };
     let documents = all.filter(|it| !it.origin().is_some_and(is_text_in_repo)).map(|source| {
-        let mut document = Article::parse(Slug::new(&source.title), &source.text);
+        let mut document = Page::parse(Slug::new(&source.title), &source.text);
         document.front_matter.title = Some(source.title.clone());
         (source.path(), document)
     });

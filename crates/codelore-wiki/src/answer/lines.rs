@@ -1,14 +1,14 @@
 //! The one way by which the wiki's lines enter a prompt or a passage.
 
 use codelore_lang::paths;
+use codelore_pages::drift::AnchorChecker;
+use codelore_pages::escape::unescape;
+use codelore_pages::page::{Confidence, Kind, Page, Passage, links_in};
+use codelore_pages::store::ARTICLES;
 use codelore_text::secrets;
 use pulldown_cmark::{Event, Parser, Tag};
 
-use crate::article::{Article, Confidence, Kind, Passage, links_in};
-use crate::drift::Judge;
-use crate::provenance::unescape;
 use crate::sources::{Resolved, Sources};
-use crate::store::ARTICLES;
 
 /// A line, a code block or a table, as a reader who has only this text needs it.
 #[derive(Clone, Debug)]
@@ -21,13 +21,13 @@ pub(super) struct Quoted {
 }
 
 /// What an article says, below its title, without the lines whose code has changed.
-pub(super) fn quote(article: &Article, sources: &Sources, judge: &Judge<'_>) -> Vec<Quoted> {
+pub(super) fn quote(article: &Page, sources: &Sources, checker: &AnchorChecker<'_>) -> Vec<Quoted> {
     let is_title =
         |it: &Passage| it.heading_level() == Some(1) && it.heading_text() == article.title();
     let is_built = article.is_built();
     let passages = article.passages.iter().filter(|it| {
         let says_something = it.kind.is_statement() || it.kind == Kind::Heading && !is_title(it);
-        says_something && !(is_built && is_ornament(it)) && !judge.is_stale(it)
+        says_something && !(is_built && is_ornament(it)) && !checker.is_stale(it)
     });
     let passages: Vec<&Passage> = passages.collect();
     let texts: Vec<String> = passages.iter().map(|passage| text_of(passage)).collect();

@@ -19,6 +19,7 @@ use codelore_llm::{Client, ErrorKind};
 use self::citations::Checker;
 pub use self::citations::Reference;
 pub use self::excerpts::{Excerpt, to_markdown};
+pub use self::filing::file_answer;
 pub use self::findings::{Findings, Library};
 pub use self::normalize::normalize;
 

@@ -3,11 +3,11 @@
 use codelore_context::pack::{self, Format, Pack, Rung, Shape};
 use codelore_context::{Usage, importance};
 use codelore_llm::{Client, ErrorKind, Request, count_tokens, split_to_fit};
+use codelore_pages::page::Page;
 
 use super::findings::{Findings, Task};
 use super::lines::{self, Quoted};
 use super::{Error, Reference};
-use crate::article::Article;
 
 /// With less room than this, no answer would rest on anything.
 pub(super) const LEAST_MATERIAL: usize = 120;
@@ -75,8 +75,7 @@ fn gather(findings: &Findings<'_>, budget: usize) -> Result<Material, Error> {
             material.documents.push((name, Reference { path: excerpt.path.clone(), line }));
         }
     }
-    let articles: Vec<&Article> =
-        findings.hits.iter().chain(&findings.neighbours).copied().collect();
+    let articles: Vec<&Page> = findings.hits.iter().chain(&findings.neighbours).copied().collect();
     for (rank, article) in articles.iter().enumerate() {
         // One long article must leave something for those behind it.
         let room = for_wiki.saturating_sub(material.tokens);

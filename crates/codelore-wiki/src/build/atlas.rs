@@ -7,10 +7,9 @@ use codelore_context::domains::{DomainId, Domains, Evidence};
 use codelore_graph::Node;
 use codelore_index::Repo;
 use codelore_lang::{FileId, Kind, Relation, SymbolId, Visibility, paths};
+use codelore_pages::drift::{AnchorChecker, CurrentCode, Moves};
 use rayon::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
-
-use crate::drift::{Code, Judge, Moves};
 
 /// Methods that so many types have that they say nothing about one.
 const COMMONPLACE: &[&str] = &[
@@ -20,7 +19,7 @@ const COMMONPLACE: &[&str] = &[
 
 pub(super) struct Atlas<'a> {
     pub(super) repo: &'a Repo,
-    pub(super) code: &'a Code<'a>,
+    pub(super) code: &'a CurrentCode<'a>,
     pub(super) moves: &'a Moves,
     pub(super) usage: &'a Usage,
     pub(super) importance: &'a [f64],
@@ -48,7 +47,7 @@ pub(super) struct Atlas<'a> {
 impl<'a> Atlas<'a> {
     pub(super) fn new(
         evidence: Evidence<'a>,
-        judge: &'a Judge<'a>,
+        checker: &'a AnchorChecker<'a>,
         domains: &'a Domains,
         overview_path: &'a str,
         domain_paths: &'a [String],
@@ -83,8 +82,8 @@ impl<'a> Atlas<'a> {
         };
         let symbols: Vec<_> = own_members.par_iter().map(of_domain).collect();
         Atlas {
-            code: &judge.code,
-            moves: &judge.moves,
+            code: &checker.code,
+            moves: &checker.moves,
             paths: repo.sources().map(|(file, _)| repo.path(file)).collect(),
             possible_callers: possible_callers(repo, &methods),
             repo,

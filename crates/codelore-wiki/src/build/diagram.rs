@@ -2,10 +2,11 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use codelore_pages::markdown::mermaid_label;
+use codelore_pages::sum;
+
 use super::draft::{Cited, Draft, Quota, choose};
 use super::ties::Tie;
-use crate::markdown::mermaid_label;
-use crate::provenance;
 
 const KEY: &str = "diagram";
 const MOST_ROUNDS: usize = 3;
@@ -101,6 +102,6 @@ fn node_id(label: &str) -> String {
         label.chars().map(|it| if it.is_ascii_alphanumeric() { it } else { '_' }).collect();
     match label.chars().all(|it| it.is_ascii_alphanumeric() || it == '_') {
         true => format!("_{plain}"),
-        false => format!("_{plain}_{}", &provenance::sum(label)[..4]),
+        false => format!("_{plain}_{}", &sum(label)[..4]),
     }
 }

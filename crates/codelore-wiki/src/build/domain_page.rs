@@ -6,18 +6,18 @@ use codelore_context::domains::DomainId;
 use codelore_graph::Node;
 use codelore_index::Role;
 use codelore_lang::{FileId, Kind, SymbolId, paths};
+use codelore_pages::anchor::{Basis, Target};
+use codelore_pages::escape::escape;
+use codelore_pages::markdown;
+use codelore_pages::quote::PARAGRAPH;
 use codelore_text::secrets;
 
 use super::atlas::Atlas;
 use super::diagram::Arrows;
 use super::documents::Documents;
 use super::draft::{Cited, Draft, Quota};
-use super::purpose::PARAGRAPH;
 use super::quote::FEW_NAMES;
 use super::ties::Tie;
-use crate::anchor::{Basis, Target};
-use crate::markdown;
-use crate::provenance::escape;
 
 const KEY_FILES: &str = "Key files";
 const FILES: Quota = Quota { most: 8, floor: 0.35 };

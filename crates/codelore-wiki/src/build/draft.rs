@@ -2,14 +2,13 @@
 
 use codelore_context::domains::DomainId;
 use codelore_lang::{SymbolId, paths};
+use codelore_pages::anchor::{Anchor, Basis, HashedPart};
+use codelore_pages::merge::DraftLine;
+use codelore_pages::page::Page;
+use codelore_pages::{markdown, sum};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::atlas::Atlas;
-use crate::anchor::{Anchor, Basis, Part};
-use crate::markdown;
-use crate::merge::Line;
-use crate::page::Page;
-use crate::provenance;
 
 /// A newcomer must be this much better than what is on the page to take its place.
 const INCUMBENCY: f64 = 1.5;
@@ -66,7 +65,7 @@ pub(super) struct Draft<'a> {
     holding: FxHashSet<String>,
     /// By id: the old lines, each with its anchors.
     old_texts: FxHashMap<&'a str, String>,
-    lines: Vec<Line>,
+    lines: Vec<DraftLine>,
 }
 
 /// How many things a list holds at most, and how far below the best they may fall.
@@ -92,7 +91,7 @@ impl<'a> Draft<'a> {
         Draft { atlas, salt, way_up, folder, old, holding, old_texts, lines: Vec::new() }
     }
 
-    pub(super) fn finish(self) -> Vec<Line> {
+    pub(super) fn finish(self) -> Vec<DraftLine> {
         self.lines
     }
 
@@ -105,7 +104,7 @@ impl<'a> Draft<'a> {
             }
         }
         let (id, former_id) = (self.id(key), self.former_id(key));
-        self.lines.push(Line { former_id, anchors, ..Line::new(id, line.text) });
+        self.lines.push(DraftLine { former_id, anchors, ..DraftLine::new(id, line.text) });
     }
 
     /// Sets the items that `fill` adds apart by blank lines. That is for lists with lines about
@@ -171,7 +170,8 @@ impl<'a> Draft<'a> {
     pub(super) fn quoted_symbols(&self) -> impl Iterator<Item = SymbolId> {
         let generated = self.old.passages.iter().filter(|passage| passage.id.is_some());
         let anchors = generated.flat_map(|it| &it.provenance.anchors).map(|it| Anchor::parse(it));
-        let quoted = anchors.filter(|it| matches!(it.basis, Basis::Hash(Part::Signature, ..)));
+        let quoted =
+            anchors.filter(|it| matches!(it.basis, Basis::Hash(HashedPart::Signature, ..)));
         quoted.filter_map(|anchor| self.atlas.repo.symbol_with_id(&anchor.target.to_string()))
     }
 
@@ -243,7 +243,7 @@ impl<'a> Draft<'a> {
     }
 
     fn has_id(&self, id: &str) -> bool {
-        self.old.record.as_ref().is_some_and(|record| record.lines.contains(id))
+        self.old.record().is_some_and(|record| record.lines.contains(id))
     }
 
     /// The id that the line had before the code moved that its key ends with.
@@ -258,7 +258,7 @@ impl<'a> Draft<'a> {
     }
 
     fn id(&self, key: &str) -> String {
-        provenance::sum(&format!("{}\t{key}", self.salt))
+        sum(&format!("{}\t{key}", self.salt))
     }
 }
 

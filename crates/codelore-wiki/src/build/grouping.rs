@@ -5,18 +5,17 @@ use std::collections::BTreeMap;
 use codelore_context::domains::{self, DomainId, Domains, Evidence, PlannedDomain};
 use codelore_graph::Node;
 use codelore_lang::paths;
+use codelore_pages::drift::AnchorChecker;
+use codelore_pages::page::{Owner, Page, Slug};
+use codelore_pages::store::{ARTICLES, INDEX};
+use codelore_pages::{Wiki, markdown};
 
 use super::notes::heir;
 use super::review::Review;
-use crate::Wiki;
-use crate::article::{Owner, Slug};
-use crate::drift::Judge;
-use crate::store::{self, ARTICLES, INDEX, StoredPage};
+use super::stored::{PagesByPath, domain_of, plan_of};
 
 /// Fewer new files join the nearest domain.
 const FEWEST_FILES_FOR_A_PAGE: usize = 5;
-
-type Pages = BTreeMap<String, StoredPage>;
 
 pub(super) struct Grouping {
     pub(super) domains: Domains,
@@ -32,11 +31,11 @@ impl Grouping {
     /// The stored domains, with those of `retired` whose code is back and those of new code.
     pub(super) fn of(
         evidence: Evidence<'_>,
-        judge: &Judge<'_>,
-        (pages, retired): (&Pages, &Pages),
+        checker: &AnchorChecker<'_>,
+        (pages, retired): (&PagesByPath, &PagesByPath),
         regroups: bool,
     ) -> Grouping {
-        let stored = store::plan_of(pages, judge);
+        let stored = plan_of(pages, checker);
         let mut kept = if regroups { Vec::new() } else { stored.clone() };
         if !kept.is_empty() {
             revive(evidence, &mut kept, pages, retired);
@@ -50,18 +49,18 @@ impl Grouping {
         }
         // A fresh grouping also goes through its plan, so that the first build is like every later one.
         let fresh = || Domains::from_plan(evidence, &Domains::find(evidence).plan(evidence));
-        let may_start_over = judge.gap.is_none();
+        let may_start_over = checker.unseen.is_none();
         let domains = Domains::from_plan(evidence, &kept);
         let domains = domains.or_else(|| may_start_over.then(fresh)?).unwrap_or_default();
         let mut plan = domains.plan(evidence);
         // Paths that are made from a part of the files would give away the rest.
-        for domain in plan.iter_mut().filter(|_| judge.gap.is_some()) {
+        for domain in plan.iter_mut().filter(|_| checker.unseen.is_some()) {
             kept.iter()
                 .find(|it| it.name == domain.name)
                 .into_iter()
                 .for_each(|it| domain.clone_from(it));
         }
-        let is_new = kept.is_empty() || judge.gap.is_some();
+        let is_new = kept.is_empty() || checker.unseen.is_some();
         let newcomers = if is_new { 0 } else { domains::unplanned(evidence, &kept).len() };
         Grouping { domains, plan, stored, newcomers }
     }
@@ -70,7 +69,7 @@ impl Grouping {
     pub(super) fn heirs(
         &self,
         evidence: Evidence<'_>,
-        pages: &Pages,
+        pages: &PagesByPath,
         reviews: &BTreeMap<String, Review>,
         regroups: bool,
     ) -> BTreeMap<String, DomainId> {
@@ -112,26 +111,31 @@ impl Grouping {
             let stays = itself.is_some_and(|id| 2 * count_in(id) >= files.len());
             heir(&files, &self.domains, &members).filter(|&id| !stays && Some(id) != itself)
         };
-        let found = pages.iter().filter_map(|(path, stored)| {
-            Some((path.clone(), heir_of(path, stored.page.domain()?)?))
-        });
+        let found = pages
+            .iter()
+            .filter_map(|(path, page)| Some((path.clone(), heir_of(path, &domain_of(page)?)?)));
         found.collect()
     }
 }
 
 /// Adds the retired domains whose code is back. Of two domains with one path the later has it, and
 /// one that is back comes last, so that it gets back its tests too.
-fn revive(evidence: Evidence<'_>, plan: &mut Vec<PlannedDomain>, pages: &Pages, retired: &Pages) {
-    let is_cut_down = |stored: &&StoredPage| {
-        let mut generated = stored.page.passages.iter().filter(|it| it.owner == Owner::Build);
+fn revive(
+    evidence: Evidence<'_>,
+    plan: &mut Vec<PlannedDomain>,
+    pages: &PagesByPath,
+    retired: &PagesByPath,
+) {
+    let is_cut_down = |page: &&Page| {
+        let mut generated = page.passages.iter().filter(|it| it.owner == Owner::Build);
         generated.all(|line| line.provenance.is_empty())
     };
-    let cut_down = pages.values().filter(is_cut_down).filter_map(|stored| stored.page.domain());
+    let cut_down = pages.values().filter(is_cut_down).filter_map(Page::scope);
     let mut waiting: Vec<PlannedDomain> = Vec::new();
     waiting.extend(plan.extract_if(.., |it| cut_down.clone().any(|other| other.name == it.name)));
-    for domain in retired.values().filter_map(|stored| stored.page.domain()) {
+    for domain in retired.values().filter_map(domain_of) {
         if plan.iter().chain(&waiting).all(|other| other.name != domain.name) {
-            waiting.push(domain.clone());
+            waiting.push(domain);
         }
     }
     if !waiting.is_empty() {
@@ -142,12 +146,12 @@ fn revive(evidence: Evidence<'_>, plan: &mut Vec<PlannedDomain>, pages: &Pages, 
 }
 
 /// Deleting a page is how a person hands its files to the nearest domains.
-fn has_lost_a_page(pages: &Pages) -> bool {
-    let lines = pages.get(INDEX).into_iter().flat_map(|index| &index.page.passages);
+fn has_lost_a_page(pages: &PagesByPath) -> bool {
+    let lines = pages.get(INDEX).into_iter().flat_map(|index| &index.passages);
     let lines = lines.filter(|it| it.owner == Owner::Build && crate::upkeep::is_about_domains(it));
     let mut linked = lines.flat_map(|line| line.text.split("](articles/").skip(1));
     linked.any(|rest| {
-        let name = crate::markdown::decoded(rest.split(')').next().unwrap_or_default());
+        let name = markdown::decoded(rest.split(')').next().unwrap_or_default());
         !pages.contains_key(&paths::child(ARTICLES, &name))
     })
 }
@@ -156,13 +160,13 @@ fn has_lost_a_page(pages: &Pages) -> bool {
 /// new one never takes the name of a person's article.
 pub(super) fn page_paths(
     wiki: &Wiki,
-    stored: &BTreeMap<String, StoredPage>,
+    stored: &PagesByPath,
     plan: &[PlannedDomain],
 ) -> (String, Vec<String>) {
     let existing = |name: Option<&String>| {
-        let is_it = |(path, stored): &(&String, &StoredPage)| {
-            let record = stored.page.record.as_ref().filter(|_| *path != INDEX);
-            record.is_some_and(|it| it.domain.as_ref().map(|domain| &domain.name) == name)
+        let is_it = |(path, page): &(&String, &Page)| {
+            let record = page.record().filter(|_| *path != INDEX);
+            record.is_some_and(|it| it.scope.as_ref().map(|scope| &scope.name) == name)
         };
         // Of a page and its copies, the one with the usual name is the original.
         let usual = Slug::new(name.map_or("overview", String::as_str));
@@ -176,8 +180,8 @@ pub(super) fn page_paths(
             ["".to_owned(), "-code".to_owned()].into_iter().chain((2..).map(|it| format!("-{it}")));
         let is_free = |path: &String| {
             // An empty page, or one of ours that lost its record, is taken up again.
-            let is_orphan = |it: &StoredPage| {
-                it.page.record.is_none() && (it.page.is_generated() || it.page.passages.is_empty())
+            let is_orphan = |page: &Page| {
+                page.record().is_none() && (page.is_generated() || page.passages.is_empty())
             };
             let differs_by_case =
                 stored.keys().any(|other| other != path && other.to_lowercase() == *path);

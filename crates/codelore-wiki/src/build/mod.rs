@@ -10,9 +10,9 @@ mod index_page;
 mod notes;
 mod overview;
 mod purpose;
-mod quotation;
 mod quote;
 mod review;
+mod stored;
 mod ties;
 mod uncovered;
 mod unread;
@@ -22,23 +22,25 @@ use std::collections::BTreeMap;
 
 use codelore_context::domains::{Domains, Evidence};
 use codelore_index::git;
+use codelore_pages::drift::{self, AnchorChecker, UnseenCode};
+use codelore_pages::merge::{DraftLine, merge};
+use codelore_pages::page::{Page, Scope};
+use codelore_pages::store::{Coverage, INDEX};
+use codelore_pages::{Error, Wiki, lore};
 use rayon::prelude::*;
 
 use self::atlas::Atlas;
 use self::documents::Documents;
 use self::draft::Draft;
 use self::grouping::{Grouping, page_paths};
-pub(crate) use self::purpose::{is_markdown, quotable_passages};
 use self::review::{Review, review};
+pub use self::stored::stored_plan;
+use self::stored::{PagesByPath, read_pages, read_retired_pages, scope_of};
 pub use self::uncovered::{Uncovered, uncovered};
 use self::update::Update;
 pub use self::update::{Outcome, PageReport};
 use crate::deletion::Deletion;
-use crate::drift::{self, Gap, Judge};
-use crate::merge::{Line, merge};
-use crate::page::Page;
-use crate::store::{Coverage, INDEX, StoredPage};
-use crate::{Error, Wiki, upkeep};
+use crate::upkeep;
 
 #[derive(Clone, Copy, Debug, Default)]
 pub struct BuildOptions {
@@ -59,15 +61,15 @@ pub struct BuildReport {
     pub newcomers: usize,
     pub domains: Domains,
     /// Present if only stale lines were written, since some of the code is out of sight.
-    pub gap: Option<Gap>,
+    pub gap: Option<UnseenCode>,
     pub deleted: Vec<Deletion>,
 }
 
 /// What the pages are drafted from and merged into.
 struct Builder<'a> {
     atlas: &'a Atlas<'a>,
-    judge: &'a Judge<'a>,
-    stored: &'a BTreeMap<String, StoredPage>,
+    checker: &'a AnchorChecker<'a>,
+    stored: &'a PagesByPath,
     reviews: &'a BTreeMap<String, Review>,
     options: BuildOptions,
     no_page: Page,
@@ -83,55 +85,57 @@ pub fn build(
     check_git_is_idle(wiki, options)?;
     let lock = wiki.lock()?;
     let (mut stored, retired, specs) =
-        (wiki.pages()?, wiki.retired_pages()?, wiki.other_anchored_pages()?);
-    let articles = stored.values().map(|it| &it.article).chain(specs.iter().map(|it| &it.article));
-    let mut judge = Judge::of(repo, articles);
-    judge.gap.take_if(|_| prunes);
-    if let Some(gap) = judge.gap.clone().filter(|_| regroups) {
+        (read_pages(wiki)?, read_retired_pages(wiki)?, wiki.other_anchored_pages()?);
+    let mut checker =
+        AnchorChecker::of(repo, stored.values().chain(specs.iter().map(|spec| &spec.article)));
+    checker.unseen.take_if(|_| prunes);
+    if let Some(gap) = checker.unseen.clone().filter(|_| regroups) {
         return Err(Error::OutOfSight(gap));
     }
-    let grouping = Grouping::of(evidence, &judge, (&stored, &retired), regroups);
+    let grouping = Grouping::of(evidence, &checker, (&stored, &retired), regroups);
     let (overview_path, domain_paths) = page_paths(wiki, &stored, &grouping.plan);
     let mut update = Update::of(&stored);
     for (domain, path) in grouping.plan.iter().zip(&domain_paths) {
         update.bring_back(&domain.name, path, &retired, &mut stored);
     }
-    let reviews = review(&judge, &mut stored);
-    if let Some(index) = stored.get_mut(INDEX).filter(|index| index.page.record.is_none()) {
-        upkeep::take_over(&mut index.page, &wiki.articles()?);
+    let reviews = review(&checker, &mut stored);
+    if let Some(index) = stored.get_mut(INDEX).filter(|index| index.record().is_none()) {
+        lore::take_over_index(index, &wiki.articles()?);
     }
     let mut heirs = grouping.heirs(evidence, &stored, &reviews, regroups);
-    heirs.retain(|_, _| judge.gap.is_none());
+    heirs.retain(|_, _| checker.unseen.is_none());
     let mut carried = Vec::new();
-    for (path, stored) in stored.iter_mut().filter(|(path, _)| heirs.contains_key(*path)) {
-        carried.push((path.clone(), &domain_paths[heirs[path]], notes::take(&mut stored.page)));
+    for (path, page) in stored.iter_mut().filter(|(path, _)| heirs.contains_key(*path)) {
+        carried.push((path.clone(), &domain_paths[heirs[path]], page.edit(notes::take)));
     }
 
     let Grouping { domains, plan, newcomers, .. } = grouping;
-    let atlas = &Atlas::new(evidence, &judge, &domains, &overview_path, &domain_paths);
+    let atlas = &Atlas::new(evidence, &checker, &domains, &overview_path, &domain_paths);
     let documents = Documents::new(repo, &domains, &atlas.symbols);
     let builder = Builder {
         atlas,
-        judge: &judge,
+        checker: &checker,
         stored: &stored,
         reviews: &reviews,
         options,
-        no_page: Page::default(),
+        no_page: Page::unnamed(""),
     };
     let is_new = |domain: usize| !update.had(&domain_paths[domain]);
     let write_domain = |(domain, planned): (usize, _)| {
         let has_news = domains.children(Some(domain)).any(is_new);
-        let mut page = builder.page(&domain_paths[domain], atlas.name(domain), has_news, |draft| {
-            domain_page::write(draft, domain, &documents)
-        });
-        page.record.get_or_insert_default().domain = Some(planned);
-        page
+        builder.page(
+            &domain_paths[domain],
+            atlas.name(domain),
+            Some(scope_of(planned)),
+            has_news,
+            |draft| domain_page::write(draft, domain, &documents),
+        )
     };
     let domain_pages: Vec<Page> = plan.into_par_iter().enumerate().map(write_domain).collect();
     let has_news = domains.children(None).any(is_new);
     update.put(
         &overview_path,
-        builder.page(&overview_path, "", has_news, |it| it.spaced(overview::write)),
+        builder.page(&overview_path, "", None, has_news, |it| it.spaced(overview::write)),
     );
     domain_paths.iter().zip(domain_pages).for_each(|(path, page)| update.put(path, page));
     for (path, old) in stored.iter().filter(|(path, _)| *path != INDEX) {
@@ -139,27 +143,27 @@ pub fn build(
     }
     carried.into_iter().for_each(|(from, to, notes)| update.carry(&from, to, notes));
     if prunes {
-        update.prune_prose(wiki, &judge, &stored)?;
+        update.prune_prose(wiki, &checker, &stored)?;
     }
     let index =
-        builder.index(&update.other_articles(&stored, &overview_path, &domain_paths, &judge));
+        builder.index(&update.other_articles(&stored, &overview_path, &domain_paths, &checker));
     update.put_first(INDEX, index);
 
-    let coverage = match judge.gap {
+    let coverage = match checker.unseen {
         Some(_) => wiki.coverage()?,
         None => Coverage::of(repo),
     };
-    let mut changes = wiki.housekeeping(repo.filters(), coverage)?;
-    changes.extend(specs.iter().filter_map(|page| drift::upgraded(&judge, page)));
+    let mut changes = wiki.settings_changes(repo.filters(), coverage)?;
+    changes.extend(specs.iter().filter_map(|page| drift::upgraded(&checker, page)));
     let (pages, deleted) = update.finish(&mut changes);
-    judge.code.check_is_unchanged()?;
+    checker.code.check_is_unchanged()?;
     check_git_is_idle(wiki, options)?;
     // Only a page that is all generated can be made again.
     match pages.iter().any(|page| page.outcome == Outcome::Removed) || !retired.is_empty() {
         true => lock.apply(&changes)?,
         false => lock.apply_rebuildable(&changes)?,
     }
-    let gap = judge.gap.clone();
+    let gap = checker.unseen.clone();
     Ok(BuildReport { pages, overview: overview_path, newcomers, domains, gap, deleted })
 }
 
@@ -170,7 +174,7 @@ fn check_git_is_idle(wiki: &Wiki, options: BuildOptions) -> Result<(), Error> {
 
 impl Builder<'_> {
     fn old(&self, path: &str) -> &Page {
-        self.stored.get(path).map_or(&self.no_page, |stored| &stored.page)
+        self.stored.get(path).unwrap_or(&self.no_page)
     }
 
     /// The page at `path`, with what `write` drafts. `has_news` says that a domain below it is new.
@@ -178,13 +182,14 @@ impl Builder<'_> {
         &self,
         path: &str,
         salt: &str,
+        scope: Option<Scope>,
         has_news: bool,
         write: impl FnOnce(&mut Draft<'_>),
     ) -> Page {
-        self.merged(path, &self.draft(path, salt, write), has_news)
+        self.merged(path, &self.draft(path, salt, write), scope, has_news)
     }
 
-    fn draft(&self, path: &str, salt: &str, write: impl FnOnce(&mut Draft<'_>)) -> Vec<Line> {
+    fn draft(&self, path: &str, salt: &str, write: impl FnOnce(&mut Draft<'_>)) -> Vec<DraftLine> {
         let review = self.reviews.get(path).filter(|_| !self.options.regroups);
         let holding = review.map(|review| review.holding.clone()).unwrap_or_default();
         let mut draft = Draft::new(self.atlas, salt, path, self.old(path), holding);
@@ -192,43 +197,50 @@ impl Builder<'_> {
         draft.finish()
     }
 
-    fn merged(&self, path: &str, draft: &[Line], has_news: bool) -> Page {
+    fn merged(
+        &self,
+        path: &str,
+        draft: &[DraftLine],
+        scope: Option<Scope>,
+        has_news: bool,
+    ) -> Page {
         let (old, no_review) = (self.old(path), Review::default());
         let review = self.reviews.get(path).unwrap_or(&no_review);
-        let mut restraint = match self.judge.gap {
-            Some(_) => review.partial_restraint(old, has_news),
-            None => review.full_restraint(self.judge, old, self.options.prunes),
+        let mut limits = match self.checker.unseen {
+            Some(_) => review.partial_limits(old, has_news),
+            None => review.full_limits(self.checker, old, self.options.prunes),
         };
         // The list of articles owes nothing to the code.
         let articles =
             old.passages.iter().filter(|it| path == INDEX && !upkeep::is_about_domains(it));
-        articles.filter_map(|it| it.id.as_ref()).for_each(|id| _ = restraint.kept.remove(id));
-        merge(old, draft, &restraint)
+        articles.filter_map(|it| it.id.as_ref()).for_each(|id| _ = limits.kept.remove(id));
+        merge(old, draft, &limits, scope)
     }
 
     fn index(&self, other_articles: &[(&str, String)]) -> Page {
-        self.page(INDEX, "/", true, |draft| index_page::write(draft, other_articles))
+        self.page(INDEX, "/", None, true, |draft| index_page::write(draft, other_articles))
     }
 
     /// A page that no domain has: a person's article, or that of a domain which is not to be seen.
-    fn settle_other_page(&self, path: &str, old: &StoredPage, has_heir: bool, update: &mut Update) {
+    fn settle_other_page(&self, path: &str, old: &Page, has_heir: bool, update: &mut Update) {
         let is_live = |name: &str| self.atlas.domains.list.iter().any(|live| live.name == name);
-        let Some(domain) = old.page.domain().filter(|domain| !is_live(&domain.name)) else {
-            if old.is_refreshed && !update.has(path) {
-                update.put(path, old.page.clone());
+        let Some(scope) = old.scope().filter(|scope| !is_live(&scope.name)) else {
+            if self.reviews.get(path).is_some_and(|review| review.is_refreshed) && !update.has(path)
+            {
+                update.put(path, old.clone().with_record_last());
             }
             return;
         };
-        let mut page = self.merged(path, &[], false);
-        page.record.get_or_insert_default().domain = Some(domain.clone());
-        if self.judge.gap.is_some() {
+        let mut page = self.merged(path, &[], Some(scope.clone()), false);
+        if self.checker.unseen.is_some() {
             update.put(path, page);
         } else if has_heir {
-            update.put_rest(path, Page { record: None, ..page });
+            page.edit(|_, record| *record = None);
+            update.put_rest(path, page);
         } else if notes::has_own_text(&page) {
             update.put(path, page);
         } else {
-            update.retire(path, old);
+            update.retire(path);
         }
     }
 }

@@ -2,12 +2,9 @@
 
 use codelore_context::domains::{DomainId, Domains};
 use codelore_graph::Node;
-
-use crate::anchor::Anchor;
-use crate::article::{Kind, Owner, Passage};
-use crate::merge::{gap_between, withdraw};
-use crate::operations::written;
-use crate::page::Page;
+use codelore_pages::anchor::Anchor;
+use codelore_pages::merge::{gap_between, remove_passage};
+use codelore_pages::page::{BuildRecord, Kind, Owner, Page, Passage, front_matter_length, written};
 
 /// A passage that `build` did not write, with where it stood.
 pub(super) struct Note {
@@ -32,16 +29,18 @@ pub(super) fn heir(files: &[Node], domains: &Domains, members: &[Vec<Node>]) -> 
     candidates.max_by(|&a, &b| claim(a).cmp(&claim(b)).then(likeness(a).total_cmp(&likeness(b))))
 }
 
-/// Whether a person wrote or changed anything on the page.
+/// Whether a person wrote or changed anything on a page that was just merged.
 pub(super) fn has_own_text(page: &Page) -> bool {
-    page.passages.iter().any(|it| it.owner == Owner::Person && !written::is_record(it))
+    let record = page.passages.iter().rposition(Passage::is_build_record);
+    let above = &page.passages[..record.unwrap_or(page.passages.len())];
+    above.iter().any(|passage| passage.owner == Owner::Person && !written::is_record(passage))
 }
 
 /// Takes the notes off a page. Front matter describes the file, and stays.
-pub(super) fn take(page: &mut Page) -> Vec<Note> {
+pub(super) fn take(passages: &mut Vec<Passage>, record: &mut Option<BuildRecord>) -> Vec<Note> {
     let (mut notes, mut section, mut subject) = (Vec::new(), None, None);
-    let mut index = page.front_matter_length();
-    while let Some(passage) = page.passages.get(index) {
+    let mut index = front_matter_length(passages);
+    while let Some(passage) = passages.get(index) {
         let is_generated = passage.owner == Owner::Build;
         if passage.heading_level().is_some_and(|level| level > 1) {
             section = Some((passage.heading_text().to_owned(), is_generated));
@@ -53,9 +52,9 @@ pub(super) fn take(page: &mut Page) -> Vec<Note> {
         }
         let is_attached = passage.gap.is_empty() || passage.raw.starts_with([' ', '\t']);
         subject = subject.filter(|_| is_attached && passage.id.is_none());
-        let mut passage = withdraw(&mut page.passages, index);
+        let mut passage = remove_passage(passages, index);
         // The line that this was made from may be written again, should the page stay.
-        if let Some((id, record)) = passage.id.take().zip(page.record.as_mut()) {
+        if let Some((id, record)) = passage.id.take().zip(record.as_mut()) {
             record.lines.remove(&id);
             passage.raw =
                 passage.with_fields(|_, field| field.starts_with("id:").then(String::new));
@@ -66,10 +65,9 @@ pub(super) fn take(page: &mut Page) -> Vec<Note> {
 }
 
 /// Puts each note below the same item or heading as before, or else at the end of the introduction.
-pub(super) fn put(page: &mut Page, notes: Vec<Note>) {
+pub(super) fn put(passages: &mut Vec<Passage>, notes: Vec<Note>) {
     let mut last: Option<(Option<usize>, usize)> = None;
     for Note { mut passage, section, subject } in notes {
-        let passages = &mut page.passages;
         let is_section = |it: &Passage| it.heading_level().is_some_and(|level| level > 1);
         let is_its_heading = |it: &Passage| {
             is_section(it) && section.as_ref().is_some_and(|(words, _)| it.heading_text() == words)

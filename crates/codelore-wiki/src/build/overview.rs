@@ -5,13 +5,13 @@ use std::collections::BTreeMap;
 use codelore_context::{Cycle, CycleKind, cycles, readme_in};
 use codelore_graph::Node;
 use codelore_lang::{EntryKind, EntryPoint, FileId, paths};
+use codelore_pages::anchor::{Basis, Target};
+use codelore_pages::markdown;
+use codelore_pages::quote::PARAGRAPH;
 
 use super::domain_page::{outside_packages, parts};
 use super::draft::{Cited, Draft, Quota};
-use super::purpose::PARAGRAPH;
 use super::unread::is_notable;
-use crate::anchor::{Basis, Target};
-use crate::markdown;
 
 const ENTRY_POINTS: Quota = Quota { most: 7, floor: 0.1 };
 const FIRST_FILES: Quota = Quota { most: 10, floor: 0.3 };

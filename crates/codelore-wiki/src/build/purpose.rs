@@ -4,18 +4,12 @@ use codelore_context::domains::DomainId;
 use codelore_context::readme_in;
 use codelore_graph::Node;
 use codelore_lang::{EntryKind, FileId, Fingerprint, Package, opening, paths};
+use codelore_pages::anchor::{HashedPart, Target};
+use codelore_pages::quote::{PARAGRAPH, is_markdown, lead_paragraph, quotation, quoted_opening};
 use codelore_text::secrets;
-use pulldown_cmark::{Event, Parser, Tag, TagEnd};
 
 use super::atlas::Atlas;
 use super::draft::{Cited, Draft};
-use super::quotation::quotation;
-use super::quote::passage;
-use crate::anchor::{Part, Target};
-use codelore_index::Repo;
-
-/// Room for a short paragraph, in bytes.
-pub(super) const PARAGRAPH: usize = 420;
 
 impl<'a> Atlas<'a> {
     /// The folder that a domain is about: the one that it is named for, or else the innermost that
@@ -127,31 +121,9 @@ impl<'a> Atlas<'a> {
     fn quote_from(&self, file: FileId, text: &str, room: usize) -> Option<Cited> {
         let hash = Fingerprint::of_prose(&opening(text, room)?);
         Some(Cited::new(
-            passage(text, room)?,
-            Target::file(self.repo.path(file)).hashed(Part::Text, hash),
+            quoted_opening(text, room)?,
+            Target::file(self.repo.path(file)).hashed(HashedPart::Text, hash),
         ))
-    }
-}
-
-/// The opening of each passage that could be quoted from a document or a manifest, the likeliest first.
-pub(crate) fn quotable_passages(repo: &Repo, file: FileId, text: &str) -> Vec<String> {
-    let packages = repo.packages().iter().filter(|package| package.manifest == file);
-    let is_markdown = is_markdown(repo.path(file));
-    let passages = packages.filter_map(|package| package.description.as_deref());
-    let passages =
-        passages.chain(lead_paragraph(text, is_markdown)).chain(paragraphs(text, is_markdown));
-    let openings = passages.flat_map(|it| [PARAGRAPH, 0].map(|room| opening(it, room))).flatten();
-    openings.collect()
-}
-
-pub(crate) fn is_markdown(path: &str) -> bool {
-    matches!(paths::extension(path), Some("md" | "markdown"))
-}
-
-fn paragraphs(text: &str, is_markdown: bool) -> Vec<&str> {
-    match is_markdown {
-        true => markdown_paragraphs(text),
-        false => text.split("\n\n").map(|block| block.trim_matches('\n')).collect(),
     }
 }
 
@@ -184,101 +156,4 @@ fn title_of(text: &str) -> Option<&str> {
 fn package_folders(folder: &str) -> impl Iterator<Item = &str> {
     let is_source = matches!(paths::file_name(folder), "src" | "lib");
     paths::ancestors(folder).take(1 + usize::from(is_source))
-}
-
-/// The first paragraph that describes something. Badges, lists of links and notices do not.
-fn lead_paragraph(text: &str, is_markdown: bool) -> Option<&str> {
-    const MOST_PARAGRAPHS: usize = 24;
-    let is_prose = |paragraph: &&str| {
-        let is_markup = paragraph.starts_with(['.', ':', '|', ' ', '=', '-', '*', '/'])
-            && !paragraph.starts_with("**");
-        let is_enough = |words: String| {
-            words.split(' ').count() >= 5 || words.chars().filter(|it| !it.is_ascii()).count() >= 10
-        };
-        !is_markup
-            && !is_mostly_links(paragraph)
-            && passage(paragraph, PARAGRAPH).is_some_and(is_enough)
-    };
-    let is_appeal = |paragraph: &&str| {
-        let lower = paragraph.to_lowercase();
-        ["sponsor", "donat", "funding", "subscription"].iter().any(|word| lower.contains(word))
-    };
-    let mut prose =
-        paragraphs(text, is_markdown).into_iter().take(MOST_PARAGRAPHS).filter(is_prose);
-    let first = prose.next()?;
-    // After an appeal, only a paragraph that defines something is surely not more of it.
-    let defines = |it: &&str| {
-        !is_appeal(it)
-            && [" is a ", " is an "]
-                .iter()
-                .any(|verb| it[..it.floor_char_boundary(60)].contains(verb))
-    };
-    if is_appeal(&first) { prose.find(defines) } else { Some(first) }
-}
-
-/// The paragraphs that stand by themselves, also those that are written in HTML.
-fn markdown_paragraphs(text: &str) -> Vec<&str> {
-    let (mut paragraphs, mut depth) = (Vec::new(), 0_usize);
-    let options = pulldown_cmark::Options::ENABLE_TABLES
-        | pulldown_cmark::Options::ENABLE_YAML_STYLE_METADATA_BLOCKS;
-    for (event, range) in Parser::new_ext(text, options).into_offset_iter() {
-        match event {
-            Event::Start(Tag::Paragraph) if depth == 0 => paragraphs.push(&text[range]),
-            Event::Start(Tag::HtmlBlock) => {
-                let elements =
-                    text[range].split("<p").skip(1).filter(|it| it.starts_with(['>', ' ']));
-                let contents = elements.filter_map(|it| it.split_once('>')?.1.split("</p>").next());
-                paragraphs.extend(contents.map(str::trim));
-            }
-            Event::Start(Tag::List(_) | Tag::BlockQuote(_)) => depth += 1,
-            Event::End(TagEnd::List(_) | TagEnd::BlockQuote(_)) => depth = depth.saturating_sub(1),
-            _ => {}
-        }
-    }
-    paragraphs
-}
-
-fn is_mostly_links(paragraph: &str) -> bool {
-    let (mut linked, mut plain, mut depth) = (0, 0, 0);
-    let mut any_reference = |_| Some(("".into(), "".into()));
-    let options = pulldown_cmark::Options::empty();
-    for event in Parser::new_with_broken_link_callback(paragraph, options, Some(&mut any_reference))
-    {
-        match event {
-            Event::Start(Tag::Link { .. } | Tag::Image { .. }) => depth += 1,
-            Event::End(TagEnd::Link | TagEnd::Image) => depth -= 1,
-            Event::InlineHtml(tag) => {
-                depth += i32::from(tag.starts_with("<a ")) - i32::from(&*tag == "</a>")
-            }
-            Event::Text(words) if depth > 0 => linked += words.len(),
-            Event::Text(words) => plain += words.trim_matches([' ', '|']).len(),
-            _ => {}
-        }
-    }
-    plain <= linked
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn the_lead_follows_badges_and_links() {
-        let lead = "Shop is a small store for [large](l.md) parcels.";
-        let badges = "# Shop\n\n[![Build status of it all](a.svg)](b)\n\n[Home page](a) | [All of the docs](b)";
-        assert_eq!(
-            lead_paragraph(&format!("{badges}\n\n> A notice of no interest here.\n\n{lead}"), true),
-            Some(lead)
-        );
-        assert_eq!(
-            lead_paragraph(&format!("<p align=\"center\">\n  {lead}\n</p>\n"), true),
-            Some(lead)
-        );
-        let appeal = format!(
-            "Please become a sponsor of our work.\n\nWe thank all of you for it.\n\n{lead}"
-        );
-        assert_eq!(lead_paragraph(&appeal, true), Some(lead));
-        let rst = format!("====\nShop\n====\n\n.. image:: a b c d e.svg\n\n{lead}");
-        assert_eq!(lead_paragraph(&rst, false), Some(lead));
-    }
 }

@@ -1,45 +1,19 @@
 //! Symbols and files in Markdown, each with its anchor and with secrets masked.
 
 use codelore_graph::Node;
-use codelore_lang::{FileId, Fingerprint, Language, SymbolId, opening, paths};
+use codelore_lang::{FileId, Fingerprint, Language, SymbolId, paths};
+use codelore_pages::anchor::{Anchor, Basis, HashedPart, Target};
+use codelore_pages::escape::escape;
+use codelore_pages::markdown;
+use codelore_pages::quote::quoted_opening;
 use codelore_text::secrets;
 
 use super::atlas::Atlas;
 use super::draft::{Cited, Draft, Quota};
-use super::quotation::quotation;
-use crate::anchor::{Anchor, Basis, Part, Target};
-use crate::markdown;
-use crate::provenance::escape;
 
 const LONGEST_SIGNATURE: usize = 110;
 const LONGEST_PATH: usize = 56;
-const LONGEST_SENTENCE: usize = 260;
 pub(super) const FEW_NAMES: Quota = Quota { most: 3, floor: 0.25 };
-
-/// The opening of a text as safe Markdown that ends like a sentence: see [`opening`].
-pub(super) fn passage(text: &str, room: usize) -> Option<String> {
-    let masked = secrets::mask(text);
-    let mut quoted = quotation(&opening(&masked, room)?);
-    let limit = room.max(LONGEST_SENTENCE);
-    if quoted.len() > limit {
-        let end = quoted.floor_char_boundary(limit);
-        let spaces = quoted[..end].rmatch_indices(' ').map(|(at, _)| at);
-        let mut outside_code =
-            spaces.filter(|&at| quoted[..at].matches('`').count().is_multiple_of(2));
-        quoted.truncate(outside_code.next().unwrap_or(end));
-        quoted.push('…');
-    }
-    let quoted = quoted.trim_end_matches([':', ',', ';']);
-    let stop = if quoted.ends_with(['.', '!', '?', '…', '。']) { "" } else { "." };
-    let says_something = quoted.contains(char::is_alphabetic) && !is_boilerplate(quoted);
-    says_something.then(|| format!("{quoted}{stop}"))
-}
-
-fn is_boilerplate(sentence: &str) -> bool {
-    let sentence = sentence.to_lowercase();
-    let openings = ["copyright", "licensed ", "spdx", "mit license", "todo", "eslint", "author"];
-    openings.iter().any(|opening| sentence.starts_with(opening))
-}
 
 impl<'a> Atlas<'a> {
     pub(super) fn target(&self, symbol: SymbolId) -> Target {
@@ -58,7 +32,7 @@ impl<'a> Atlas<'a> {
     pub(super) fn symbol_doc(&self, symbol: SymbolId, room: usize) -> Option<Cited> {
         let (language, source) = self.source(symbol.file)?;
         let doc = language.doc_text(source, self.repo.definition(symbol).doc?);
-        Some(Cited::new(passage(&doc, room)?, self.signature_anchor(symbol)?))
+        Some(Cited::new(quoted_opening(&doc, room)?, self.signature_anchor(symbol)?))
     }
 
     /// The opening of a file's own doc comment.
@@ -66,8 +40,8 @@ impl<'a> Atlas<'a> {
         let doc = self.repo.facts(file).doc?;
         let (language, source) = self.source(file)?;
         let hash = Fingerprint::of_doc(doc.of(source));
-        let text = passage(&language.doc_text(source, doc), room)?;
-        Some(Cited::new(text, Target::file(self.repo.path(file)).hashed(Part::Doc, hash)))
+        let text = quoted_opening(&language.doc_text(source, doc), room)?;
+        Some(Cited::new(text, Target::file(self.repo.path(file)).hashed(HashedPart::Doc, hash)))
     }
 
     /// The definition that a file is named for.
@@ -79,7 +53,7 @@ impl<'a> Atlas<'a> {
     }
 
     fn signature_anchor(&self, symbol: SymbolId) -> Option<Anchor> {
-        self.code.anchor_on(symbol, Part::Signature)
+        self.code.anchor_on(symbol, HashedPart::Signature)
     }
 
     fn source(&self, file: FileId) -> Option<(Language, &str)> {

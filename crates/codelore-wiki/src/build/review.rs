@@ -2,15 +2,14 @@
 
 use std::collections::BTreeMap;
 
+use codelore_pages::anchor::{Anchor, Basis};
+use codelore_pages::drift::{AnchorChecker, State, refreshed};
+use codelore_pages::merge::MergeLimits;
+use codelore_pages::page::{Owner, Page};
 use rayon::prelude::*;
 use rustc_hash::FxHashSet;
 
-use crate::anchor::{Anchor, Basis};
-use crate::article::Owner;
-use crate::drift::{Judge, State, refreshed};
-use crate::merge::Restraint;
-use crate::page::Page;
-use crate::store::StoredPage;
+use super::stored::PagesByPath;
 
 /// The generated lines of one page, by id.
 #[derive(Clone, Default)]
@@ -24,18 +23,20 @@ pub(super) struct Review {
     pub(super) hashed: usize,
     /// For each of those whose code has moved, the file that it went to.
     pub(super) destinations: Vec<String>,
+    /// Whether the page has been given newer anchors than it has on disk.
+    pub(super) is_refreshed: bool,
 }
 
 /// Also brings the anchors of each page up to date, as far as that changes no line's meaning.
 pub(super) fn review(
-    judge: &Judge<'_>,
-    stored: &mut BTreeMap<String, StoredPage>,
+    checker: &AnchorChecker<'_>,
+    stored: &mut PagesByPath,
 ) -> BTreeMap<String, Review> {
-    let of_page = |(path, stored): (&String, &mut StoredPage)| {
-        let review = Review::of(judge, &stored.page);
-        if let Some(text) = refreshed(judge, &stored.article) {
-            stored.page = Page::parse(&text);
-            stored.is_refreshed = true;
+    let of_page = |(path, page): (&String, &mut Page)| {
+        let mut review = Review::of(checker, page);
+        if let Some(text) = refreshed(checker, page) {
+            *page = page.with_text(&text);
+            review.is_refreshed = true;
         }
         (path.clone(), review)
     };
@@ -43,14 +44,14 @@ pub(super) fn review(
 }
 
 impl Review {
-    fn of(judge: &Judge<'_>, page: &Page) -> Review {
+    fn of(checker: &AnchorChecker<'_>, page: &Page) -> Review {
         let mut review = Review::default();
         let generated = page.passages.iter().filter(|passage| passage.owner == Owner::Build);
         for passage in generated.filter(|passage| !passage.provenance.anchors.is_empty()) {
             let is_hashed = |anchor: &Anchor| matches!(anchor.basis, Basis::Hash(..));
             let anchors = passage.provenance.anchors.iter().map(|stored| Anchor::parse(stored));
             review.hashed += anchors.filter(is_hashed).count();
-            let verdicts = judge.verdicts(passage);
+            let verdicts = checker.verdicts(passage);
             let moved = verdicts.iter().filter(|it| is_hashed(&it.0) && it.1.state == State::Moved);
             review.destinations.extend(moved.filter_map(|it| Some(it.1.now.clone()?.target.path)));
             let list = match verdicts.iter().map(|(_, verdict)| verdict.state).min() {
@@ -64,21 +65,26 @@ impl Review {
     }
 
     /// For a draft that was made from all of the code. With `prunes`, what is out of sight may go.
-    pub(super) fn full_restraint(&self, judge: &Judge<'_>, page: &Page, prunes: bool) -> Restraint {
+    pub(super) fn full_limits(
+        &self,
+        checker: &AnchorChecker<'_>,
+        page: &Page,
+        prunes: bool,
+    ) -> MergeLimits {
         let mut kept = self.unknown.clone();
-        for passage in page.passages.iter().filter(|it| prunes && judge.is_out_of_sight(it)) {
+        for passage in page.passages.iter().filter(|it| prunes && checker.is_out_of_sight(it)) {
             passage.id.iter().for_each(|id| _ = kept.remove(id));
         }
-        Restraint { kept, adds_nothing: false }
+        MergeLimits { kept, adds_nothing: false }
     }
 
     /// For one that was not: only what is known to be stale changes, and a page with nothing of
     /// that sort gains no line, since it would be chosen by the ranks of a part.
-    pub(super) fn partial_restraint(&self, page: &Page, has_news: bool) -> Restraint {
+    pub(super) fn partial_limits(&self, page: &Page, has_news: bool) -> MergeLimits {
         let ids = page.passages.iter().filter_map(|passage| passage.id.clone());
-        Restraint {
+        MergeLimits {
             kept: ids.filter(|id| !self.stale.contains(id)).collect(),
-            adds_nothing: page.record.is_some() && self.stale.is_empty() && !has_news,
+            adds_nothing: page.record().is_some() && self.stale.is_empty() && !has_news,
         }
     }
 }

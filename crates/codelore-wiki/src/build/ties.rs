@@ -5,12 +5,12 @@ use std::collections::BTreeMap;
 
 use codelore_graph::Node;
 use codelore_lang::SymbolId;
+use codelore_pages::anchor::{Anchor, Basis};
+use codelore_pages::escape::escape;
+use codelore_pages::markdown;
 
 use super::atlas::Atlas;
 use super::draft::{Cited, Draft, Quota};
-use crate::anchor::{Anchor, Basis};
-use crate::markdown;
-use crate::provenance::escape;
 
 /// The definitions that one group takes from another, each with the files that use it.
 #[derive(Default)]

@@ -1,17 +1,18 @@
 //! Important code that the wiki does not speak of yet.
 
 use codelore_context::domains::{self, Domains, Evidence};
+use codelore_pages::anchor::{Anchor, Target};
+use codelore_pages::drift::AnchorChecker;
+use codelore_pages::page::Page;
+use codelore_pages::store::AnchoredPage;
+use codelore_pages::{Error, Wiki};
 use rayon::prelude::*;
 use rustc_hash::FxHashSet;
 
 use super::atlas::Atlas;
 use super::domain_page::key_code;
 use super::draft::Draft;
-use crate::anchor::{Anchor, Target};
-use crate::drift::{AnchoredPage, Judge};
-use crate::page::Page;
-use crate::store::plan_of;
-use crate::{Error, Wiki};
+use super::stored::{plan_of, read_pages};
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Uncovered {
@@ -25,22 +26,22 @@ pub struct Uncovered {
 pub fn uncovered(
     wiki: &Wiki,
     evidence: Evidence<'_>,
-    judge: &Judge<'_>,
+    checker: &AnchorChecker<'_>,
     pages: &[AnchoredPage],
 ) -> Result<Vec<Uncovered>, Error> {
     // The ranks of a part of the code say nothing of what matters.
-    if judge.gap.is_some() {
+    if checker.unseen.is_some() {
         return Ok(Vec::new());
     }
-    let stored = wiki.pages()?;
-    let kept = plan_of(&stored, judge);
+    let stored = read_pages(wiki)?;
+    let kept = plan_of(&stored, checker);
     let Some(domains) = Domains::from_plan(evidence, &kept) else { return Ok(Vec::new()) };
     let (overview_path, domain_paths) =
         super::grouping::page_paths(wiki, &stored, &domains.plan(evidence));
-    let atlas = Atlas::new(evidence, judge, &domains, &overview_path, &domain_paths);
-    let no_page = Page::default();
+    let atlas = Atlas::new(evidence, checker, &domains, &overview_path, &domain_paths);
+    let no_page = Page::unnamed("");
     let of_domain = |(domain, path): (usize, &String)| {
-        let old = stored.get(path).map_or(&no_page, |stored| &stored.page);
+        let old = stored.get(path).unwrap_or(&no_page);
         let draft = Draft::new(&atlas, atlas.name(domain), path, old, FxHashSet::default());
         key_code(&draft, domain).into_iter().map(|target| (domain, target)).collect::<Vec<_>>()
     };

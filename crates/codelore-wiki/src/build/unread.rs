@@ -4,9 +4,9 @@ use std::collections::BTreeMap;
 
 use codelore_context::domains::DomainId;
 use codelore_lang::FileId;
+use codelore_pages::markdown;
 
 use super::draft::{Cited, Draft, Quota};
-use crate::markdown;
 
 const LARGEST: Quota = Quota { most: 8, floor: 0.05 };
 /// Below this share of the files, such code is a few scripts beside the real thing.

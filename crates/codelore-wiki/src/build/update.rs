@@ -1,18 +1,16 @@
 //! The pages as a build leaves them, and the changes that this takes.
 
-use std::collections::BTreeMap;
-
 use codelore_lang::paths;
+use codelore_pages::drift::AnchorChecker;
+use codelore_pages::page::{Owner, Page, Slug};
+use codelore_pages::store::{Change, INDEX};
+use codelore_pages::{Error, Wiki};
 
 use super::notes::{self, Note};
-use crate::article::{Article, Owner, Slug};
+use super::stored::{PagesByPath, retired_path};
 use crate::deletion::{self, Cause, Deletion};
-use crate::drift::Judge;
 use crate::operations::{Revision, Setting};
-use crate::page::Page;
 use crate::sources::{self, Sources};
-use crate::store::{Change, INDEX, StoredPage, retired_path};
-use crate::{Error, Wiki};
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct PageReport {
@@ -35,8 +33,8 @@ pub enum Outcome {
 }
 
 pub(super) struct Update {
-    /// By path: each page as it is on disk.
-    old: BTreeMap<String, Article>,
+    /// As they are on disk.
+    old: PagesByPath,
     /// In the order of the report, and with no page for one that is removed.
     pages: Vec<(PageReport, Option<Page>)>,
     /// To the folder of retired pages.
@@ -45,9 +43,8 @@ pub(super) struct Update {
 }
 
 impl Update {
-    pub(super) fn of(stored: &BTreeMap<String, StoredPage>) -> Update {
-        let old = stored.iter().map(|(path, it)| (path.clone(), it.article.clone())).collect();
-        Update { old, pages: Vec::new(), changes: Vec::new(), deleted: Vec::new() }
+    pub(super) fn of(stored: &PagesByPath) -> Update {
+        Update { old: stored.clone(), pages: Vec::new(), changes: Vec::new(), deleted: Vec::new() }
     }
 
     pub(super) fn had(&self, path: &str) -> bool {
@@ -73,10 +70,11 @@ impl Update {
     }
 
     /// Sets aside the page of a domain whose code is gone, whole, since the code may come back.
-    pub(super) fn retire(&mut self, path: &str, old: &StoredPage) {
+    pub(super) fn retire(&mut self, path: &str) {
+        let Some(old) = self.old.get(path) else { return };
         let place = retired_path(path);
-        self.changes.push(Change::write(&place, old.article.to_bytes()));
-        self.deleted.extend(deletion::between([&old.article], [], Cause::Retired));
+        self.changes.push(Change::write(&place, old.to_bytes()));
+        self.deleted.extend(deletion::between([old], [], Cause::Retired));
         self.add(path, None).retired_to = Some(place);
     }
 
@@ -85,10 +83,10 @@ impl Update {
         &mut self,
         domain: &str,
         path: &str,
-        retired: &BTreeMap<String, StoredPage>,
-        stored: &mut BTreeMap<String, StoredPage>,
+        retired: &PagesByPath,
+        stored: &mut PagesByPath,
     ) {
-        let is_its_page = |old: &StoredPage| old.page.domain().is_some_and(|it| it.name == domain);
+        let is_its_page = |old: &Page| old.scope().is_some_and(|it| it.name == domain);
         if let Some((place, old)) = retired.iter().find(|it| !self.had(path) && is_its_page(it.1)) {
             stored.insert(path.to_owned(), old.clone());
             self.changes.push(Change::remove(place));
@@ -102,7 +100,7 @@ impl Update {
             if report.path == from {
                 report.heir.clone_from(&heir);
             } else if let Some(page) = page.as_mut().filter(|_| report.path == to) {
-                notes::put(page, notes.take().unwrap_or_default());
+                page.edit(|passages, _| notes::put(passages, notes.take().unwrap_or_default()));
             }
         }
     }
@@ -111,25 +109,25 @@ impl Update {
     pub(super) fn prune_prose(
         &mut self,
         wiki: &Wiki,
-        judge: &Judge<'_>,
-        stored: &BTreeMap<String, StoredPage>,
+        checker: &AnchorChecker<'_>,
+        stored: &PagesByPath,
     ) -> Result<(), Error> {
         let setting = Setting { sources: &Sources::load(wiki)?, today: &sources::today() };
         for (path, old) in stored.iter().filter(|(path, _)| *path != INDEX) {
             let at = self.pages.iter().position(|(report, _)| report.path == *path);
-            let Some(page) = at.map_or(Some(&old.page), |at| self.pages[at].1.as_ref()) else {
+            let Some(page) = at.map_or(Some(old), |at| self.pages[at].1.as_ref()) else {
                 continue;
             };
-            let article = old.article.with_text(&page.render());
+            let article = old.with_text(page.clone().with_record_last().stored_text());
             let mut revision = Revision::of(&article);
             let unseen =
-                article.passages.iter().enumerate().filter(|it| judge.is_out_of_sight(it.1));
+                article.passages.iter().enumerate().filter(|it| checker.is_out_of_sight(it.1));
             unseen.for_each(|(index, _)| drop(revision.remove(index)));
             let Ok(Some(pruned)) = revision.finish(setting) else { continue };
             self.deleted.extend(deletion::between([&article], [&pruned], Cause::Pruned));
             match at {
-                Some(at) => self.pages[at].1 = Some(Page::of(&pruned)),
-                None => self.put(path, Page::of(&pruned)),
+                Some(at) => self.pages[at].1 = Some(pruned.with_record_last()),
+                None => self.put(path, pruned.with_record_last()),
             }
         }
         Ok(())
@@ -138,27 +136,27 @@ impl Update {
     /// The paths and titles of the pages that the index does not list as domains.
     pub(super) fn other_articles<'a>(
         &self,
-        stored: &'a BTreeMap<String, StoredPage>,
+        stored: &'a PagesByPath,
         overview_path: &str,
         domain_paths: &[String],
-        judge: &Judge<'_>,
+        checker: &AnchorChecker<'_>,
     ) -> Vec<(&'a str, String)> {
-        let title = |(path, old): (&'a String, &StoredPage)| {
+        let title = |(path, old): (&'a String, &Page)| {
             let slug = Slug::of_file(paths::file_name(path))?;
             let is_listed = path == INDEX || path == overview_path || domain_paths.contains(path);
             let title = match self.pages.iter().find(|(report, _)| report.path == *path) {
                 _ if is_listed => return None,
                 // Its code is out of sight, and the index keeps the line that it has for it.
-                _ if judge.gap.is_some()
-                    && old.page.domain().is_some()
-                    && old.page.passages.iter().any(|it| it.owner == Owner::Build) =>
+                _ if checker.unseen.is_some()
+                    && old.scope().is_some()
+                    && old.passages.iter().any(|it| it.owner == Owner::Build) =>
                 {
                     return None;
                 }
                 Some((_, page)) => {
-                    Article::parse(slug, &page.as_ref()?.render()).title().to_owned()
+                    Page::parse(slug, page.as_ref()?.stored_text()).title().to_owned()
                 }
-                None => old.article.title().to_owned(),
+                None => self.old.get(path)?.title().to_owned(),
             };
             Some((path.as_str(), title))
         };
@@ -169,19 +167,18 @@ impl Update {
         changes.extend(self.changes);
         let mut reports = Vec::new();
         for (mut report, page) in self.pages {
-            let (old, text) = (self.old.get(&report.path), page.as_ref().map(Page::render));
+            let (old, text) = (self.old.get(&report.path), page.as_ref().map(Page::stored_text));
             let passages = page.iter().flat_map(|page| &page.passages);
             report.edited_lines =
                 passages.filter(|it| it.id.is_some() && it.owner != Owner::Build).count();
-            report.outcome = match (old, &text) {
+            report.outcome = match (old, text) {
                 (None, _) => Outcome::Created,
                 (_, None) => Outcome::Removed,
                 (Some(old), Some(text)) if old.stored_text() == text => Outcome::Unchanged,
                 _ => Outcome::Updated,
             };
             if report.outcome != Outcome::Unchanged {
-                let content =
-                    text.map(|text| old.map_or(text.clone().into(), |old| old.encoded(&text)));
+                let content = text.map(|text| old.map_or(text.into(), |old| old.encoded(text)));
                 changes.push(Change { path: report.path.clone(), content });
             }
             reports.push(report);

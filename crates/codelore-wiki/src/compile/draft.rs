@@ -1,6 +1,7 @@
 //! The few articles that one piece of work changes, before any of it is written.
 
-use crate::article::{Article, Articles, Slug};
+use codelore_pages::page::{Articles, Page, Slug};
+
 use crate::deletion::{self, Cause, Deletion};
 use crate::operations::{self, Outcome, Revision, Setting};
 
@@ -10,14 +11,14 @@ pub(super) struct Draft {
     pub(super) base: Articles,
     /// Those articles and the new ones, as they are to be.
     pub(super) articles: Articles,
-    pub(super) deprecated: Vec<Article>,
+    pub(super) deprecated: Vec<Page>,
     pub(super) declined: Vec<String>,
     /// Why lines go, if any do.
     pub(super) cause: Cause,
 }
 
 impl Draft {
-    pub(super) fn of<'a>(articles: impl IntoIterator<Item = &'a Article>) -> Draft {
+    pub(super) fn of<'a>(articles: impl IntoIterator<Item = &'a Page>) -> Draft {
         let base: Articles = articles.into_iter().cloned().collect();
         Draft { articles: base.clone(), base, ..Draft::default() }
     }
@@ -38,7 +39,7 @@ impl Draft {
     pub(super) fn revise(
         &mut self,
         setting: Setting<'_>,
-        mut revise: impl FnMut(&Article, &mut Revision<'_>),
+        mut revise: impl FnMut(&Page, &mut Revision<'_>),
     ) -> Result<(), String> {
         let mut changed = Vec::new();
         for article in self.articles.iter() {
@@ -62,29 +63,29 @@ impl Draft {
         deletion::between(changed, new, self.cause)
     }
 
-    pub(super) fn created(&self) -> impl Iterator<Item = &Article> {
+    pub(super) fn created(&self) -> impl Iterator<Item = &Page> {
         self.articles.iter().filter(|article| self.base.get(&article.slug).is_none())
     }
 
-    fn deprecate(&mut self, article: Article) {
+    fn deprecate(&mut self, article: Page) {
         self.articles.remove(&article.slug);
         self.deprecated.push(article);
     }
 }
 
 /// The article with the same title, to which the lines of `new` can be added.
-pub(super) fn namesake<'a>(articles: &'a Articles, new: &Article) -> Option<&'a Article> {
+pub(super) fn namesake<'a>(articles: &'a Articles, new: &Page) -> Option<&'a Page> {
     let title = new.title().to_lowercase();
     articles.iter().find(|it| it.title().to_lowercase() == title && !it.is_built())
 }
 
 /// A new article never takes the place of another: it joins its namesake, or gets a free slug.
 pub(super) fn place(
-    mut new: Article,
-    namesake: Option<&Article>,
+    mut new: Page,
+    namesake: Option<&Page>,
     is_taken: impl Fn(&Slug) -> bool,
     setting: Setting<'_>,
-) -> Article {
+) -> Page {
     namesake.and_then(|it| operations::join(it, &new, setting)).unwrap_or_else(|| {
         new.slug = new.slug.first_free(is_taken);
         new

@@ -13,12 +13,12 @@ pub mod work;
 
 use codelore_context::domains::Evidence;
 use codelore_llm::Client;
+use codelore_pages::drift::UnseenCode;
+use codelore_pages::{Error, Wiki};
 
 use self::run::Run;
 use crate::deletion::Deletion;
-use crate::drift::Gap;
 use crate::sources::{Resolved, Sources};
-use crate::{Error, Wiki};
 
 #[derive(Clone, Copy)]
 pub struct Options<'a> {
@@ -69,7 +69,7 @@ pub struct Report {
     /// The path and number of each line of a person's that cites a source which is gone.
     pub stale: Vec<(String, usize)>,
     /// Present if lines and pages were left alone, since their code is out of sight.
-    pub gap: Option<Gap>,
+    pub gap: Option<UnseenCode>,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -94,7 +94,7 @@ pub struct Forecast {
     pub stages: Vec<Stage>,
     /// The lines that would go whatever a model says, and with `force` the prose to be replaced.
     pub deleted: Vec<Deletion>,
-    pub gap: Option<Gap>,
+    pub gap: Option<UnseenCode>,
 }
 
 #[derive(Clone, Debug)]

@@ -2,13 +2,15 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use codelore_pages::page::{Articles, Owner, Page, Slug};
+use codelore_pages::store::{Change, DEPRECATED, Lock};
+use codelore_pages::{Error, Wiki};
+
 use super::draft::{self, Draft};
 use super::{Fate, Named, Options, Progress, Report};
-use crate::article::{Article, Articles, Owner, Slug};
 use crate::operations::Setting;
 use crate::sources::{self, Resolved, Sources};
-use crate::store::{Change, DEPRECATED, Lock};
-use crate::{Error, Wiki, upkeep};
+use crate::upkeep;
 
 pub(super) struct Run<'a> {
     pub(super) wiki: &'a Wiki,
@@ -163,7 +165,7 @@ impl<'a> Run<'a> {
         report
     }
 
-    fn reread(&mut self, slug: &Slug) -> Result<Option<Article>, Error> {
+    fn reread(&mut self, slug: &Slug) -> Result<Option<Page>, Error> {
         let now = self.wiki.article(slug)?;
         match now.clone() {
             Some(article) => self.articles.insert(article),
@@ -172,7 +174,7 @@ impl<'a> Run<'a> {
         Ok(now)
     }
 
-    fn put(&mut self, article: Article) -> Change {
+    fn put(&mut self, article: Page) -> Change {
         let change = Change::write(article.path(), article.to_bytes());
         let fate = self.articles.get(&article.slug).map_or(Fate::Created, |_| Fate::Updated);
         let known = self.fates.entry(article.path()).or_insert(fate);

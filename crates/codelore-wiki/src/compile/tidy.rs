@@ -2,13 +2,14 @@
 //!
 //! This comes last, since a line may link to an article that a later source brings.
 
+use codelore_pages::Error;
+use codelore_pages::page::{Kind, Owner, Passage, Slug, without_part};
+use codelore_pages::store::DEPRECATED;
+
 use super::draft::Draft;
 use super::run::Run;
-use crate::Error;
-use crate::article::{Kind, Owner, Passage, Slug, without_part};
 use crate::operations::Setting;
 use crate::sources::Sources;
-use crate::store::DEPRECATED;
 
 pub(super) fn unlink_missing_articles(run: &mut Run<'_>, sources: &Sources) -> Result<(), Error> {
     // Lore links on purpose to what has yet to be written, and `lint` lists that as a gap.

@@ -2,11 +2,12 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use codelore_pages::page::{Confidence, Kind, Owner, Passage, Provenance, Slug};
+
 use super::plan::{Edit, Head, Plan};
 use super::sheet::Place;
 use super::words::Words;
 use super::{Claim, Grounds, Operation, Sheet, content};
-use crate::article::{Confidence, Kind, Owner, Passage, Provenance, Slug};
 
 /// How alike a line and its replacement must be to be about the same thing.
 const SAME_SUBJECT: f64 = 0.3;

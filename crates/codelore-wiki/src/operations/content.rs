@@ -1,10 +1,9 @@
 //! Turns the text that a model wrote into passages that are safe to store.
 
+use codelore_pages::markdown::single_spaced;
+use codelore_pages::page::{Kind, Owner, Page, Passage, Slug, fence};
 use codelore_text::secrets;
 use pulldown_cmark::{Event, Parser};
-
-use crate::article::{Article, Kind, Owner, Passage, Slug, fence};
-use crate::markdown::single_spaced;
 
 /// The passages of `content`, with nothing that only we may write: no comment, front matter,
 /// title, Related or References. HTML becomes text, and an open code block is closed.
@@ -13,7 +12,7 @@ pub(super) fn passages(content: &str, title: &str) -> Vec<Passage> {
     let content = content.replace(|it: char| it.is_control() && !matches!(it, '\n' | '\t'), " ");
     let lines: Vec<&str> = content.split('\n').map(without_number).collect();
     let mut passages = Vec::new();
-    for found in Article::parse(Slug::new(title), &lines.join("\n")).passages {
+    for found in Page::parse(Slug::new(title), &lines.join("\n")).passages {
         let text = match found.kind {
             Kind::Heading if found.heading_text().eq_ignore_ascii_case(title) => continue,
             Kind::Heading => heading(&found),

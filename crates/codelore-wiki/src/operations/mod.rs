@@ -15,14 +15,13 @@ mod sheet;
 #[cfg(test)]
 mod tests;
 pub mod words;
-pub(crate) mod written;
+
+use codelore_pages::page::{Confidence, Kind, Passage, Provenance};
 
 pub use self::plan::{Outcome, Plan, join};
 pub use self::request::{NewLine, Operation, Operations};
 pub use self::revision::Revision;
 pub use self::sheet::Sheet;
-pub use self::written::has_deleted_lines;
-use crate::article::{Confidence, Kind, Passage, Provenance};
 use crate::sources::Sources;
 
 /// What a line may cite, and how that is checked.

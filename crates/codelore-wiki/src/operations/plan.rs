@@ -1,10 +1,10 @@
 //! Edits that have passed every check, and the articles that they give.
 
+use codelore_pages::page::{Confidence, Kind, Page, Passage, Provenance, Slug};
 use serde_json::Value;
 
 use super::sheet::Place;
 use super::{Revision, Setting, Sheet};
-use crate::article::{Article, Confidence, Kind, Passage, Provenance, Slug};
 
 /// Made by [`Plan::check`].
 #[derive(Debug)]
@@ -46,11 +46,11 @@ pub(super) struct Head {
 #[derive(Clone, Debug, Default)]
 pub struct Outcome {
     /// Articles of the sheet that changed.
-    pub edited: Vec<Article>,
+    pub edited: Vec<Page>,
     /// Articles of the sheet that are to move to `deprecated/`, as they are to be kept there.
-    pub deprecated: Vec<Article>,
+    pub deprecated: Vec<Page>,
     /// New articles. Their slugs may be taken: see [`join`].
-    pub created: Vec<Article>,
+    pub created: Vec<Page>,
     /// The text of each line that was written or confirmed.
     pub confirmed: Vec<String>,
     /// A sentence for each line or removal that was left out for want of grounds.
@@ -107,7 +107,7 @@ impl Plan<'_> {
         for (head, lines) in
             new.into_iter().filter(|it| it.1.iter().any(|it| it.kind.is_statement()))
         {
-            let empty = Article::parse(Slug::new(&head.title), &head.text(&lines));
+            let empty = Page::parse(Slug::new(&head.title), &head.text(&lines));
             let mut revision = Revision::of(&empty);
             revision.append(lines);
             outcome.created.extend(revision.finish(setting)?);
@@ -118,7 +118,7 @@ impl Plan<'_> {
 
 /// Adds the lines of a new article to its namesake, so that neither is lost. There is no result if
 /// the two only look alike, or if `existing` takes no lines. The new one then needs another slug.
-pub fn join(existing: &Article, new: &Article, setting: Setting<'_>) -> Option<Article> {
+pub fn join(existing: &Page, new: &Page, setting: Setting<'_>) -> Option<Page> {
     let is_same = existing.title().to_lowercase() == new.title().to_lowercase();
     if !is_same || existing.is_built() || existing.defect.is_some() {
         return None;

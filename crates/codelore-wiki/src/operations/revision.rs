@@ -1,12 +1,13 @@
 //! Changes to one article, by the indices of its passages as they were.
 
-use super::{Setting, sections, written};
-use crate::article::{Article, Kind, Owner, Passage, Provenance, render};
+use codelore_pages::page::{Kind, Owner, Page, Passage, Provenance, render, written};
+
+use super::{Setting, sections};
 
 /// It changes only a model's passages: asked to change another, it does nothing.
 #[derive(Debug)]
 pub struct Revision<'a> {
-    old: &'a Article,
+    old: &'a Page,
     /// One for each old passage.
     slots: Vec<Slot>,
     /// What goes at the end of the body.
@@ -25,7 +26,7 @@ struct Slot {
 const FEWEST_WORDS_OF_A_REPEAT: usize = 3;
 
 impl<'a> Revision<'a> {
-    pub fn of(old: &'a Article) -> Revision<'a> {
+    pub fn of(old: &'a Page) -> Revision<'a> {
         let slot = |passage: &Passage| Slot { passage: Some(passage.clone()), added: Vec::new() };
         Revision {
             old,
@@ -85,13 +86,13 @@ impl<'a> Revision<'a> {
     }
 
     /// Whether an article has nothing left but its front matter, its headings and what is derived.
-    pub fn is_hollow(article: &Article) -> bool {
+    pub fn is_hollow(article: &Page) -> bool {
         !article.is_built() && article.passages.iter().all(|it| !it.kind.is_statement())
     }
 
     /// The new article, if anything changed. It fails if what was written would not be read back
     /// the same, as below a code block that a person left open.
-    pub fn finish(self, setting: Setting<'_>) -> Result<Option<Article>, String> {
+    pub fn finish(self, setting: Setting<'_>) -> Result<Option<Page>, String> {
         let Revision { old, slots, mut appended, related } = self;
         let is_same = |(slot, old): (&Slot, &Passage)| {
             slot.added.is_empty() && slot.passage.as_ref() == Some(old)

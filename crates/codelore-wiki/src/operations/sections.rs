@@ -2,8 +2,9 @@
 
 use std::collections::BTreeSet;
 
-use crate::article::{Article, Citation, Kind, Owner, Passage, Provenance, Slug};
-use crate::markdown;
+use codelore_pages::markdown;
+use codelore_pages::page::{Citation, Kind, Owner, Page, Passage, Provenance, Slug};
+
 use crate::sources::{self, Resolved, Sources};
 
 /// Where the text ends, and Related, References or the records begin.
@@ -16,7 +17,7 @@ pub(super) fn end_of_body(passages: &[Passage]) -> usize {
 /// Related gains only links that are new, so an entry that a person took out stays out.
 pub(super) fn derive(
     passages: &mut Vec<Passage>,
-    old: &Article,
+    old: &Page,
     related: &[String],
     sources: &Sources,
 ) {

@@ -2,13 +2,13 @@
 
 use std::fmt::Write;
 
-use crate::article::{Article, Owner, Passage};
+use codelore_pages::page::{Owner, Page, Passage};
 
 /// The numbers run on from one article to the next, so a number alone names a line. A code block
 /// or a table has one number, so no operation can cut into it.
 #[derive(Clone, Debug)]
 pub struct Sheet<'a> {
-    pub(super) articles: Vec<&'a Article>,
+    pub(super) articles: Vec<&'a Page>,
     /// The first is ¶1.
     places: Vec<Place>,
 }
@@ -22,16 +22,13 @@ pub(super) struct Place {
 }
 
 impl<'a> Sheet<'a> {
-    pub fn new(articles: Vec<&'a Article>) -> Sheet<'a> {
+    pub fn new(articles: Vec<&'a Page>) -> Sheet<'a> {
         Sheet::showing(articles, |_, _| true)
     }
 
     /// Shows only some passages, chosen by the index of the article and of the passage in it. No
     /// operation touches the others, even if they lie inside its range.
-    pub fn showing(
-        articles: Vec<&'a Article>,
-        is_shown: impl Fn(usize, usize) -> bool,
-    ) -> Sheet<'a> {
+    pub fn showing(articles: Vec<&'a Page>, is_shown: impl Fn(usize, usize) -> bool) -> Sheet<'a> {
         let mut places = Vec::new();
         for (article, content) in articles.iter().enumerate() {
             for (passage, content) in content.passages.iter().enumerate() {
@@ -67,7 +64,7 @@ impl<'a> Sheet<'a> {
     }
 
     /// The line that introduces an article.
-    pub fn opening(article: &Article) -> String {
+    pub fn opening(article: &Page) -> String {
         let about = article.front_matter.summary.as_deref().map(|it| format!(" about={it:?}"));
         format!(
             "<article slug={:?} title={:?}{}>",

@@ -1,10 +1,10 @@
+use codelore_pages::page::{Citation, Owner, Page, Passage, Slug};
 use expect_test::{Expect, expect};
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 use serde_json::{Value, json};
 
 use super::*;
-use crate::article::{Article, Citation, Owner, Passage, Slug};
 
 /// Grounds for any line that does not say "invented".
 struct Lenient;
@@ -33,7 +33,7 @@ fn by_model(text: &str, source: &str) -> String {
 }
 
 /// ¶1 to ¶9, and then ¶10 to ¶12.
-fn articles() -> [Article; 2] {
+fn articles() -> [Page; 2] {
     let depot = format!(
         "---\nodd: [\n---\n# Depot\n\n<!-- sources:a(extracted) --> Vans leave at dawn for [[Routes]].\n{}\n\n\
          My note runs\nover two lines.\n\n---\n\n{}\n\n{}\n## Related\n\n- [[Routes]]\n- [[Mine]]\nAsk Kim.\n",
@@ -46,10 +46,10 @@ fn articles() -> [Article; 2] {
         by_model("Routes run nightly.", "e"),
         by_model("Stops are sorted.", "f")
     );
-    [Article::parse(Slug::new("depot"), &depot), Article::parse(Slug::new("routes"), &routes)]
+    [Page::parse(Slug::new("depot"), &depot), Page::parse(Slug::new("routes"), &routes)]
 }
 
-fn apply(articles: &[Article], operations: Value) -> Result<Outcome, String> {
+fn apply(articles: &[Page], operations: Value) -> Result<Outcome, String> {
     let operations: Vec<Operation> = serde_json::from_value(operations).unwrap();
     let sheet = Sheet::new(articles.iter().collect());
     let setting = Setting { sources: &Sources::default(), today: "2026-01-01" };
@@ -58,7 +58,7 @@ fn apply(articles: &[Article], operations: Value) -> Result<Outcome, String> {
 
 /// Shows the articles that change as they render, with what each line cites.
 fn check(operations: Value, expected: Expect) {
-    let show = |state: &str, article: &Article| {
+    let show = |state: &str, article: &Page| {
         let shown = article
             .passages
             .iter()
@@ -344,7 +344,7 @@ proptest! {
                 Err(_) => drop(operations.pop()),
             }
         }
-        let changed: Vec<&Article> = outcome.edited.iter().chain(&outcome.deprecated).collect();
+        let changed: Vec<&Page> = outcome.edited.iter().chain(&outcome.deprecated).collect();
         let same = old.iter().filter(|it| changed.iter().all(|changed| changed.slug != it.slug));
         let all = changed.iter().copied().chain(&outcome.created).chain(same);
         let now: Vec<&Passage> = all.flat_map(|article| &article.passages).collect();

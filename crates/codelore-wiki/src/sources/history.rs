@@ -6,9 +6,9 @@ use std::collections::HashMap;
 
 use codelore_convert::Input;
 use codelore_index::git;
+use codelore_pages::Wiki;
 
 use super::{RAW, Source, TEXT, originals, sha256, wording};
-use crate::Wiki;
 
 /// What was recorded of a text.
 #[derive(Clone, Copy)]

@@ -2,16 +2,17 @@
 
 use codelore_convert::has_free_layout;
 use codelore_lang::paths;
+use codelore_pages::page::is_cited_as;
+use codelore_pages::store::{Change, Lock};
+use codelore_pages::{Error, Wiki};
 
 use super::manifest::Manifest;
 use super::mending::keep_formatters_off;
 use super::originals::UNCOMMITTED;
 use super::{
-    EDITED, META, Mending, Meta, Origin, Retired, Source, Sources, TEXT, file_of, is_cited_as, now,
-    sha256, wording,
+    EDITED, META, Mending, Meta, Origin, Retired, Source, Sources, TEXT, file_of, now, sha256,
+    wording,
 };
-use crate::store::{Change, Lock};
-use crate::{Error, Wiki};
 
 /// A document that was read and converted.
 pub struct Arrival {

@@ -2,12 +2,12 @@
 
 use std::collections::BTreeMap;
 
+use codelore_pages::store::Change;
+use codelore_pages::{Error, Wiki};
 use serde_json::{Map, Value};
 
 use super::history::Record;
 use super::{MANIFEST, Mending, RAW, Source, Sources, is_id, now, pretty, sha256, wording};
-use crate::store::Change;
-use crate::{Error, Wiki};
 
 /// Where `repair` keeps a file that it could not fully understand.
 const DAMAGED: &str = ".lore/manifest.damaged.json";

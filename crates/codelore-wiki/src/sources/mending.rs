@@ -1,6 +1,8 @@
 //! Brings stored sources to what `ingest` stores today: masked text with the hash of its words, and
 //! no original. No source changes its state by this.
 
+use codelore_pages::store::Change;
+use codelore_pages::{Error, Wiki};
 use rayon::prelude::*;
 
 use super::history::History;
@@ -8,8 +10,6 @@ use super::manifest::Manifest;
 use super::masking::masked;
 use super::originals::{self, UNCOMMITTED};
 use super::{EDITED, RAW, Source, Sources, TEXT, file_of, is_id, short};
-use crate::store::Change;
-use crate::{Error, Wiki};
 
 /// Prettier rewrites more than layout: `__init__` in plain text, and the code in code blocks.
 const PRETTIER: &str = ".lore/raw/.prettierrc";

@@ -1,13 +1,13 @@
 //! `raw/<id>/meta.json`: what a source is called, where it came from and what became of it.
 
 use codelore_convert::web::Url;
+use codelore_pages::Wiki;
+use codelore_pages::store::Change;
 use codelore_text::secrets::{MASK, mask};
 use serde_json::{Map, Value};
 
 use super::history::Record;
 use super::{META, Origin, file_of, pretty, sha256, short, wording};
-use crate::Wiki;
-use crate::store::Change;
 
 /// The file's own object, so that keys which we do not know, and their order, are kept.
 #[derive(Clone, Debug, Default, PartialEq)]

@@ -18,6 +18,9 @@ mod wording;
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use codelore_pages::page::{Articles, Page, is_cited_as};
+use codelore_pages::store::Change;
+use codelore_pages::{Error, Wiki};
 use sha2::{Digest, Sha256};
 
 use self::history::History;
@@ -28,9 +31,6 @@ pub use self::masking::secret_lines;
 pub use self::mending::{Mending, mend};
 use self::meta::Meta;
 pub use self::origin::Origin;
-use crate::article::{Article, Articles};
-use crate::store::Change;
-use crate::{Error, Wiki};
 
 pub const MANIFEST: &str = ".lore/manifest.json";
 pub(crate) const RAW: &str = ".lore/raw";
@@ -40,8 +40,6 @@ const EDITED: &str = "extracted.edited.txt";
 const META: &str = "meta.json";
 /// How much of an id is shown and cited.
 const SHORT_ID: usize = 12;
-/// A shorter prefix could match by chance.
-const SHORTEST_PREFIX: usize = 6;
 
 /// Every source of a wiki, as it was on disk when it was read.
 #[derive(Debug, Default)]
@@ -191,7 +189,7 @@ impl Sources {
 
     /// The compiled sources that no line cites. Lore marks a source compiled even if that failed.
     pub fn uncited(&self, articles: &Articles) -> Vec<&Source> {
-        let of_lines = articles.iter().flat_map(Article::citations).map(|it| &it.id);
+        let of_lines = articles.iter().flat_map(Page::citations).map(|it| &it.id);
         let cited = of_lines.chain(articles.iter().flat_map(|it| &it.front_matter.sources));
         let cited: BTreeSet<&String> = cited.collect();
         let cited: BTreeSet<&str> =
@@ -317,12 +315,6 @@ impl<'a> Resolved<'a> {
 /// The first 12 characters of an id.
 pub fn short(id: &str) -> &str {
     id.get(..SHORT_ID).unwrap_or(id)
-}
-
-/// Whether `cited`, as it stands in a line's provenance, names the source with this full id.
-pub fn is_cited_as(id: &str, cited: &str) -> bool {
-    let start = id.get(..cited.len()).filter(|start| start.len() >= SHORTEST_PREFIX);
-    start.is_some_and(|start| start.eq_ignore_ascii_case(cited))
 }
 
 /// The time as Lore writes it.

@@ -3,6 +3,7 @@
 use std::fmt;
 use std::path::Path;
 
+use codelore_pages::lore;
 use serde_json::{Map, Value};
 
 use super::{sha256, short};
@@ -51,14 +52,7 @@ impl Origin {
         let Origin::Absolute(absolute) = self else { return self == new };
         match (Origin::of_file(root, Path::new(absolute)), new) {
             (stored @ Origin::Inside(_), _) | (stored, Origin::Outside { .. }) => stored == *new,
-            // The wiki was made in another checkout. A bare name such as `README.md` could be any
-            // project's, so there the folder must be named like the root.
-            (_, Origin::Inside(path)) => {
-                let root_name = root.file_name().unwrap_or_default().to_string_lossy();
-                let folder =
-                    if path.contains('/') { String::new() } else { format!("/{root_name}") };
-                absolute.ends_with(&format!("{folder}/{path}"))
-            }
+            (_, Origin::Inside(path)) => lore::is_in_other_checkout(absolute, root, path),
             _ => false,
         }
     }
@@ -66,13 +60,9 @@ impl Origin {
     pub(super) fn from_fields(fields: &Map<String, Value>) -> Option<Origin> {
         let text = |key| Some(fields.get(key)?.as_str()?.to_owned());
         let Some(path) = text("sourcePath") else { return text("sourceUrl").map(Origin::Url) };
-        let is_absolute = path.starts_with(['/', '\\']) || path.get(1..3) == Some(":\\");
         Some(match text("sourceFolder") {
             Some(folder) => Origin::Outside { name: path, folder },
-            None if is_absolute || path.get(1..3) == Some(":/") => {
-                Origin::Absolute(path.replace('\\', "/"))
-            }
-            None => Origin::Inside(path),
+            None => lore::absolute_path(&path).map_or(Origin::Inside(path), Origin::Absolute),
         })
     }
 

@@ -4,10 +4,10 @@
 //! So none is stored any more, and those that are there leave the folders that git commits.
 
 use codelore_lang::paths;
+use codelore_pages::store::Change;
+use codelore_pages::{Error, Wiki};
 
 use super::{Origin, Source, file_of};
-use crate::store::Change;
-use crate::{Error, Wiki};
 
 /// It has an ignore file of its own, which works whatever `.lore/.gitignore` says.
 pub(super) const UNCOMMITTED: &str = ".lore/uncommitted";

@@ -1,11 +1,11 @@
 //! `wiki/concepts.json`: each article with the other names that it may go by, as Lore lists them.
 
+use codelore_pages::page::{Articles, Page, Slug};
+use codelore_pages::store::Change;
+use codelore_pages::{Error, Wiki};
 use serde_json::{Value, json};
 
-use crate::article::{Article, Articles, Slug};
 use crate::sources::{now, pretty};
-use crate::store::Change;
-use crate::{Error, Wiki};
 
 const CONCEPTS: &str = ".lore/wiki/concepts.json";
 
@@ -23,7 +23,7 @@ pub(super) fn change(wiki: &Wiki, articles: &Articles) -> Result<Option<Change>,
     Ok(Some(Change::write(CONCEPTS, pretty(&file))))
 }
 
-fn concept(article: &Article) -> Value {
+fn concept(article: &Page) -> Value {
     json!({
         "slug": article.slug.as_str(),
         "canonical": article.title(),

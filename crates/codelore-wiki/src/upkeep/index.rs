@@ -1,13 +1,10 @@
 //! The list of articles in `wiki/index.md`. The list of domains there is `build`'s alone.
 
 use codelore_lang::paths;
-
-use super::lore_index;
-use crate::article::{Article, Articles, Owner, Passage};
-use crate::merge::{Line, Restraint, merge};
-use crate::page::Page;
-use crate::store::{self, Change, INDEX};
-use crate::{Error, Wiki, markdown, provenance};
+use codelore_pages::merge::{DraftLine, MergeLimits, merge};
+use codelore_pages::page::{Articles, Owner, Page, Passage};
+use codelore_pages::store::{self, Change, INDEX};
+use codelore_pages::{Error, Wiki, lore, markdown, sum};
 
 /// What `build` and this module must agree on. An article's line has its path as its key.
 pub(crate) mod keys {
@@ -28,21 +25,22 @@ pub(super) fn change(
     let stored = codelore_text::decode(bytes).filter(|_| is_unicode);
     let stored = stored.ok_or(Error::Encoding { path: INDEX.to_owned() })?;
     let mut page = match store::check_for_conflict(INDEX, &stored) {
-        Err(_) if joins_conflicts => Page::parse(&both_sides(&stored)),
-        other => other.map(|()| Page::parse(&stored))?,
+        Err(_) if joins_conflicts => Page::unnamed(&both_sides(&stored)),
+        other => other.map(|()| Page::unnamed(&stored))?,
     };
-    lore_index::take_over(&mut page, articles);
+    lore::take_over_index(&mut page, articles);
     let kept =
         page.passages.iter().filter(|it| is_about_domains(it)).filter_map(|it| it.id.clone());
-    let restraint = Restraint { kept: kept.collect(), adds_nothing: false };
-    let text = merge(&page, &draft(&page, articles), &restraint).render();
-    let saved = || if has_crlf { text.replace('\n', "\r\n") } else { text.clone() };
+    let limits = MergeLimits { kept: kept.collect(), adds_nothing: false };
+    let merged = merge(&page, &draft(&page, articles), &limits, None);
+    let text = merged.stored_text();
+    let saved = || if has_crlf { text.replace('\n', "\r\n") } else { text.to_owned() };
     Ok((text != stored).then(|| Change::write(INDEX, saved())))
 }
 
-fn draft(old: &Page, articles: &Articles) -> Vec<Line> {
-    let line = |key: &str, text: String| Line::new(id(key), text);
-    let was_written = |key: &str| old.record.as_ref().is_some_and(|it| it.lines.contains(&id(key)));
+fn draft(old: &Page, articles: &Articles) -> Vec<DraftLine> {
+    let line = |key: &str, text: String| DraftLine::new(id(key), text);
+    let was_written = |key: &str| old.record().is_some_and(|it| it.lines.contains(&id(key)));
     let mut items = Vec::new();
     for article in articles.iter() {
         let path = article.path();
@@ -56,7 +54,7 @@ fn draft(old: &Page, articles: &Articles) -> Vec<Line> {
     let mut lines = vec![line(keys::TITLE, keys::HEADING.to_owned())];
     // These only say where the articles go.
     let of_build = old.passages.iter().filter(|passage| is_about_domains(passage));
-    lines.extend(of_build.filter_map(|it| Some(Line::new(it.id.clone()?, it.text.clone()))));
+    lines.extend(of_build.filter_map(|it| Some(DraftLine::new(it.id.clone()?, it.text.clone()))));
     if !items.is_empty() {
         lines.push(line(keys::ARTICLES, format!("## {}", keys::ARTICLES)));
     }
@@ -64,7 +62,7 @@ fn draft(old: &Page, articles: &Articles) -> Vec<Line> {
     lines
 }
 
-fn item(article: &Article) -> String {
+fn item(article: &Page) -> String {
     let title = markdown::text(article.title());
     let path = article.path();
     format!(
@@ -82,7 +80,7 @@ pub(crate) fn is_about_domains(passage: &Passage) -> bool {
 
 /// As `build` makes it for this page.
 fn id(key: &str) -> String {
-    provenance::sum(&format!("/\t{key}"))
+    sum(&format!("/\t{key}"))
 }
 
 /// The text with the lines of both sides of each conflict, and a generated one only once.
@@ -109,5 +107,5 @@ fn both_sides(text: &str) -> String {
 }
 
 fn generated_id(line: &str) -> Option<String> {
-    Page::parse(line).passages.pop().filter(|passage| passage.owner == Owner::Build)?.id
+    Page::unnamed(line).passages.pop().filter(|passage| passage.owner == Owner::Build)?.id
 }

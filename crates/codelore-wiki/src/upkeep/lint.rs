@@ -3,16 +3,16 @@
 use std::collections::BTreeMap;
 
 use codelore_lang::paths;
+use codelore_pages::escape::unescape;
+use codelore_pages::page::{Articles, Confidence, Kind, Owner, Page, Slug};
+use codelore_pages::store::{ARTICLES, INDEX, check_for_conflict};
+use codelore_pages::{Error, Wiki};
 use codelore_text::secrets;
 use pulldown_cmark::{Event, LinkType, Options, Parser, Tag};
 
 use self::Severity::{Error as Fault, Warning};
 use super::index;
-use crate::article::{Article, Articles, Confidence, Kind, Owner, Slug};
-use crate::provenance::unescape;
 use crate::sources::{MANIFEST, Resolved, Sources, secret_lines};
-use crate::store::{ARTICLES, INDEX};
-use crate::{Error, Wiki};
 
 /// In characters, without headings.
 const SHORTEST_BODY: usize = 50;
@@ -79,8 +79,8 @@ impl Linter<'_> {
     }
 
     /// What holds for the index as for an article.
-    fn page(&mut self, path: &str, page: &Article) {
-        match (crate::store::check_for_conflict(path, page.stored_text()), &page.defect) {
+    fn page(&mut self, path: &str, page: &Page) {
+        match (check_for_conflict(path, page.stored_text()), &page.defect) {
             (Err(Error::Conflict { line, .. }), _) => {
                 let remedy = if path == INDEX {
                     "`codelore index --repair` settles it"
@@ -154,7 +154,7 @@ impl Linter<'_> {
     }
 
     /// What an article says, and what that rests on.
-    fn claims(&mut self, article: &Article) {
+    fn claims(&mut self, article: &Page) {
         let path = &article.path();
         let statements = article.lines().filter(|line| line.kind.is_statement());
         let length: usize = statements.map(|line| line.text.trim().chars().count()).sum();
@@ -244,9 +244,9 @@ impl Linter<'_> {
 
     fn index(&mut self) -> Result<(), Error> {
         let text = self.wiki.read(INDEX)?.and_then(codelore_text::decode).unwrap_or_default();
-        let mut page = Article::parse(Slug::new("index"), &text);
+        let mut page = Page::parse(Slug::new("index"), &text);
         let plain = unescape(&text);
-        let is_listed = |article: &Article| {
+        let is_listed = |article: &Page| {
             plain.contains(&format!("articles/{}.md", article.slug))
                 || plain.contains(&format!("[[{}]]", article.title()))
         };

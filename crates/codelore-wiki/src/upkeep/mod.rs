@@ -3,17 +3,16 @@
 mod concepts;
 mod index;
 mod lint;
-mod lore_index;
 mod way;
+
+use codelore_pages::page::Articles;
+use codelore_pages::store::{Change, INDEX};
+use codelore_pages::{Error, Wiki};
 
 pub(crate) use self::index::{is_about_domains, keys as index_keys};
 pub use self::lint::{Diagnostic, Severity, lint};
-pub(crate) use self::lore_index::take_over;
 pub use self::way::{Step, way};
-use crate::article::Articles;
 use crate::sources::{self, MANIFEST, Sources};
-use crate::store::{Change, INDEX};
-use crate::{Error, Wiki};
 
 /// What [`init`] or [`reindex`] did.
 #[derive(Clone, Debug, Default, PartialEq)]

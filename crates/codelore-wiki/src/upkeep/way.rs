@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, VecDeque};
 
-use crate::article::{Articles, Slug};
+use codelore_pages::page::{Articles, Slug};
 
 /// The link that joins two neighbours on a way.
 #[derive(Clone, Debug, PartialEq)]

@@ -3,17 +3,17 @@
 use codelore_context::lookup;
 use codelore_lang::SymbolId;
 use codelore_llm::{Client, Provider, Settings};
+use codelore_pages::drift::State;
+use codelore_pages::page::{Articles, Owner, Page, Passage, Slug};
+use codelore_pages::{Error, Wiki, sum};
 
 use super::exhibit::Exhibit;
 use super::grounds::CodeGrounds;
 use super::prose::{MOST_LINES, Reply, Sentence};
 use super::{Desk, LINES_IN_A_CALL, Trouble, is_prose, material};
-use crate::article::{Article, Articles, Owner, Passage, Slug};
 use crate::compile::draft::Draft;
 use crate::compile::work::{Accepted, Piece, Refusal, Task, check_locks, whole};
-use crate::drift::State;
 use crate::operations::{Operation, Operations, Outcome, Plan, Sheet};
-use crate::{Error, Wiki, sum};
 
 /// Material is sized as for a model with this window, so that it fits in one answer of a tool.
 const WINDOW: usize = 12_000;
@@ -27,14 +27,14 @@ impl<'a> Desk<'a> {
         articles: &Articles,
     ) -> Result<bool, Error> {
         let is_outdated = |passage: &Passage| {
-            let states = || self.judge.verdicts(passage).into_iter().map(|it| it.1.state);
+            let states = || self.checker.verdicts(passage).into_iter().map(|it| it.1.state);
             passage.owner == Owner::Build && states().min() > Some(State::Unknown)
         };
         let mut sound = articles.iter().filter(|it| it.defect.is_none());
-        Ok(!articles.iter().any(Article::is_built)
+        Ok(!articles.iter().any(Page::is_built)
             || sound.any(|it| it.passages.iter().any(is_outdated) || self.after_moves(it) != *it)
             || self.stale_lines(articles).iter().any(|line| line.symbols.is_empty())
-            || !crate::uncovered(wiki, self.evidence, self.judge, &wiki.anchored_pages()?)?
+            || !crate::uncovered(wiki, self.evidence, self.checker, &wiki.anchored_pages()?)?
                 .is_empty())
     }
 
@@ -49,7 +49,7 @@ impl<'a> Desk<'a> {
         let described = material::domains_with_code(self.evidence, &self.domains);
         let subjects = self.levels(articles, false).into_iter().flatten();
         let prose = subjects.filter(|it| described.contains(&it.domain)).map(|subject| {
-            let title = articles.get(&subject.slug).map_or("", Article::title);
+            let title = articles.get(&subject.slug).map_or("", Page::title);
             let about = format!("write the prose of {title:?}");
             (Task::Prose(subject.slug), about)
         });
@@ -63,7 +63,7 @@ impl<'a> Desk<'a> {
     ) -> Result<Piece<'b>, Refusal> {
         let page = |slug: &Slug| match articles.get(slug) {
             None => Err(Refusal::NoSuchWork(format!("there is no page {slug}"))),
-            Some(Article { defect: Some(defect), .. }) => {
+            Some(Page { defect: Some(defect), .. }) => {
                 Err(Refusal::NoSuchWork(format!("{} cannot be changed: {defect}", slug.path())))
             }
             Some(article) => Ok(article),
@@ -80,7 +80,7 @@ impl<'a> Desk<'a> {
 
     fn prose_piece<'b>(
         &'b self,
-        page: &'b Article,
+        page: &'b Page,
         articles: &Articles,
     ) -> Result<Piece<'b>, Refusal> {
         let slug = &page.slug;
@@ -114,7 +114,7 @@ impl<'a> Desk<'a> {
 
     fn repair_piece<'b>(
         &'b self,
-        page: &'b Article,
+        page: &'b Page,
         articles: &'b Articles,
     ) -> Result<Piece<'b>, Refusal> {
         let mut lines = self.stale_lines(articles);
@@ -130,11 +130,11 @@ impl<'a> Desk<'a> {
         }))
     }
 
-    fn edit_piece<'b>(&'b self, page: Option<&'b Article>, articles: &'b Articles) -> Piece<'b> {
+    fn edit_piece<'b>(&'b self, page: Option<&'b Page>, articles: &'b Articles) -> Piece<'b> {
         let is_from_document = |it: &Passage| !it.provenance.is_empty() && !is_prose(it);
         let sheet = Sheet::new(page.into_iter().collect());
         let material = sheet.text(|it| {
-            let stale = self.judge.is_stale(it).then_some("stale");
+            let stale = self.checker.is_stale(it).then_some("stale");
             Sheet::locked(it).or(is_from_document(it).then_some("locked")).or(stale)
         });
         Piece::new(material, move |mut operations| {
@@ -146,13 +146,12 @@ impl<'a> Desk<'a> {
             }
             let exhibit = match cited.is_empty() {
                 true => {
-                    Exhibit { code: &self.judge.code, text: String::new(), symbols: Vec::new() }
+                    Exhibit { code: &self.checker.code, text: String::new(), symbols: Vec::new() }
                 }
                 false => self.exhibit_of(cited, CITED_CODE_TOKENS)?,
             };
             let is_built = |title: &str| articles.find(title).filter(|it| it.is_built());
-            if let Some(Article { slug, .. }) = operations.iter().find_map(|it| is_built(&it.title))
-            {
+            if let Some(Page { slug, .. }) = operations.iter().find_map(|it| is_built(&it.title)) {
                 return Err(Refusal::Rejected(format!("that title is taken: change edit:{slug}")));
             }
             let plan = Plan::check(&sheet, &operations, &CodeGrounds::new(&exhibit, &[]));
@@ -181,12 +180,12 @@ impl<'a> Desk<'a> {
 
     fn accepted(
         &self,
-        page: Option<&Article>,
+        page: Option<&Page>,
         outcome: Result<Outcome, String>,
     ) -> Result<Accepted, Refusal> {
         let mut draft = Draft::of(page);
         draft.absorb(whole(outcome)?, self.setting);
-        self.judge.code.check_is_unchanged()?;
+        self.checker.code.check_is_unchanged()?;
         Ok(Accepted { draft, ..Accepted::default() })
     }
 }

@@ -5,16 +5,16 @@ use std::collections::BTreeMap;
 use codelore_context::pack::Pack;
 use codelore_lang::{Kind, SymbolId};
 use codelore_llm::schema;
+use codelore_pages::anchor::{Anchor, HashedPart};
+use codelore_pages::drift::CurrentCode;
 use serde_json::Value;
 
-use crate::anchor::{Anchor, Part};
-use crate::drift::Code;
 use crate::operations::words::Words;
 
 const MOST_CITATIONS: usize = 4;
 
 pub struct Exhibit<'a> {
-    pub code: &'a Code<'a>,
+    pub code: &'a CurrentCode<'a>,
     /// The pack.
     pub text: String,
     /// In the order of the pack.
@@ -30,7 +30,7 @@ pub struct Citable {
 }
 
 impl<'a> Exhibit<'a> {
-    pub fn new(code: &'a Code<'a>, pack: Pack) -> Exhibit<'a> {
+    pub fn new(code: &'a CurrentCode<'a>, pack: Pack) -> Exhibit<'a> {
         let (repo, mut symbols) = (code.repo, Vec::new());
         for packed in &pack.files {
             let is_shown = |line: &u32| packed.shown.iter().any(|it| it.contains(line));
@@ -55,7 +55,7 @@ impl<'a> Exhibit<'a> {
                         && is_shown(&definition.lines[1].saturating_sub(1))
                 {
                     true => code.anchor(symbol),
-                    false => code.anchor_on(symbol, Part::Signature),
+                    false => code.anchor_on(symbol, HashedPart::Signature),
                 };
                 symbols.extend(anchor.map(|anchor| Citable {
                     symbol,

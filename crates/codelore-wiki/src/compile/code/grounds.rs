@@ -2,11 +2,11 @@
 //! cites and names exists, and it speaks of the code that it cites.
 
 use codelore_lang::{Relation, SymbolId};
+use codelore_pages::anchor::{Anchor, Basis};
+use codelore_pages::page::{Citation, Confidence, Kind, Passage, Provenance};
 use rustc_hash::FxHashSet;
 
 use super::exhibit::{Citable, Exhibit};
-use crate::anchor::{Anchor, Basis};
-use crate::article::{Citation, Confidence, Kind, Passage, Provenance};
 use crate::operations::words::Words;
 use crate::operations::{Claim, Grounds};
 

@@ -13,6 +13,9 @@ use codelore_context::domains::{Domains, Evidence, PlannedDomain};
 use codelore_context::pack;
 use codelore_index::Role;
 use codelore_llm::{Client, Request};
+use codelore_pages::drift::{AnchorChecker, refreshed};
+use codelore_pages::page::{Articles, Owner, Page, Passage, Slug, written};
+use codelore_pages::{Error, Wiki};
 use serde_json::json;
 
 use self::prose::Subject;
@@ -20,19 +23,16 @@ use self::repair::StaleLine;
 use super::draft::Draft;
 use super::run::{Landing, Run};
 use super::{Failure, Forecast, Named, Options, Stage};
-use crate::article::{Article, Articles, Owner, Passage, Slug};
 use crate::deletion::{self, Cause};
-use crate::drift::{Judge, refreshed};
-use crate::operations::{self, Outcome, Setting};
+use crate::operations::{Outcome, Setting};
 use crate::sources::Sources;
-use crate::{Error, Wiki};
 
 const LINES_IN_A_CALL: usize = 10;
 
 /// What both jobs work from.
 pub(super) struct Desk<'a> {
     evidence: Evidence<'a>,
-    judge: &'a Judge<'a>,
+    checker: &'a AnchorChecker<'a>,
     domains: Domains,
     /// The domains, and none for the overview, of whose own code some is out of sight.
     unseen: BTreeSet<Option<usize>>,
@@ -61,9 +61,10 @@ pub(super) fn compile(
     sources: &Sources,
 ) -> Result<(), Failure> {
     let Some(evidence) = run.options.code else { return Ok(()) };
-    let (judge, today) = (Judge::of(evidence.repo, run.articles.iter()), run.today.clone());
-    let desk = Desk::new(run.wiki, evidence, &judge, Setting { sources, today: &today })?;
-    run.report.gap.clone_from(&judge.gap);
+    let (checker, today) =
+        (AnchorChecker::of(evidence.repo, run.articles.iter()), run.today.clone());
+    let desk = Desk::new(run.wiki, evidence, &checker, Setting { sources, today: &today })?;
+    run.report.gap.clone_from(&checker.unseen);
     let stale = desk.mend_without_a_model(run)?;
     for (batch, number) in stale.chunks(LINES_IN_A_CALL).zip(0..) {
         run.begin(&format!("repairing line {} of {}", number * LINES_IN_A_CALL + 1, stale.len()));
@@ -115,8 +116,8 @@ pub(super) fn forecast(
     forecast: &mut Forecast,
 ) -> Result<(), Error> {
     let Some(evidence) = options.code else { return Ok(()) };
-    let judge = Judge::of(evidence.repo, articles.iter());
-    let desk = Desk::new(wiki, evidence, &judge, Setting { sources, today: "" })?;
+    let checker = AnchorChecker::of(evidence.repo, articles.iter());
+    let desk = Desk::new(wiki, evidence, &checker, Setting { sources, today: "" })?;
     let stage = |name, requests: Vec<Request>| {
         let estimates = requests.iter().map(|it| client.estimate(it));
         let due: Vec<usize> =
@@ -125,7 +126,7 @@ pub(super) fn forecast(
     };
     let (draft, stale, _) = desk.mended_without_a_model(articles);
     forecast.deleted.extend(draft.deletions());
-    forecast.gap.clone_from(&judge.gap);
+    forecast.gap.clone_from(&checker.unseen);
     let articles = &draft.articles;
     let repairs =
         stale.chunks(LINES_IN_A_CALL).filter_map(|it| desk.repair_brief(client, it, articles).ok());
@@ -152,10 +153,10 @@ impl<'a> Desk<'a> {
     pub(super) fn new(
         wiki: &Wiki,
         evidence: Evidence<'a>,
-        judge: &'a Judge<'a>,
+        checker: &'a AnchorChecker<'a>,
         setting: Setting<'a>,
     ) -> Result<Desk<'a>, Error> {
-        let plan = wiki.plan(evidence.repo)?;
+        let plan = crate::stored_plan(wiki, evidence.repo)?;
         let domains = Domains::from_plan(evidence, &plan).unwrap_or_default();
         let is_unseen = |path: &String| {
             Role::of_path(&format!("{path}{}", if path.ends_with('/') { "_" } else { "" }))
@@ -164,17 +165,19 @@ impl<'a> Desk<'a> {
         };
         let parent =
             |inner: &&PlannedDomain| plan.iter().find(|it| Some(&it.name) == inner.parent.as_ref());
-        let hidden = plan.iter().filter(|it| judge.gap.is_some() && it.paths.iter().any(is_unseen));
+        let hidden =
+            plan.iter().filter(|it| checker.unseen.is_some() && it.paths.iter().any(is_unseen));
         // People can edit the plan, so parents may form a loop.
         let around = hidden.flat_map(|it| std::iter::successors(Some(it), parent).take(plan.len()));
         let ids =
             around.filter_map(|planned| domains.list.iter().position(|it| it.name == planned.name));
-        let unseen = ids.map(Some).chain(judge.gap.as_ref().map(|_| None)).collect();
-        Ok(Desk { evidence, judge, domains, unseen, setting })
+        let unseen = ids.map(Some).chain(checker.unseen.as_ref().map(|_| None)).collect();
+        Ok(Desk { evidence, checker, domains, unseen, setting })
     }
 
-    fn after_moves(&self, article: &Article) -> Article {
-        refreshed(self.judge, article).map_or_else(|| article.clone(), |it| article.with_text(&it))
+    fn after_moves(&self, article: &Page) -> Page {
+        refreshed(self.checker, article)
+            .map_or_else(|| article.clone(), |it| article.with_text(&it))
     }
 
     /// Follows code that only moved, and takes out lines whose code is all gone. Gives the rest.
@@ -253,7 +256,7 @@ impl<'a> Desk<'a> {
 
     /// The pages that are to get prose, in groups of which each needs only those before it.
     fn levels(&self, articles: &Articles, force: bool) -> Vec<Vec<Subject>> {
-        let mut pages: Vec<(Option<usize>, &Article)> = Vec::new();
+        let mut pages: Vec<(Option<usize>, &Page)> = Vec::new();
         for article in articles.iter().filter(|it| it.defect.is_none()) {
             let Some(subject) = article.subject() else { continue };
             let live = |name: &str| self.domains.list.iter().position(|it| it.name == name);
@@ -287,9 +290,9 @@ fn is_prose(passage: &Passage) -> bool {
 }
 
 /// Prose that a person edited or deleted counts too, so that it is not written again.
-fn had_prose(article: &Article) -> bool {
+fn had_prose(article: &Page) -> bool {
     let was_prose = |it: &Passage| !it.provenance.anchors.is_empty() && it.raw.contains("by:model");
-    article.passages.iter().any(was_prose) || operations::has_deleted_lines(article)
+    article.passages.iter().any(was_prose) || written::has_deleted_lines(article)
 }
 
 /// Whether a page's prose is what this run wrote before it was stopped.

@@ -2,12 +2,12 @@
 
 use codelore_context::domains::DomainId;
 use codelore_llm::{Client, Request, count_tokens, schema, split_to_fit};
+use codelore_pages::page::{Articles, Kind, Owner, Page, Slug};
 use serde::Deserialize;
 
 use super::exhibit::{Exhibit, element};
 use super::grounds::{CodeGrounds, source_label};
 use super::{Desk, Trouble, is_prose, material};
-use crate::article::{Article, Articles, Kind, Owner, Slug};
 use crate::operations::{NewLine, Operation, Outcome, Plan, Revision, Sheet};
 
 const PROMPT: &str = include_str!("prompts/prose.txt");
@@ -61,12 +61,12 @@ impl<'a> Desk<'a> {
         articles: &Articles,
         share: f64,
     ) -> Result<Option<Brief<'a>>, Trouble> {
-        let title = articles.get(&subject.slug).map_or("", Article::title);
+        let title = articles.get(&subject.slug).map_or("", Page::title);
         let room = client.room(&Request::new("prose", PROMPT, ""));
         let mut budget = ((room * 2 / 3).min(MOST_CODE_TOKENS) as f64 * share) as usize;
         while budget >= LEAST_CODE_TOKENS {
             let exhibit = Exhibit::new(
-                &self.judge.code,
+                &self.checker.code,
                 material::code(self.evidence, &self.domains, subject.domain, budget)?,
             );
             if exhibit.symbols.is_empty() {
@@ -125,7 +125,7 @@ impl<'a> Desk<'a> {
     /// The page with these sentences in place of the prose that it has.
     pub(super) fn accept_prose(
         &self,
-        old: &Article,
+        old: &Page,
         brief: &Brief<'_>,
         reply: Reply,
     ) -> Result<Outcome, String> {
@@ -149,10 +149,10 @@ impl<'a> Desk<'a> {
     }
 
     /// What rests on code that cannot be seen could not be written again, and stays.
-    pub(super) fn without_prose(&self, old: &Article) -> Result<Option<Article>, String> {
+    pub(super) fn without_prose(&self, old: &Page) -> Result<Option<Page>, String> {
         let mut revision = Revision::of(old);
         let passages = old.passages.iter().enumerate();
-        let prose = passages.filter(|(_, it)| is_prose(it) && !self.judge.is_unknown(it));
+        let prose = passages.filter(|(_, it)| is_prose(it) && !self.checker.is_unknown(it));
         prose.for_each(|(index, _)| drop(revision.remove(index)));
         revision.finish(self.setting)
     }
@@ -164,7 +164,7 @@ impl<'a> Desk<'a> {
             let lines = part
                 .passages
                 .iter()
-                .filter(|it| is_prose(it) && it.kind == Kind::Prose && !self.judge.is_stale(it));
+                .filter(|it| is_prose(it) && it.kind == Kind::Prose && !self.checker.is_stale(it));
             let prose = lines.map(|it| it.text.as_str()).collect::<Vec<_>>().join("\n");
             let opening = split_to_fit(&prose, budget / subject.parts.len());
             text += &format!("# {}\n{}\n", part.title(), opening.first().unwrap_or(&"").trim_end());

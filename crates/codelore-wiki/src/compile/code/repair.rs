@@ -4,15 +4,15 @@
 use codelore_context::pack::{self, Format, Shape};
 use codelore_lang::SymbolId;
 use codelore_llm::{Client, Request, schema};
+use codelore_pages::anchor::{Anchor, Basis};
+use codelore_pages::drift::State;
+use codelore_pages::page::{Articles, Page, Passage, Slug};
 
 use super::exhibit::{Exhibit, element};
 use super::grounds::CodeGrounds;
 use super::prose::one_line;
 use super::{Desk, Trouble, is_prose};
-use crate::anchor::{Anchor, Basis};
-use crate::article::{Article, Articles, Passage, Slug};
 use crate::deletion::SAME_SUBJECT;
-use crate::drift::State;
 use crate::operations::words::Words;
 use crate::operations::{Operation, Operations, Outcome, Plan, Sheet};
 
@@ -40,7 +40,7 @@ pub(super) struct Brief<'a, 'b> {
 }
 
 impl StaleLine {
-    pub(super) fn is(&self, article: &Article, passage: &Passage) -> bool {
+    pub(super) fn is(&self, article: &Page, passage: &Passage) -> bool {
         self.slug == article.slug && self.text == passage.text && is_prose(passage)
     }
 }
@@ -60,24 +60,24 @@ impl<'a> Desk<'a> {
         lines
     }
 
-    fn stale_line(&self, article: &Article, passage: &Passage) -> Option<StaleLine> {
+    fn stale_line(&self, article: &Page, passage: &Passage) -> Option<StaleLine> {
         let (mut symbols, mut changes) = (Vec::new(), Vec::new());
         for anchor in passage.provenance.anchors.iter().map(|stored| Anchor::parse(stored)) {
-            let (verdict, old) = (self.judge.verdict(&anchor), &anchor.target);
+            let (verdict, old) = (self.checker.verdict(&anchor), &anchor.target);
             let now =
                 verdict.as_ref().map_or(Some(old), |it| it.now.as_ref().map(|now| &now.target));
             match (verdict.as_ref().map(|it| it.state), now) {
                 (None, _) => {}
                 (Some(State::Unknown), _) => return None,
                 // It may only have moved out of sight.
-                (Some(State::Gone), None) if self.judge.gap().is_some() => return None,
+                (Some(State::Gone), None) if self.checker.unseen.is_some() => return None,
                 (_, Some(now)) if now != old => changes.push(format!("{old} is now {now}.")),
                 (Some(State::Gone), _) => changes.push(format!("{old} is gone.")),
                 _ => changes.push(format!("{old} has changed.")),
             }
             // A name that is only mentioned needs no code, unless it is a new one.
             let is_needed = anchor.basis != Basis::Presence || verdict.is_some();
-            symbols.extend(now.filter(|_| is_needed).and_then(|it| self.judge.symbol(it)));
+            symbols.extend(now.filter(|_| is_needed).and_then(|it| self.checker.symbol(it)));
         }
         let (slug, text) = (article.slug.clone(), passage.text.clone());
         (!changes.is_empty()).then_some(StaleLine { slug, text, symbols, changes })
@@ -89,7 +89,7 @@ impl<'a> Desk<'a> {
         lines: &'b [StaleLine],
         articles: &'b Articles,
     ) -> Result<Brief<'a, 'b>, Trouble> {
-        let pages: Vec<&Article> =
+        let pages: Vec<&Page> =
             articles.iter().filter(|it| lines.iter().any(|line| line.slug == it.slug)).collect();
         let line_at = |page: usize, index: usize| {
             let passage = pages[page].passages.get(index)?;
@@ -142,7 +142,7 @@ impl<'a> Desk<'a> {
         symbols.sort_unstable();
         symbols.dedup();
         let pack = pack::definitions(repo, &symbols, Shape { budget, format: Format::Markdown })?;
-        Ok(Exhibit::new(&self.judge.code, pack))
+        Ok(Exhibit::new(&self.checker.code, pack))
     }
 
     pub(super) fn repair(

@@ -4,19 +4,19 @@
 
 use std::collections::BTreeSet;
 
+use codelore_pages::Wiki;
+use codelore_pages::page::{Articles, Owner, Page, Passage, is_cited_as};
 use codelore_text::secrets;
 
 use super::grounds::Shown;
 use super::matching::{Candidates, MOST_MATCHES};
 use super::parts::Document;
 use super::{excerpt, withdrawal, writing};
-use crate::Wiki;
-use crate::article::{Article, Articles, Owner, Passage};
 use crate::compile::draft::Draft;
 use crate::compile::work::{Accepted, Piece, Refusal, Task, check_locks, whole};
 use crate::operations::words::Words;
 use crate::operations::{Plan, Setting, Sheet};
-use crate::sources::{Sources, State, is_cited_as};
+use crate::sources::{Sources, State};
 
 const PART_TOKENS: usize = 3000;
 const ARTICLE_TOKENS: usize = 4000;
@@ -56,7 +56,7 @@ pub(in crate::compile) fn with_piece<T>(
             && (closest() == Some(number - 1) || is_last && source.state != State::Edited)
     };
     let sound = articles.iter().filter(|it| it.defect.is_none());
-    let mut shown: Vec<&Article> = sound.filter(|it| it.passages.iter().any(is_due)).collect();
+    let mut shown: Vec<&Page> = sound.filter(|it| it.passages.iter().any(is_due)).collect();
     let mut nearest = Candidates::new(articles).search(&words[number - 1]);
     nearest.truncate(MOST_MATCHES);
     nearest.retain(|it| shown.iter().all(|other| other.slug != it.slug));

@@ -1,13 +1,13 @@
 //! The first stage: what each source is about.
 
 use codelore_llm::{Client, Error, Request, count_tokens, schema};
+use codelore_pages::markdown::single_spaced;
+use codelore_pages::page::Confidence;
 use serde::Deserialize;
 use serde_json::Value;
 
 use super::parts::{self, Part, find_source};
 use super::resumption;
-use crate::article::Confidence;
-use crate::markdown::single_spaced;
 
 const PROMPT: &str = include_str!("prompts/concepts.txt");
 const MOST_CONCEPTS: usize = 8;

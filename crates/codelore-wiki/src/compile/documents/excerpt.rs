@@ -3,8 +3,8 @@
 use std::collections::BTreeSet;
 
 use codelore_llm::count_tokens;
+use codelore_pages::page::{Kind, Page, Passage};
 
-use crate::article::{Article, Kind, Passage};
 use crate::operations::Sheet;
 use crate::operations::words::Words;
 
@@ -14,7 +14,7 @@ const LINE_TOKENS: usize = 10;
 /// All the articles whole, if they fit in `budget`. Otherwise the urgent lines, and then those that
 /// have most to do with `subject`. The articles come best first, and the last may be left out.
 pub(super) fn fit<'a>(
-    mut articles: Vec<&'a Article>,
+    mut articles: Vec<&'a Page>,
     subject: &Words,
     budget: usize,
     is_urgent: impl Fn(&Passage) -> bool,

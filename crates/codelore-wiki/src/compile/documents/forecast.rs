@@ -3,13 +3,13 @@
 use std::collections::BTreeSet;
 
 use codelore_llm::{Client, Request};
+use codelore_pages::page::Articles;
 
 use super::job::Job;
 use super::matching::{self, Candidates, MOST_MATCHES};
 use super::parts::{self, Document, Part};
 use super::writing::{self, Writer};
 use super::{concepts, due, resumption};
-use crate::article::Articles;
 use crate::compile::{Forecast, Named, Stage};
 use crate::operations::Setting;
 use crate::operations::words::Words;

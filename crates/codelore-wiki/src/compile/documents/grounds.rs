@@ -1,7 +1,8 @@
 //! What the lines of one reply may rest on: the sources that were in its prompt.
 
+use codelore_pages::page::{Citation, Confidence, Passage, Provenance};
+
 use super::parts::{Document, find_source};
-use crate::article::{Citation, Confidence, Passage, Provenance};
 use crate::operations::words::Words;
 use crate::operations::{Claim, Grounds};
 

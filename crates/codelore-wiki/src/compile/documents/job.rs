@@ -3,12 +3,12 @@
 use std::collections::BTreeSet;
 
 use codelore_llm::{Client, Error, ErrorKind};
+use codelore_pages::page::{Articles, Owner, Page, Passage, Slug};
 
 use super::matching::MOST_MATCHES;
 use super::parts::{self, Document, Part};
 use super::writing::{self, Writer};
 use super::{resumption, withdrawal};
-use crate::article::{Article, Articles, Owner, Passage, Slug};
 use crate::compile::draft::Draft;
 use crate::operations::Setting;
 use crate::operations::words::Words;
@@ -75,7 +75,7 @@ impl<'a> Job<'a> {
 
     pub(super) fn begin(&self, client: &Client, articles: &Articles) -> Start {
         let matched = self.articles();
-        let is_touched = |it: &&Article| match self {
+        let is_touched = |it: &&Page| match self {
             Job::Merge(document, _) => {
                 matched.contains(&it.slug) || it.citations().any(|it| document.outdates(it))
             }
@@ -101,7 +101,7 @@ impl<'a> Job<'a> {
 
 impl Document<'_> {
     fn has_lines_in(&self, articles: &Articles) -> bool {
-        articles.iter().flat_map(Article::citations).any(|it| self.is_cited_by(it))
+        articles.iter().flat_map(Page::citations).any(|it| self.is_cited_by(it))
     }
 }
 
@@ -163,7 +163,7 @@ fn merge(
 }
 
 /// The matched articles, and those that earlier parts made and whose subject this one names.
-fn articles_for<'a>(part: &Part<'_>, draft: &'a Draft) -> Vec<&'a Article> {
+fn articles_for<'a>(part: &Part<'_>, draft: &'a Draft) -> Vec<&'a Page> {
     let words = Words::of(part.text);
     let made = draft.created().filter(|it| Words::of(it.title()).share_in(&[&words]) >= 1.0);
     part.articles

@@ -1,11 +1,11 @@
 //! The second stage: which articles a source belongs in.
 
 use codelore_llm::{Client, Error, Request, count_tokens, schema};
+use codelore_pages::page::{Articles, Page, Slug};
 use serde::Deserialize;
 
 use super::excerpt;
 use super::parts::Part;
-use crate::article::{Article, Articles, Slug};
 use crate::operations::words::Words;
 
 const PROMPT: &str = include_str!("prompts/match.txt");
@@ -22,7 +22,7 @@ pub(super) struct Candidates<'a> {
 }
 
 struct Candidate<'a> {
-    article: &'a Article,
+    article: &'a Page,
     title: Words,
     body: Words,
 }
@@ -35,7 +35,7 @@ struct Reply {
 impl<'a> Candidates<'a> {
     pub(super) fn new(articles: &'a Articles) -> Candidates<'a> {
         let open = articles.iter().filter(|it| !it.is_built() && it.defect.is_none());
-        let candidate = |article: &'a Article| {
+        let candidate = |article: &'a Page| {
             let (title, mut body) = (Words::of(article.title()), Words::of(&article.body()));
             body.absorb(&title);
             Candidate { article, title, body }
@@ -63,7 +63,7 @@ impl<'a> Candidates<'a> {
     }
 
     /// The candidates by BM25 over which words they have, the best first.
-    pub(super) fn search(&self, query: &Words) -> Vec<&'a Article> {
+    pub(super) fn search(&self, query: &Words) -> Vec<&'a Page> {
         let count = self.all.len() as f64;
         let usual =
             self.all.iter().map(|it| it.body.stems.len()).sum::<usize>().max(1) as f64 / count;
@@ -88,7 +88,7 @@ impl<'a> Candidates<'a> {
     }
 }
 
-pub(super) fn request(client: &Client, part: &Part<'_>, ranked: Vec<&Article>) -> Request {
+pub(super) fn request(client: &Client, part: &Part<'_>, ranked: Vec<&Page>) -> Request {
     let concepts: String =
         part.concepts.iter().map(|it| format!("- {}: {}\n", it.name, it.description)).collect();
     let source = format!("{}<concepts>\n{concepts}</concepts>\n", part.quoted(1));
@@ -99,7 +99,7 @@ pub(super) fn request(client: &Client, part: &Part<'_>, ranked: Vec<&Article>) -
     Request { user: format!("{}\n{source}", sheet.text(|_| None)), ..request }
 }
 
-fn check(reply: Reply, ranked: &[&Article]) -> Result<Vec<Slug>, String> {
+fn check(reply: Reply, ranked: &[&Page]) -> Result<Vec<Slug>, String> {
     let mut slugs = Vec::new();
     for name in reply.matches {
         let (exact, loose) =

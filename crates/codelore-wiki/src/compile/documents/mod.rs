@@ -16,6 +16,7 @@ mod writing;
 use std::collections::{BTreeMap, BTreeSet};
 
 use codelore_llm::Client;
+use codelore_pages::page::Slug;
 use serde_json::json;
 
 pub(super) use self::forecast::forecast;
@@ -26,7 +27,6 @@ pub(super) use self::withdrawal::withdraw_removed;
 pub(super) use self::writing::LINES;
 use super::run::{Landing, Run};
 use super::{Failure, Named};
-use crate::article::Slug;
 use crate::operations::Setting;
 use crate::sources::{Resolved, Source, Sources, State};
 

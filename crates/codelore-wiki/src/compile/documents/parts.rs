@@ -4,13 +4,13 @@ use std::borrow::Cow;
 use std::sync::OnceLock;
 
 use codelore_llm::{Client, Error, count_tokens, split_to_fit};
+use codelore_pages::page::{Citation, Slug, is_cited_as};
 use codelore_text::secrets;
 
 use super::concepts::Concept;
 use super::support::Support;
 use super::writing;
-use crate::article::{Citation, Slug};
-use crate::sources::{Source, State, is_cited_as};
+use crate::sources::{Source, State};
 
 /// A part of this size that still fails is not too long.
 const SMALLEST_HALVED: usize = 300;

@@ -2,10 +2,10 @@
 //! cannot serve as keys, since they change with each source that lands.
 
 use codelore_llm::Client;
+use codelore_pages::page::{Articles, Confidence, Slug};
 
 use super::concepts::Concept;
 use super::parts::Part;
-use crate::article::{Articles, Confidence, Slug};
 use crate::sources::Source;
 
 pub(super) fn note_landed(client: &Client, source: &Source) {

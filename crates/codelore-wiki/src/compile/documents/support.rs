@@ -2,10 +2,10 @@
 //!
 //! This catches invention and gross distortion. It does not understand either text.
 
+use codelore_pages::markdown::single_spaced;
+use codelore_pages::page::{Confidence, Kind, fence};
 use pulldown_cmark::{Event, Parser, Tag};
 
-use crate::article::{Confidence, Kind};
-use crate::markdown::single_spaced;
 use crate::operations::quantities::{Quantity, quantities};
 use crate::operations::words::Words;
 
@@ -109,7 +109,7 @@ impl Support {
             return Ok(Verdict { confidence: Confidence::Inferred, closeness: 0.0 });
         }
         if kind == Kind::Code {
-            let mut lines = text.lines().filter(|line| crate::article::fence(line).is_none());
+            let mut lines = text.lines().filter(|line| fence(line).is_none());
             return match lines.find(|line| !has(&plain(line))) {
                 Some(line) => Err(format!(
                     "code must be copied, and the source does not have `{}`",

@@ -2,15 +2,18 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use codelore_pages::Error;
+use codelore_pages::page::{
+    Articles, Citation, Confidence, Owner, Page, Passage, Provenance, is_cited_as,
+};
+
 use super::parts::Document;
-use crate::Error;
-use crate::article::{Article, Articles, Citation, Confidence, Owner, Passage, Provenance};
 use crate::compile::Named;
 use crate::compile::draft::Draft;
 use crate::compile::run::{Landing, Run};
 use crate::deletion::{Cause, Deletion};
 use crate::operations::{Revision, Setting};
-use crate::sources::{Resolved, Sources, is_cited_as};
+use crate::sources::{Resolved, Sources};
 
 /// A line that the model did not confirm stays only if the new text has nearly all its words.
 const UNCHANGED: f64 = 0.9;
@@ -123,7 +126,7 @@ impl<'a> Remaining<'a> {
 
     fn uncite(
         &mut self,
-        article: &Article,
+        article: &Page,
         index: usize,
         revision: &mut Revision<'_>,
         is_gone: impl Fn(&Citation) -> bool,

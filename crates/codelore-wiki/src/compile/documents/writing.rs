@@ -3,12 +3,12 @@
 use std::collections::BTreeSet;
 
 use codelore_llm::{Client, Error, Request, count_tokens, schema};
+use codelore_pages::page::{Articles, Owner, Page, Passage};
 
 use super::concepts::{confidences, labels};
 use super::excerpt;
 use super::grounds::Shown;
 use super::parts::Part;
-use crate::article::{Article, Articles, Owner, Passage};
 use crate::operations::words::Words;
 use crate::operations::{Operations, Outcome, Plan, Setting, Sheet};
 
@@ -46,7 +46,7 @@ impl Writer<'_> {
     pub(super) fn edit(
         &self,
         part: &Part<'_>,
-        articles: Vec<&Article>,
+        articles: Vec<&Page>,
         doubted: &BTreeSet<String>,
     ) -> Result<Outcome, Error> {
         let (request, sheet) = self.edit_request(part, articles, doubted);
@@ -64,7 +64,7 @@ impl Writer<'_> {
                 outcome
                     .created
                     .iter()
-                    .flat_map(Article::citations)
+                    .flat_map(Page::citations)
                     .any(|it| part.document.is_cited_by(it))
             };
             match parts.iter().position(|part| !part.concepts.is_empty() && !is_cited(part)) {
@@ -77,7 +77,7 @@ impl Writer<'_> {
     pub(super) fn edit_request<'a>(
         &self,
         part: &Part<'_>,
-        articles: Vec<&'a Article>,
+        articles: Vec<&'a Page>,
         doubted: &BTreeSet<String>,
     ) -> (Request, Sheet<'a>) {
         let (request, source) = (bare_edit_request(), with_concepts(part, 1));

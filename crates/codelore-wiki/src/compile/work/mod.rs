@@ -8,18 +8,18 @@ use std::fmt;
 use std::time::Duration;
 
 use codelore_context::domains::Evidence;
+use codelore_pages::drift::AnchorChecker;
+use codelore_pages::page::{Articles, Passage, Slug};
+use codelore_pages::store::{Change, Lock};
+use codelore_pages::{Error, Wiki, sum};
 use codelore_text::secrets;
 
 use super::code::Desk;
 use super::draft::Draft;
 use super::run::{Landing, Run};
 use super::{Options, Report, documents, tidy};
-use crate::article::{Articles, Passage, Slug};
-use crate::drift::Judge;
 use crate::operations::{Operation, Outcome, Setting};
 use crate::sources::{self, Sources};
-use crate::store::{Change, Lock};
-use crate::{Error, Wiki, sum};
 
 /// Agents give up on a call after a minute, and a compile can hold the lock for hours.
 const LOCK_TRIES: usize = 200;
@@ -87,8 +87,8 @@ pub fn pending(wiki: &Wiki, code: Option<Evidence<'_>>) -> Result<Vec<(Task, Str
     let mut tasks = documents::agent::pending(&sources);
     let mut needs_build = sources.removed().next().is_some();
     if let Some(evidence) = code {
-        let judge = Judge::of(evidence.repo, articles.iter());
-        let desk = Desk::new(wiki, evidence, &judge, Setting { sources: &sources, today: "" })?;
+        let checker = AnchorChecker::of(evidence.repo, articles.iter());
+        let desk = Desk::new(wiki, evidence, &checker, Setting { sources: &sources, today: "" })?;
         needs_build |= desk.needs_build(wiki, &articles)?;
         tasks.extend(desk.pending(&articles));
     }
@@ -142,9 +142,9 @@ pub fn mend(wiki: &Wiki, options: Options<'_>) -> Result<Report, Refusal> {
     documents::withdraw_removed(&mut run, &Sources::load(wiki)?)?;
     let sources = Sources::load(wiki)?;
     if let Some(evidence) = options.code {
-        let judge = Judge::of(evidence.repo, run.articles.iter());
+        let checker = AnchorChecker::of(evidence.repo, run.articles.iter());
         let setting = Setting { sources: &sources, today: &sources::today() };
-        Desk::new(wiki, evidence, &judge, setting)?.mend_without_a_model(&mut run)?;
+        Desk::new(wiki, evidence, &checker, setting)?.mend_without_a_model(&mut run)?;
     }
     Ok(run.finish(&sources))
 }
@@ -176,8 +176,8 @@ fn with_piece<T>(
         "there is no code to write about; a line from a document changes through source:ID"
             .to_owned(),
     ))?;
-    let judge = Judge::of(evidence.repo, articles.iter());
-    work(Desk::new(wiki, evidence, &judge, setting)?.piece(task, articles)?)
+    let checker = AnchorChecker::of(evidence.repo, articles.iter());
+    work(Desk::new(wiki, evidence, &checker, setting)?.piece(task, articles)?)
 }
 
 impl<'a> Piece<'a> {

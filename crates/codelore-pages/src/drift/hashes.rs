@@ -1,0 +1,116 @@
+//! The hashes that the parts of the code have now, in each version that an anchor may store.
+
+use codelore_lang::{Extent, FileId, Fingerprint, Kind, Span, SymbolId};
+
+use super::CurrentCode;
+use crate::anchor::{Hash, HashVersion, HashedPart};
+use crate::quote;
+
+impl CurrentCode<'_> {
+    /// There is none if that part did not parse.
+    pub(super) fn hash_of_symbol(
+        &self,
+        symbol: SymbolId,
+        part: HashedPart,
+        version: HashVersion,
+    ) -> Option<Hash> {
+        self.hash_as(symbol, part, version, self.repo.name(symbol))
+    }
+
+    /// The hash that a symbol would have under this name.
+    pub(super) fn hash_as(
+        &self,
+        symbol: SymbolId,
+        part: HashedPart,
+        version: HashVersion,
+        name: &str,
+    ) -> Option<Hash> {
+        let (definition, own_name) = (self.repo.definition(symbol), self.repo.name(symbol));
+        let extent = if part == HashedPart::Body { Extent::Body } else { Extent::Signature };
+        let value = match version {
+            HashVersion::First => self.first_hash_as(symbol, part, name),
+            HashVersion::Second if name == own_name => {
+                self.parsed(symbol.file)?.of_definition(definition, extent)
+            }
+            HashVersion::Second => {
+                self.parsed(symbol.file)?.of_renamed(definition, extent, own_name, name)
+            }
+        };
+        // The head of an `impl` says for which types and builds its members exist.
+        let parent =
+            definition.parent.map(|parent| self.repo.facts(symbol.file).definition(parent));
+        let value = match parent.filter(|parent| parent.kind == Kind::Implementation) {
+            Some(block) if version != HashVersion::First => {
+                value?.within(self.parsed(symbol.file)?.of_definition(block, Extent::Signature)?)
+            }
+            _ => value?,
+        };
+        Some(Hash { version, value })
+    }
+
+    /// The hashes that a part of a file may have. Only a document has more than one, and those of
+    /// both versions come in the same order.
+    pub fn hashes_of_file(
+        &self,
+        file: FileId,
+        part: HashedPart,
+        version: HashVersion,
+    ) -> Vec<Hash> {
+        let Some(text) = self.text(file) else { return Vec::new() };
+        let (doc, is_first) = (self.repo.facts(file).doc, version == HashVersion::First);
+        let values = match (part, self.repo.source(file).map(|source| source.language)) {
+            (HashedPart::Text, _) => {
+                let hash = if is_first { Fingerprint::of_words } else { Fingerprint::of_prose };
+                quote::quotable_passages(self.repo, file, text)
+                    .iter()
+                    .map(|opening| hash(opening))
+                    .collect()
+            }
+            (HashedPart::Doc, Some(language)) if is_first => {
+                Vec::from_iter(doc.map(|doc| language.fingerprint(text, doc, Some(doc))))
+            }
+            (HashedPart::Doc, Some(_)) => {
+                Vec::from_iter(doc.map(|doc| Fingerprint::of_doc(doc.of(text))))
+            }
+            (_, Some(language)) if is_first => {
+                vec![language.fingerprint(text, Span::new(0, text.len() as u32), None)]
+            }
+            (_, Some(_)) => Vec::from_iter(self.parsed(file).and_then(|parsed| parsed.of_file())),
+            (_, None) if is_first => vec![Fingerprint::of_words(text)],
+            (_, None) if quote::is_markdown(self.repo.path(file)) => {
+                vec![Fingerprint::of_prose(text)]
+            }
+            (_, None) => vec![Fingerprint::of_text(text)],
+        };
+        values.into_iter().map(|value| Hash { version, value }).collect()
+    }
+
+    fn first_hash_as(&self, symbol: SymbolId, part: HashedPart, name: &str) -> Option<Fingerprint> {
+        let (language, source) = (self.repo.source(symbol.file)?.language, self.text(symbol.file)?);
+        let (definition, own) = (self.repo.definition(symbol), self.repo.name(symbol));
+        let code = if part == HashedPart::Body { definition.span } else { definition.signature };
+        if name == own {
+            return Some(language.fingerprint(source, code, definition.doc));
+        }
+        let is_in_name = |character: char| character.is_alphanumeric() || character == '_';
+        let start = definition.span.start.min(definition.doc.map_or(u32::MAX, |doc| doc.start));
+        let renamed = |end: u32| {
+            let words = Span::new(start, end.max(start))
+                .of(source)
+                .split_inclusive(|sign| !is_in_name(sign));
+            let rename = |word: &str| match word.trim_end_matches(|sign| !is_in_name(sign)) == own {
+                true => word.replacen(own, name, 1),
+                false => word.to_owned(),
+            };
+            words.map(rename).collect::<String>()
+        };
+        let moved = |span: Span| {
+            Span::new(renamed(span.start).len() as u32, renamed(span.end).len() as u32)
+        };
+        Some(language.fingerprint(
+            &renamed(definition.span.end),
+            moved(code),
+            definition.doc.map(moved),
+        ))
+    }
+}
