@@ -1,6 +1,6 @@
 //! Tells a project's own code from its tests, examples, generated and vendored files.
 
-use codelore_lang::{Facts, Language, paths};
+use codelore_lang::{Facts, Language, TestPlace, paths};
 use codelore_text::tool_output;
 use rustc_hash::{FxHashMap, FxHashSet};
 use serde::{Deserialize, Serialize};
@@ -41,7 +41,7 @@ impl Role {
 pub(crate) struct Signs {
     is_generated: bool,
     defines_tests: bool,
-    /// How many folders only spell its Java package: `com/example` holds no examples.
+    /// How many folders only spell its package: `com/example` holds no examples.
     package_depth: u8,
 }
 
@@ -76,7 +76,7 @@ const VENDOR_FOLDERS: &[&str] = &[
 ];
 
 pub(crate) fn signs(path: &str, language: Language, text: &str, facts: &Facts) -> Signs {
-    let package = facts.package.filter(|_| language.name() == "java");
+    let package = facts.package.filter(|_| language.customs().spells_packages_in_folders);
     let package = package.map_or("", |name| facts.name(name));
     let folders = paths::parent(path).rsplit('/').zip(package.rsplit('.'));
     Signs {
@@ -123,8 +123,8 @@ pub(crate) struct Judge<'a> {
     folders_with_tests: FxHashSet<&'a str>,
     /// Folders that are, or lie in, the source tree of a package.
     package_folders: FxHashSet<&'a str>,
-    /// For each folder at the top: how many source files it holds outside of test folders, and how many of those are Python
-    /// tests by their name alone.
+    /// For each folder at the top: how many source files it holds outside of test folders, and how many of those are
+    /// tests of a language that keeps them in folders of their own.
     top_folders: FxHashMap<&'a str, (usize, usize)>,
     file_count: usize,
 }
@@ -136,18 +136,22 @@ impl<'a> Judge<'a> {
         let (mut top_folders, mut file_count) = (FxHashMap::<_, (usize, usize)>::default(), 0);
         for (path, signs) in sources {
             file_count += 1;
+            let customs = Language::of(path).map(Language::customs);
+            let test_place =
+                customs.map(|customs| customs.test_place).filter(|_| has_test_name(path, signs));
             if let Some((top, below)) = path.split_once('/') {
                 let is_placed = below.split('/').any(|part| matches!(part, "test" | "tests"));
                 let (files, tests) = top_folders.entry(top).or_default();
                 if !is_placed {
                     *files += 1;
-                    *tests += usize::from(path.ends_with(".py") && has_test_name(path, signs));
+                    *tests += usize::from(test_place == Some(TestPlace::InOwnFolders));
                 }
             }
-            if has_test_name(path, signs) && !path.ends_with("_test.go") {
+            if test_place.is_some_and(|place| place != TestPlace::BesideTheCode) {
                 folders_with_tests.insert(paths::parent(path));
             }
-            if paths::file_name(path) == "__init__.py" {
+            if customs.is_some_and(|customs| customs.package_marker == Some(paths::file_name(path)))
+            {
                 package_folders.insert(paths::parent(path));
             }
         }
@@ -209,33 +213,20 @@ impl<'a> Judge<'a> {
 }
 
 fn has_test_name(path: &str, signs: Signs) -> bool {
-    let stem = paths::stem(path);
-    match paths::extension(path).unwrap_or_default() {
-        "go" => stem.ends_with("_test"),
-        "py" => {
-            stem.starts_with("test_")
-                || stem.ends_with("_test")
-                || matches!(stem, "tests" | "conftest")
-        }
-        "rs" => stem == "tests",
-        "java" => signs.defines_tests && !path.contains("src/main/"),
-        _ => stem
-            .split('.')
-            .skip(1)
-            .any(|part| matches!(part, "test" | "spec" | "test-d" | "cy" | "e2e")),
+    match Language::of(path) {
+        Some(language) => (language.customs().is_test_file)(path, signs.defines_tests),
+        None => paths::has_test_part(path),
     }
 }
 
 fn is_tooling(path: &str) -> bool {
-    const NAMES: &[&str] = &["noxfile.py", "gruntfile.js", "gulpfile.js", "magefile.go"];
     let name = paths::file_name(path);
     // Inside `src`, a file such as `app.config.ts` configures the application itself.
     let is_config =
         (name.contains(".config.") || name.contains(".conf.")) && !path.contains("src/");
     path.split('/').any(|part| part.starts_with('.'))
         || is_config
-        || path == "setup.py"
-        || NAMES.iter().any(|known| name.eq_ignore_ascii_case(known))
+        || Language::of(path).is_some_and(|language| (language.customs().is_tool_file)(path))
 }
 
 fn has_generated_name(name: &str) -> bool {

@@ -1,49 +1,13 @@
-//! What a language must provide, and how a file finds its language.
+//! How a file finds its language.
 
 use std::ops::Range;
-use std::sync::Mutex;
 
-use crate::builder::FactsBuilder;
-use crate::canonical::{CanonicalBuilder, CanonicalFile};
-use crate::facts::{Definition, Facts, Span};
-use crate::fingerprint::Fingerprint;
-use crate::highlight::Shade;
-use crate::link::Resolver;
-use crate::project::{FileId, Project};
-use crate::scanner::Syntax;
-use crate::{FRONTENDS, paths, prose};
+use codelore_facts::{
+    CanonicalFile, Customs, Definition, Dialect, Facts, Fingerprint, Frontend, Shade, Span, paths,
+    prose,
+};
 
-/// A family of languages whose files import each other, such as JavaScript and TypeScript.
-pub(crate) struct Frontend {
-    pub(crate) dialects: &'static [Dialect],
-    pub(crate) syntax: Syntax,
-    pub(crate) customs: Customs,
-    /// Reads one file. Facts depend only on its path and content, and are cached by both.
-    pub(crate) collect: fn(path: &str, facts: &mut FactsBuilder<'_>),
-    /// Lists one file's tokens, and says which are layout and how the rest nest.
-    pub(crate) canonicalize: fn(path: &str, code: &mut CanonicalBuilder<'_>),
-    /// Prepares to bind the names of `files`, which are the family's, sorted by path.
-    pub(crate) resolver:
-        for<'a> fn(project: &'a Project<'a>, files: &[FileId]) -> Box<dyn Resolver + 'a>,
-}
-
-/// How a language's code is laid out and loaded.
-pub(crate) struct Customs {
-    /// Whether importing a file runs it.
-    pub(crate) runs_imports: bool,
-    /// Whether each folder is a package of its own.
-    pub(crate) has_folder_packages: bool,
-    /// The names, without their extension, of files that stand for their folder.
-    pub(crate) index_stems: &'static [&'static str],
-    /// Whether an external package comes with the language.
-    pub(crate) is_standard: fn(package: &str) -> bool,
-}
-
-pub(crate) struct Dialect {
-    pub(crate) name: &'static str,
-    pub(crate) title: &'static str,
-    pub(crate) extensions: &'static [&'static str],
-}
+use crate::FRONTENDS;
 
 /// The language of a source file.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -51,11 +15,6 @@ pub struct Language {
     family: u8,
     dialect: u8,
 }
-
-/// The parsers recurse, at worst once for each byte, and their frames stay below this size.
-const STACK_PER_BYTE: usize = 4096;
-/// A collector must keep a file that is too long for this stack from nesting too deeply for it.
-const MOST_STACK: usize = 512 << 20;
 
 impl Language {
     /// The language that a file's name announces.
@@ -85,6 +44,15 @@ impl Language {
         self.frontend().syntax.line_comment
     }
 
+    /// Whether blocks end in a bracket, and not where their indentation does.
+    pub fn has_braces(self) -> bool {
+        !self.frontend().syntax.has_significant_indentation
+    }
+
+    pub fn customs(self) -> &'static Customs {
+        &self.frontend().customs
+    }
+
     /// Whether importing a file runs it, so that a loop of imports can fail.
     pub fn runs_imports(self) -> bool {
         self.frontend().customs.runs_imports
@@ -107,20 +75,12 @@ impl Language {
 
     /// Reads a file's facts. Broken code yields what could be read, and its problems.
     pub fn collect(self, path: &str, source: &str) -> Facts {
-        with_stack_for(source, || {
-            let mut builder = FactsBuilder::new(source);
-            (self.frontend().collect)(path, &mut builder);
-            builder.finish(&self.frontend().syntax)
-        })
+        self.frontend().facts_of(path, source)
     }
 
     /// Parses a file into the form that its hashes are taken from.
     pub fn canonical(self, path: &str, source: &str) -> CanonicalFile {
-        with_stack_for(source, || {
-            let mut builder = CanonicalBuilder::new(source);
-            (self.frontend().canonicalize)(path, &mut builder);
-            builder.finish()
-        })
+        self.frontend().canonical(path, source)
     }
 
     /// The text of a doc comment or docstring, without its markers and indentation.
@@ -163,10 +123,51 @@ impl Language {
     }
 }
 
-fn with_stack_for<T>(source: &str, parse: impl FnOnce() -> T) -> T {
-    let stack = source.len().saturating_mul(STACK_PER_BYTE).clamp(1 << 20, MOST_STACK);
-    // Windows commits all of a stack at once, so the large ones take turns there.
-    static LARGE: Mutex<()> = Mutex::new(());
-    let _turn = (cfg!(windows) && stack > MOST_STACK / 8).then(|| LARGE.lock());
-    stacker::maybe_grow(stack, stack, parse)
+#[cfg(test)]
+mod tests {
+    use super::Language;
+    use expect_test::{Expect, expect};
+    use proptest::prelude::*;
+    use proptest::test_runner::RngSeed;
+
+    fn check(path: &str, source: &str, expected: Expect) {
+        let shades = Language::of(path).unwrap().highlight(source).into_iter();
+        let shown: Vec<_> =
+            shades.map(|(at, shade)| format!("{shade:?} {}", &source[at])).collect();
+        expected.assert_eq(&shown.join(" | "));
+    }
+
+    #[test]
+    fn each_language_has_its_own_words_and_literals() {
+        check(
+            "a.py",
+            "def f(): return x.pass_ + 'é#' # fn 1",
+            expect!["Keyword def | Keyword return | String 'é#' | Comment # fn 1"],
+        );
+        check(
+            "a.rs",
+            r##"fn f<'a>() { r#"a "b" //"#; 0xF }"##,
+            expect![[r##"Keyword fn | String r#"a "b" //"# | Number 0xF"##]],
+        );
+        check(
+            "a.js",
+            "s.split(/[/`\"]/).catch(a / 2 / b)",
+            expect![[r#"String /[/`"]/ | Number 2"#]],
+        );
+    }
+
+    proptest! {
+        #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(1), ..Default::default() })]
+
+        #[test]
+        fn stretches_are_whole_characters_in_order(source in "[r#\"'`/*\\\\(é1 \n\\[]{0,24}") {
+            for language in Language::all() {
+                let mut end = 0;
+                for (range, _) in language.highlight(&source) {
+                    prop_assert!(end <= range.start && source.get(range.clone()).is_some());
+                    end = range.end;
+                }
+            }
+        }
+    }
 }

@@ -1,51 +1,35 @@
-//! Source code to facts, and facts to edges.
+//! The list of languages, and all that the crates below need of them.
 //!
-//! Each language works in two steps. [`Language::collect`] turns one file's text into [`Facts`],
-//! which depend only on its path and content. [`link`] then takes the facts of a
-//! whole [`Project`] and binds every import and name by the language's own rules.
-//!
-//! This crate does no I/O and knows nothing of the cache.
+//! [`Language::collect`] turns one file's text into [`Facts`], and [`link`] binds every import and
+//! name of a whole [`Project`]. Each language is a crate of its own on top of `codelore-facts`.
 
-mod builder;
-mod canonical;
-mod facts;
-mod fingerprint;
-mod first_hash;
-mod highlight;
 mod language;
-mod lines;
-mod link;
-mod namesakes;
-pub mod paths;
-mod project;
-mod prose;
-mod scanner;
-mod term;
-#[cfg(test)]
-mod testing;
 
-mod go;
-mod java;
-mod javascript;
-mod python;
-mod rust;
-
-pub use canonical::{CanonicalFile, Extent};
-pub use facts::{
-    Definition, DefinitionIndex, Export, Facts, Import, Kind, Name, Problem, Span, Takes,
-    Visibility,
+pub use codelore_facts::prose::opening;
+pub use codelore_facts::{
+    CanonicalFile, Customs, Definition, DefinitionIndex, Edge, EdgeKind, EntryKind, EntryPoint,
+    Export, Extent, Facts, FileId, FileImports, FileUses, Fingerprint, Import, Kind, LineIndex,
+    Links, Name, Package, PossibleCall, Problem, Project, ProjectFile, Relation, Shade, Span,
+    SymbolId, Takes, TestPlace, UnresolvedImport, Use, Visibility, paths,
 };
-pub use fingerprint::Fingerprint;
-pub use highlight::Shade;
+use codelore_facts::{Depth, Frontend};
 pub use language::Language;
-pub use lines::LineIndex;
-pub use link::{
-    Edge, EdgeKind, EntryKind, EntryPoint, FileImports, FileUses, Links, Package, PossibleCall,
-    Relation, UnresolvedImport, Use, link, link_files,
-};
-pub use project::{FileId, Project, ProjectFile, SymbolId};
-pub use prose::opening;
 
 /// Every supported family of languages.
-static FRONTENDS: &[&language::Frontend] =
-    &[&go::FRONTEND, &java::FRONTEND, &javascript::FRONTEND, &python::FRONTEND, &rust::FRONTEND];
+static FRONTENDS: &[&Frontend] = &[
+    &codelore_go::FRONTEND,
+    &codelore_java::FRONTEND,
+    &codelore_javascript::FRONTEND,
+    &codelore_python::FRONTEND,
+    &codelore_rust::FRONTEND,
+];
+
+/// Resolves every import and name in `project`.
+pub fn link(project: &Project<'_>) -> Links {
+    codelore_facts::link(project, FRONTENDS, Depth::Symbols)
+}
+
+/// The same without the symbol graph, so every file's `uses` is empty.
+pub fn link_files(project: &Project<'_>) -> Links {
+    codelore_facts::link(project, FRONTENDS, Depth::Files)
+}

@@ -10,8 +10,7 @@ use crate::search::passages::{self, Passage};
 pub(super) struct Outliner<'a> {
     sheet: &'a Sheet<'a>,
     facts: &'a Facts,
-    /// Whether blocks end in a bracket, and not where their indentation does.
-    has_braces: bool,
+    language: Option<Language>,
 }
 
 /// A longer signature holds data, such as a decorator's table or a default value.
@@ -22,8 +21,7 @@ const LONGEST_VALUE: usize = 2;
 
 impl<'a> Outliner<'a> {
     pub(super) fn new(sheet: &'a Sheet<'a>, facts: &'a Facts) -> Outliner<'a> {
-        let has_braces = Language::of(sheet.path).is_some_and(|it| it.name() != "python");
-        Outliner { sheet, facts, has_braces }
+        Outliner { sheet, facts, language: Language::of(sheet.path) }
     }
 
     /// A file's imports, exports and signatures.
@@ -139,8 +137,9 @@ impl<'a> Outliner<'a> {
     /// Python and JavaScript declare fields by assigning to them in a method.
     fn is_in_method(&self, definition: &Definition) -> bool {
         let text = definition.span.of(&self.sheet.source);
-        definition.kind.is_data()
-            && ["self.", "this.", "cls."].iter().any(|it| text.starts_with(it))
+        let prefixes =
+            self.language.map_or(&[][..], |language| language.customs().own_field_prefixes);
+        definition.kind.is_data() && prefixes.iter().any(|prefix| text.starts_with(prefix))
     }
 
     /// The first sentence or two of a comment, with its last line if that is what closes it.
@@ -178,21 +177,14 @@ impl<'a> Outliner<'a> {
         let last_line =
             definition.span.of(source).trim_end().rsplit('\n').next().unwrap_or_default();
         let is_closed = last_line.trim_start().starts_with(['}', ']', ')'])
-            && (self.has_braces || definition.kind.is_data() && definition.kind.has_members());
+            && (self.language.is_some_and(Language::has_braces)
+                || definition.kind.is_data() && definition.kind.has_members());
         vec![head, all.end.saturating_sub(usize::from(is_closed))..all.end]
     }
 
     pub(super) fn imports_and_exports(&self) -> Lines {
-        const OPENINGS: &[&str] = &[
-            "package ",
-            "import (",
-            "export {",
-            "export type {",
-            "export default ",
-            "export =",
-            "module.exports",
-            "__all__",
-        ];
+        let openings =
+            self.language.map_or(&[][..], |language| language.customs().heading_statements);
         let mut is_defined = vec![false; self.sheet.line_count()];
         for (index, _) in self.facts.indexed_definitions().filter(|(_, it)| it.parent.is_none()) {
             is_defined[self.lines(index)].fill(true);
@@ -203,7 +195,9 @@ impl<'a> Outliner<'a> {
         // The facts do not say where these statements are. Each runs until its brackets are closed.
         let mut depth = 0;
         for (line, text) in self.sheet.source.lines().enumerate() {
-            if depth > 0 || !is_defined[line] && OPENINGS.iter().any(|it| text.starts_with(it)) {
+            if depth > 0
+                || !is_defined[line] && openings.iter().any(|opening| text.starts_with(opening))
+            {
                 depth += text.matches(['(', '[', '{']).count();
                 depth = depth.saturating_sub(text.matches([')', ']', '}']).count());
                 lines.extend((!is_defined[line]).then_some(line..line + 1));

@@ -2,6 +2,7 @@
 
 #![cfg(test)]
 
+mod first_version;
 mod go;
 mod java;
 mod javascript;

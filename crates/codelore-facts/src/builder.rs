@@ -1,0 +1,121 @@
+//! How a collector writes down [`Facts`].
+
+use rustc_hash::FxHashMap;
+use serde::Serialize;
+use xxhash_rust::xxh3::xxh3_64;
+
+use crate::LineIndex;
+use crate::facts::{Definition, DefinitionIndex, Facts, Import, ImportIndex, Name, Problem, Span};
+use crate::namesakes;
+use crate::scanner::Syntax;
+
+/// One error often causes many more, and only the first few help.
+const MOST_PROBLEMS: usize = 5;
+
+pub struct FactsBuilder<'source> {
+    source: &'source str,
+    lines: LineIndex,
+    facts: Facts,
+    /// Keyed by hash, so that a name is looked up without being copied.
+    names: FxHashMap<u64, Name>,
+}
+
+impl<'source> FactsBuilder<'source> {
+    pub(crate) fn new(source: &'source str) -> Self {
+        let expected = source.len() / 96;
+        FactsBuilder {
+            source,
+            lines: LineIndex::new(source),
+            facts: Facts::default(),
+            names: FxHashMap::with_capacity_and_hasher(expected, Default::default()),
+        }
+    }
+
+    pub fn source(&self) -> &'source str {
+        self.source
+    }
+
+    /// What has been written down so far.
+    pub fn facts(&self) -> &Facts {
+        &self.facts
+    }
+
+    pub(crate) fn facts_mut(&mut self) -> &mut Facts {
+        &mut self.facts
+    }
+
+    /// From 1.
+    pub fn line_of(&self, offset: u32) -> u32 {
+        self.lines.line_of(offset)
+    }
+
+    pub fn name(&mut self, text: &str) -> Name {
+        let mut key = xxh3_64(text.as_bytes());
+        while let Some(&name) = self.names.get(&key) {
+            if self.facts.name(name) == text {
+                return name;
+            }
+            key = key.wrapping_add(1);
+        }
+        let name = Name(self.facts.name_ends.len() as u32);
+        self.facts.name_text.push_str(text);
+        self.facts.name_ends.push(self.facts.name_text.len() as u32);
+        self.names.insert(key, name);
+        name
+    }
+
+    /// Adds a definition, after its parent.
+    pub fn define(&mut self, definition: Definition) -> DefinitionIndex {
+        self.facts.definitions.push(definition);
+        DefinitionIndex(self.facts.definitions.len() as u32 - 1)
+    }
+
+    pub fn definition_mut(&mut self, index: DefinitionIndex) -> &mut Definition {
+        &mut self.facts.definitions[index.0 as usize]
+    }
+
+    pub fn import(&mut self, mut import: Import) -> ImportIndex {
+        import.line = self.lines.line_of(import.span.start);
+        self.facts.imports.push(import);
+        ImportIndex(self.facts.imports.len() as u32 - 1)
+    }
+
+    pub fn import_mut(&mut self, index: ImportIndex) -> &mut Import {
+        &mut self.facts.imports[index.0 as usize]
+    }
+
+    pub fn problem(&mut self, offset: u32, message: impl Into<String>) {
+        if self.facts.problems.len() < MOST_PROBLEMS {
+            let line = self.lines.line_of(offset);
+            self.facts.problems.push(Problem { line, message: message.into() });
+        }
+    }
+
+    pub fn set_doc(&mut self, doc: Span) {
+        self.facts.doc = Some(doc);
+    }
+
+    pub fn set_package(&mut self, package: &str) {
+        self.facts.package = Some(self.name(package));
+    }
+
+    /// Keeps what only this language's resolver needs: see `Facts::details`.
+    pub fn set_details(&mut self, details: &impl Serialize) {
+        self.facts.details = postcard::to_stdvec(details).unwrap_or_default();
+    }
+
+    pub(crate) fn finish(mut self, syntax: &Syntax) -> Facts {
+        for index in 0..self.facts.definitions.len() {
+            let Definition { parent, span, .. } = self.facts.definitions[index];
+            let in_test = parent.is_some_and(|parent| self.facts.definition(parent).is_test);
+            let last = span.end.saturating_sub(1).max(span.start);
+            let definition = &mut self.facts.definitions[index];
+            definition.is_test |= in_test;
+            definition.lines = [self.lines.line_of(span.start), self.lines.line_of(last)];
+        }
+        namesakes::tell_apart(&mut self, syntax);
+        self.facts.problems.sort_by_key(|problem| problem.line);
+        self.facts.line_count = self.lines.line_count();
+        self.facts
+    }
+}

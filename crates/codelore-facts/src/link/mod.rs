@@ -1,0 +1,141 @@
+//! Binds the facts of a whole project into file edges and a symbol graph.
+
+mod edges;
+mod hierarchy;
+mod output;
+mod references;
+mod resolver;
+mod uses;
+
+use rayon::prelude::*;
+
+use self::hierarchy::Declared;
+pub use self::hierarchy::Hierarchy;
+pub use self::output::{
+    Edge, EdgeKind, EntryKind, EntryPoint, FileImports, FileUses, Links, Package, PossibleCall,
+    Relation, UnresolvedImport, Use,
+};
+pub use self::resolver::{EdgeRule, ImportTarget, Resolver};
+use crate::bind::Binder;
+use crate::frontend::Frontend;
+use crate::project::{FileId, Project};
+
+/// A binder serves a run of neighbouring files, which ask much the same of the others. More runs
+/// than threads keep all threads busy.
+const RUNS_PER_THREAD: usize = 4;
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Depth {
+    /// Without the symbol graph, so every file's `uses` is empty.
+    Files,
+    Symbols,
+}
+
+/// Resolves every import and name in those files of `project` that one of `frontends` reads.
+pub fn link(project: &Project<'_>, frontends: &[&Frontend], depth: Depth) -> Links {
+    let mut links = Links {
+        imports: vec![FileImports::default(); project.file_count()],
+        uses: vec![FileUses::default(); project.file_count()],
+        ..Links::default()
+    };
+    for frontend in frontends {
+        let files = files_of(project, frontend);
+        if !files.is_empty() {
+            link_family(depth, project, frontend, &files, &mut links);
+        }
+    }
+    links.edges.sort_by_key(|edge| (edge.from, edge.to));
+    links.packages.sort();
+    links.entry_points.sort();
+    links.entry_points.dedup();
+    links.test_files.sort();
+    links.manifest_problems.sort();
+    links
+}
+
+/// Lends a binder for the files of one family, to evaluate any of their terms.
+pub fn with_binder<T>(
+    project: &Project<'_>,
+    frontend: &Frontend,
+    ask: impl FnOnce(&Binder<'_>) -> T,
+) -> T {
+    let (project, files) =
+        (&project.with_stubs(frontend.stub_facts()), files_of(project, frontend));
+    let resolver = (frontend.resolver)(project, &files);
+    let hierarchy =
+        Hierarchy::new(project, &*resolver, &frontend.types, Declared::new(project, &files));
+    ask(&Binder::new(project, &hierarchy, &*resolver, &frontend.types))
+}
+
+fn files_of(project: &Project<'_>, frontend: &Frontend) -> Vec<FileId> {
+    let sources =
+        project.files().filter(|(_, file)| file.facts.is_some() && frontend.reads(file.path));
+    sources.map(|(id, _)| id).collect()
+}
+
+/// Maps `items` on all threads, in order.
+fn in_runs<T: Sync, U: Send>(
+    items: &[T],
+    map_run: impl Fn(&[T]) -> Vec<U> + Sync + Send,
+) -> Vec<U> {
+    let length = items.len().div_ceil(RUNS_PER_THREAD * rayon::current_num_threads());
+    items.par_chunks(length.max(1)).flat_map_iter(map_run).collect()
+}
+
+fn link_family(
+    depth: Depth,
+    project: &Project<'_>,
+    frontend: &Frontend,
+    files: &[FileId],
+    links: &mut Links,
+) {
+    let (has_symbols, runs_imports) = (depth == Depth::Symbols, frontend.customs.runs_imports);
+    // Where edges are imports, the members of types play no part in them, and are costly to find.
+    let needs_members = has_symbols || !runs_imports;
+    let project =
+        &if needs_members { project.with_stubs(frontend.stub_facts()) } else { project.clone() };
+    let (resolver, declared) = rayon::join(
+        || (frontend.resolver)(project, files),
+        || needs_members.then(|| Declared::new(project, files)),
+    );
+    let (resolver, rules, no_members) = (&*resolver, &frontend.types, &Hierarchy::default());
+    let hierarchy =
+        &declared.map(|it| Hierarchy::new(project, resolver, rules, it)).unwrap_or_default();
+    let link_run = |files: &[FileId]| {
+        let binder = Binder::new(project, hierarchy, resolver, rules);
+        // The same at either depth, so that the edges are too.
+        let importer = runs_imports.then(|| Binder::new(project, no_members, resolver, rules));
+        let importer = importer.as_ref().unwrap_or(&binder);
+        let link_file = |&file: &FileId| {
+            let bound =
+                if needs_members { references::bind(project, &binder, file) } else { Vec::new() };
+            let imports = project.facts(file).indexed_imports();
+            let targets: Vec<ImportTarget> =
+                imports.map(|(import, _)| resolver.import_target(importer, file, import)).collect();
+            (
+                edges::of_file(project, importer, resolver.edge_rule(), file, &targets, &bound),
+                edges::count_imports(project.facts(file), targets),
+                has_symbols.then(|| uses::of_file(project, &binder, file, &bound)),
+            )
+        };
+        files.iter().map(link_file).collect()
+    };
+    let (linked, implied) = rayon::join(
+        || in_runs(files, link_run),
+        || {
+            has_symbols.then(|| {
+                resolver.implied_implementations(&Binder::new(project, hierarchy, resolver, rules))
+            })
+        },
+    );
+    for (file, (edges, imports, uses)) in files.iter().zip(linked) {
+        links.edges.extend(edges);
+        links.imports[file.index()] = imports;
+        links.uses[file.index()] = uses.unwrap_or_default();
+    }
+    uses::add_implementations(project, implied.unwrap_or_default(), &mut links.uses);
+    links.packages.extend(resolver.packages());
+    links.entry_points.extend(resolver.entry_points());
+    links.test_files.extend(resolver.test_files());
+    links.manifest_problems.extend(resolver.manifest_problems());
+}

@@ -1,0 +1,60 @@
+//! Go, read by a one-pass parser of our own and bound as the `go` command and `go/types` would.
+
+mod canonical;
+mod collect;
+mod constraint;
+mod lexer;
+mod resolve;
+
+use codelore_facts::{
+    Customs, Dialect, Frontend, Overloads, Stubs, Syntax, TestPlace, TypeRules, paths,
+};
+
+pub static FRONTEND: Frontend = Frontend {
+    dialects: &[Dialect { name: "go", title: "Go", extensions: &["go"] }],
+    syntax: Syntax {
+        line_comment: "//",
+        quotes: b"\"'`",
+        raw_string: |code| {
+            Some(code.strip_prefix('`')?.find('`').map_or(code.len(), |end| end + 2))
+        },
+        has_significant_indentation: false,
+        keywords: "break case chan const continue default defer else fallthrough false for func \
+            go goto if import interface iota map nil package range return select struct \
+            switch true type var",
+    },
+    customs: Customs {
+        runs_imports: false,
+        has_folder_packages: true,
+        index_stems: &["doc"],
+        is_standard: resolve::is_standard,
+        spells_packages_in_folders: false,
+        package_marker: None,
+        is_test_file: |path, _| is_test_file(path),
+        test_place: TestPlace::BesideTheCode,
+        is_tool_file: |path| paths::file_name(path) == "magefile.go",
+        heading_statements: &["package ", "import ("],
+        own_field_prefixes: &[],
+    },
+    types: TypeRules {
+        overloads: Overloads::None,
+        is_structural: true,
+        constructor: None,
+        call_member: None,
+        sequence: "slice",
+        literals: ["string", "int", "bool"],
+        stub_of: resolve::stub_of,
+    },
+    stubs: Stubs::new("standard.go", include_str!("../stubs/standard.go.txt")),
+    collect: collect::collect,
+    canonicalize: |_, code| canonical::canonicalize(code),
+    resolver: |project, files| Box::new(resolve::GoResolver::new(project, files)),
+};
+
+fn is_test_file(path: &str) -> bool {
+    path.ends_with("_test.go")
+}
+
+fn is_exported(name: &str) -> bool {
+    name.starts_with(char::is_uppercase)
+}

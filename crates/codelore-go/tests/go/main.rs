@@ -1,0 +1,8 @@
+mod definitions;
+mod generics;
+mod modules;
+mod names;
+mod robustness;
+mod symbols;
+
+codelore_facts::checks_for!(codelore_go::FRONTEND);

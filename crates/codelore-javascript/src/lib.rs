@@ -1,0 +1,129 @@
+//! JavaScript and TypeScript, also inside Vue and Svelte components.
+//!
+//! [`syntax`] gets a tree out of any text, [`collect`] turns the tree into facts, and [`resolve`]
+//! finds modules as the TypeScript compiler would after an install and a build.
+
+mod canonical;
+mod collect;
+mod resolve;
+mod syntax;
+
+use serde::{Deserialize, Serialize};
+
+use codelore_facts::{Customs, Dialect, Frontend, Overloads, Stubs, TestPlace, TypeRules, paths};
+use codelore_facts::{DefinitionIndex, Syntax};
+
+pub static FRONTEND: Frontend = Frontend {
+    dialects: &[
+        Dialect {
+            name: "javascript",
+            title: "JavaScript",
+            extensions: &["js", "jsx", "mjs", "cjs"],
+        },
+        Dialect {
+            name: "typescript",
+            title: "TypeScript",
+            extensions: &["ts", "tsx", "mts", "cts"],
+        },
+        Dialect { name: "vue", title: "Vue", extensions: &["vue"] },
+        Dialect { name: "svelte", title: "Svelte", extensions: &["svelte"] },
+    ],
+    syntax: Syntax {
+        line_comment: "//",
+        quotes: b"\"'`",
+        raw_string: |_| None,
+        has_significant_indentation: false,
+        keywords: "abstract as async await break case catch class const continue declare \
+            default delete do else enum export extends false finally for from function \
+            if implements import in instanceof interface keyof let namespace new null of \
+            private protected public readonly return satisfies static super switch this \
+            throw true try typeof undefined var void while yield",
+    },
+    customs: Customs {
+        runs_imports: true,
+        has_folder_packages: false,
+        index_stems: &["index"],
+        is_standard: |package| package.starts_with("node:"),
+        spells_packages_in_folders: false,
+        package_marker: None,
+        is_test_file: |path, _| paths::has_test_part(path),
+        test_place: TestPlace::Either,
+        is_tool_file: |path| {
+            ["gruntfile.js", "gulpfile.js"]
+                .iter()
+                .any(|it| paths::file_name(path).eq_ignore_ascii_case(it))
+        },
+        heading_statements: &[
+            "export {",
+            "export type {",
+            "export default ",
+            "export =",
+            "module.exports",
+        ],
+        own_field_prefixes: &["this."],
+    },
+    types: TypeRules {
+        overloads: Overloads::FirstMatch,
+        is_structural: true,
+        constructor: Some("constructor"),
+        call_member: None,
+        sequence: "Array",
+        literals: ["String", "Number", "Boolean"],
+        stub_of: |path| match path {
+            "react.FC" | "react.FunctionComponent" => Some("FunctionComponent"),
+            _ => path
+                .strip_prefix("Object.")
+                .or(path.starts_with(char::is_uppercase).then_some(path)),
+        },
+    },
+    stubs: Stubs::new("standard.d.ts", include_str!("../stubs/standard.ts.txt")),
+    collect: collect::collect,
+    canonicalize: canonical::canonicalize,
+    resolver: |project, files| Box::new(resolve::Modules::new(project, files)),
+};
+
+/// What the resolver needs to know of a file besides its facts.
+#[derive(Default, Serialize, Deserialize)]
+struct Details {
+    /// One for each import.
+    forms: Vec<Form>,
+    /// Whether the default export is the module itself, by `module.exports =` or `export =`.
+    is_assigned: bool,
+    is_executable: bool,
+    /// What the file declares for the whole program.
+    globals: Vec<DefinitionIndex>,
+    /// Present only in the configuration of a bundler.
+    aliases: Vec<Alias>,
+}
+
+/// How an import is written, which decides where it leads.
+#[derive(Clone, Copy, PartialEq, Eq, Hash, Serialize, Deserialize)]
+enum Form {
+    /// `import` and `export from`.
+    Static,
+    /// `import()`.
+    Dynamic,
+    Require,
+    /// `import type`, and imports inside types and JSDoc. These prefer a declaration file.
+    Type,
+    /// A path that needs no `./`, as in `/// <reference path>` and `new URL()`.
+    Path,
+    /// The specifier is an expression.
+    Computed,
+}
+
+/// A name that a bundler replaces by a path.
+#[derive(Serialize, Deserialize)]
+struct Alias {
+    name: String,
+    path: String,
+    /// Whether the path starts at the configuration's own folder, and not at its package's.
+    is_beside_file: bool,
+}
+
+fn is_declaration_file(path: &str) -> bool {
+    let (stem, extension) = path.rsplit_once('.').unwrap_or_default();
+    // `card.d.css.ts` declares what `card.css` exports.
+    matches!(extension, "ts" | "mts" | "cts")
+        && [".d", ".d.css", ".d.svelte", ".d.vue"].iter().any(|it| stem.ends_with(it))
+}

@@ -1,0 +1,8 @@
+mod broken;
+mod definitions;
+mod generics;
+mod imports;
+mod packages;
+mod uses;
+
+codelore_facts::checks_for!(codelore_javascript::FRONTEND);

@@ -1,5 +1,0 @@
-mod definitions;
-mod modules;
-mod names;
-mod robustness;
-mod symbols;

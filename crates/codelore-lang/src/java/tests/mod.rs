@@ -1,5 +1,0 @@
-mod definitions;
-mod edges;
-mod modules;
-mod robustness;
-mod uses;

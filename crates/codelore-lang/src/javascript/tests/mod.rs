@@ -1,5 +1,0 @@
-mod broken;
-mod definitions;
-mod imports;
-mod packages;
-mod uses;

@@ -1,6 +1,0 @@
-mod broken;
-mod definitions;
-mod imports;
-mod projects;
-mod roots;
-mod symbols;

@@ -1,0 +1,71 @@
+//! Python.
+
+mod canonical;
+mod collect;
+mod details;
+mod manifest;
+mod resolve;
+mod standard_library;
+mod stubs;
+mod syntax;
+
+use codelore_facts::{
+    Customs, Dialect, Frontend, Overloads, Stubs, Syntax, TestPlace, TypeRules, paths,
+};
+
+pub static FRONTEND: Frontend = Frontend {
+    dialects: &[Dialect { name: "python", title: "Python", extensions: &["py", "pyi", "pyw"] }],
+    syntax: Syntax {
+        line_comment: "#",
+        quotes: b"\"'",
+        raw_string: |_| None,
+        has_significant_indentation: true,
+        keywords: "False None True and as assert async await break class continue def del elif \
+            else except finally for from global if import in is lambda nonlocal not or \
+            pass raise return self try while with yield",
+    },
+    customs: Customs {
+        runs_imports: true,
+        has_folder_packages: false,
+        index_stems: &["__init__"],
+        is_standard: standard_library::contains,
+        spells_packages_in_folders: false,
+        package_marker: Some("__init__.py"),
+        is_test_file: |path, _| {
+            let stem = paths::stem(path);
+            stem.starts_with("test_")
+                || stem.ends_with("_test")
+                || matches!(stem, "tests" | "conftest")
+        },
+        test_place: TestPlace::InOwnFolders,
+        is_tool_file: |path| path == "setup.py" || paths::file_name(path) == "noxfile.py",
+        heading_statements: &["__all__"],
+        own_field_prefixes: &["self.", "cls."],
+    },
+    types: TypeRules {
+        overloads: Overloads::FirstMatch,
+        is_structural: true,
+        constructor: Some("__init__"),
+        call_member: Some("__call__"),
+        sequence: "FixedTuple",
+        literals: ["str", "int", "bool"],
+        stub_of: stubs::item_at,
+    },
+    stubs: Stubs::new("standard.pyi", include_str!("../stubs/standard.pyi.txt")),
+    collect: collect::collect,
+    canonicalize: |_, code| canonical::canonicalize(code),
+    resolver: |project, files| Box::new(resolve::PythonResolver::new(project, files)),
+};
+
+/// Whether pytest or unittest looks for tests in a file of this name.
+fn is_test_file(path: &str) -> bool {
+    let stem = paths::stem(path);
+    stem.starts_with("test_")
+        || stem.ends_with("_test")
+        || matches!(stem, "test" | "tests" | "conftest")
+}
+
+/// The first name of a dotted one.
+fn top_name(dotted: &str) -> &str {
+    dotted.split_once('.').map_or(dotted, |(top, _)| top)
+}

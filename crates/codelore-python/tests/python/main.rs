@@ -1,0 +1,9 @@
+mod broken;
+mod definitions;
+mod generics;
+mod imports;
+mod projects;
+mod roots;
+mod symbols;
+
+codelore_facts::checks_for!(codelore_python::FRONTEND);

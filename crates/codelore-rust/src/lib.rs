@@ -1,0 +1,57 @@
+//! Rust.
+
+mod canonical;
+mod collect;
+mod details;
+mod resolve;
+mod standard;
+mod syntax;
+
+use codelore_facts::Syntax;
+use codelore_facts::{Customs, Dialect, Frontend, Overloads, Stubs, TestPlace, TypeRules, paths};
+
+pub static FRONTEND: Frontend = Frontend {
+    dialects: &[Dialect { name: "rust", title: "Rust", extensions: &["rs"] }],
+    syntax: Syntax {
+        line_comment: "//",
+        quotes: b"\"",
+        raw_string,
+        has_significant_indentation: false,
+        keywords: "Self as async await break const continue crate dyn else enum extern false fn \
+            for if impl in let loop match mod move mut pub ref return self static struct \
+            super trait true type unsafe use where while",
+    },
+    customs: Customs {
+        runs_imports: false,
+        has_folder_packages: false,
+        index_stems: &["mod", "lib"],
+        is_standard: |package| matches!(package, "std" | "core" | "alloc" | "proc_macro" | "test"),
+        spells_packages_in_folders: false,
+        package_marker: None,
+        is_test_file: |path, _| paths::stem(path) == "tests",
+        test_place: TestPlace::Either,
+        is_tool_file: |_| false,
+        heading_statements: &[],
+        own_field_prefixes: &[],
+    },
+    types: TypeRules {
+        overloads: Overloads::None,
+        is_structural: false,
+        constructor: None,
+        call_member: None,
+        sequence: "Slice",
+        literals: ["Literal"; 3],
+        stub_of: standard::stub_of,
+    },
+    stubs: Stubs::new("standard.rs", include_str!("../stubs/standard.rs.txt")),
+    collect: |_, facts| collect::collect(facts),
+    canonicalize: |_, code| canonical::canonicalize(code),
+    resolver: |project, files| Box::new(resolve::RustResolver::new(project, files)),
+};
+
+fn raw_string(code: &str) -> Option<usize> {
+    let marked = code.strip_prefix(['b', 'c']).unwrap_or(code).strip_prefix('r')?;
+    let inside = marked.trim_start_matches('#').strip_prefix('"')?;
+    let closing = format!("\"{}", "#".repeat(marked.len() - inside.len() - 1));
+    Some(code.len() - inside.split_once(&closing).map_or(0, |(_, rest)| rest.len()))
+}
