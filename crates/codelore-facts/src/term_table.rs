@@ -1,5 +1,6 @@
 //! How a file's terms are stored: those of its interface apart from those of its bodies.
 
+use std::fmt;
 use std::sync::OnceLock;
 
 use serde::de::DeserializeOwned;
@@ -26,7 +27,7 @@ pub(crate) struct Bodies {
 }
 
 /// A value that is decoded when it is first read, since most commands link nothing.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Default)]
 pub(crate) struct Lazy<T> {
     bytes: Box<[u8]>,
     value: OnceLock<T>,
@@ -45,6 +46,12 @@ impl<T: DeserializeOwned + Default> Lazy<T> {
 impl<T: DeserializeOwned + Default + PartialEq> PartialEq for Lazy<T> {
     fn eq(&self, other: &Lazy<T>) -> bool {
         self.get() == other.get()
+    }
+}
+
+impl<T: DeserializeOwned + Default + fmt::Debug> fmt::Debug for Lazy<T> {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.get().fmt(formatter)
     }
 }
 
