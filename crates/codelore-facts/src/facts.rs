@@ -35,12 +35,14 @@ pub struct Facts {
 }
 
 impl Facts {
+    #[inline]
     pub fn name(&self, name: Name) -> &str {
         let index = name.0 as usize;
         let start = index.checked_sub(1).map_or(0, |before| self.name_ends[before]);
         &self.name_text[start as usize..self.name_ends[index] as usize]
     }
 
+    #[inline]
     pub fn definition(&self, index: DefinitionIndex) -> &Definition {
         &self.definitions[index.0 as usize]
     }
@@ -74,6 +76,7 @@ impl Facts {
         }
     }
 
+    #[inline]
     pub fn term(&self, index: TermIndex) -> Term {
         let (index, shown) = (index.0 as usize, &self.interface.get().terms);
         let term =
@@ -81,6 +84,7 @@ impl Facts {
         term.copied().unwrap_or(Term::Unknown)
     }
 
+    #[inline]
     pub fn list(&self, list: TermList) -> &[TermIndex] {
         let (start, shown) = (list.start as usize, &self.interface.get().listed);
         match start.checked_sub(shown.len()).filter(|_| !list.is_empty()) {
@@ -151,11 +155,13 @@ pub struct Span {
 }
 
 impl Span {
+    #[inline]
     pub fn new(start: u32, end: u32) -> Span {
         Span { start, end: end.max(start) }
     }
 
     /// The spanned text, or nothing if `source` is not the text that the span was taken from.
+    #[inline]
     pub fn of(self, source: &str) -> &str {
         source.get(self.start as usize..self.end as usize).unwrap_or_default()
     }

@@ -3,7 +3,7 @@
 use std::sync::{Mutex, OnceLock};
 
 use crate::builder::FactsBuilder;
-use crate::canonical::{CanonicalBuilder, CanonicalFile};
+use crate::canonical::{CanonicalBuilder, CanonicalFile, Extent, outline};
 use crate::facts::Facts;
 use crate::link::Resolver;
 use crate::paths;
@@ -159,12 +159,26 @@ impl Frontend {
         })
     }
 
-    /// Parses a file into the form that its hashes are taken from.
+    /// Parses a file into the form that the hashes of whole definitions are taken from.
     pub fn canonical(&self, path: &str, source: &str) -> CanonicalFile {
+        self.canonical_from(path, CanonicalBuilder::new(source, Extent::Body), source)
+    }
+
+    /// The same for signatures. A build hashes those all over the tree, so bodies are not parsed.
+    pub fn canonical_signatures(&self, path: &str, source: &str, facts: &Facts) -> CanonicalFile {
+        let outline = outline(source, facts, &self.syntax);
+        self.canonical_from(path, CanonicalBuilder::new(&outline, Extent::Signature), source)
+    }
+
+    fn canonical_from(
+        &self,
+        path: &str,
+        mut builder: CanonicalBuilder<'_>,
+        source: &str,
+    ) -> CanonicalFile {
         with_stack_for(source, || {
-            let mut builder = CanonicalBuilder::new(source);
             (self.canonicalize)(path, &mut builder);
-            builder.finish()
+            builder.finish(source)
         })
     }
 

@@ -89,16 +89,19 @@ impl<'a> Project<'a> {
     }
 
     /// A file's facts, which are empty unless it is source.
+    #[inline]
     pub fn facts(&self, file: FileId) -> &'a Facts {
         self.files
             .get(file.index())
             .map_or(self.stubs, |file| file.facts.unwrap_or_else(|| &NO_FACTS))
     }
 
+    #[inline]
     pub fn definition(&self, symbol: SymbolId) -> &'a Definition {
         self.facts(symbol.file).definition(symbol.definition)
     }
 
+    #[inline]
     pub fn name_of(&self, symbol: SymbolId) -> &'a str {
         self.facts(symbol.file).name(self.definition(symbol).name)
     }

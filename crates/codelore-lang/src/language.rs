@@ -78,9 +78,14 @@ impl Language {
         self.frontend().facts_of(path, source)
     }
 
-    /// Parses a file into the form that its hashes are taken from.
+    /// Parses a file into the form that the hashes of whole definitions are taken from.
     pub fn canonical(self, path: &str, source: &str) -> CanonicalFile {
         self.frontend().canonical(path, source)
+    }
+
+    /// The same for signatures.
+    pub fn canonical_signatures(self, path: &str, source: &str, facts: &Facts) -> CanonicalFile {
+        self.frontend().canonical_signatures(path, source, facts)
     }
 
     /// The text of a doc comment or docstring, without its markers and indentation.

@@ -1,6 +1,7 @@
 //! Bytes as people save them, to UTF-8 text with `\n` line ends.
 
 use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
+use encoding_rs::Encoding;
 
 /// Why [`decode`] gives nothing, after "it is".
 pub const NOT_TEXT: &str = "binary, or in UTF-32 or unmarked UTF-16";
@@ -10,13 +11,15 @@ const SAMPLE: usize = 8192;
 
 /// Decodes a text file, or gives nothing for a binary one. A stray NUL becomes a space.
 pub fn decode(bytes: Vec<u8>) -> Option<String> {
-    // Each `decode` of `encoding_rs` lets a byte order mark win.
-    if is_binary(&encoding_rs::UTF_8.decode(&bytes[..bytes.len().min(SAMPLE)]).0) {
+    let sample = &bytes[..bytes.len().min(SAMPLE)];
+    let marked = Encoding::for_bom(sample).map(|(encoding, _)| encoding.decode(sample).0);
+    if is_binary(marked.as_deref().map_or(sample, str::as_bytes)) {
         return None;
     }
     let mut text = String::from_utf8(bytes).unwrap_or_else(|error| {
         let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
         detector.feed(error.as_bytes(), true);
+        // A byte order mark wins over the guess.
         detector.guess(None, Utf8Detection::Deny).decode(error.as_bytes()).0.into_owned()
     });
     if text.starts_with('\u{feff}') {
@@ -30,9 +33,10 @@ pub fn decode(bytes: Vec<u8>) -> Option<String> {
     Some(text)
 }
 
-fn is_binary(sample: &str) -> bool {
-    let is_control = |byte: &u8| matches!(byte, 0..=8 | 14..=26 | 28..=31);
-    sample.contains('\0') && sample.bytes().filter(is_control).count() > 3 + sample.len() / 100
+fn is_binary(sample: &[u8]) -> bool {
+    let is_control = |byte: &&u8| matches!(byte, 0..=8 | 14..=26 | 28..=31);
+    memchr::memchr(0, sample).is_some()
+        && sample.iter().filter(is_control).count() > 3 + sample.len() / 100
 }
 
 #[cfg(test)]

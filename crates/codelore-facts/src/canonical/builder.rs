@@ -16,6 +16,8 @@ const MOST_CONTEXT_PASSES: usize = 64;
 /// that start in it.
 pub struct CanonicalBuilder<'source> {
     source: &'source str,
+    /// The most that will be hashed.
+    extent: Extent,
     tokens: Vec<Token>,
     /// The offset and value of each token that is not in the text.
     inserted: Vec<(u32, u64)>,
@@ -54,9 +56,10 @@ impl Context {
 }
 
 impl<'source> CanonicalBuilder<'source> {
-    pub fn new(source: &'source str) -> Self {
+    pub(crate) fn new(source: &'source str, extent: Extent) -> Self {
         CanonicalBuilder {
             source,
+            extent,
             tokens: Vec::with_capacity(source.len() / 6),
             inserted: Vec::new(),
             groups: Vec::new(),
@@ -91,8 +94,11 @@ impl<'source> CanonicalBuilder<'source> {
     }
 
     /// Adds the words of a doc comment or docstring that the program can see. It may be data,
-    /// such as a pattern or a test, so its markup counts.
+    /// such as a pattern or a test, so its markup counts in a body.
     pub fn insert_doc(&mut self, doc: Span) {
+        if self.extent == Extent::Signature {
+            return;
+        }
         let values = words::exact_values(&prose::doc_text(doc.of(self.source)));
         self.inserted.extend(values.into_iter().map(|value| (doc.start, value)));
     }
@@ -168,13 +174,15 @@ impl<'source> CanonicalBuilder<'source> {
         self.is_component = true;
     }
 
-    pub fn finish(mut self) -> CanonicalFile {
+    /// `original` has the doc comments.
+    pub(crate) fn finish(mut self, original: &str) -> CanonicalFile {
         let kept = self.tokens.iter().filter(|token| !token.is_layout);
         self.inserted.extend(kept.map(|token| (token.span.start, token.value)));
         self.inserted.sort_by_key(|&(offset, _)| offset);
         let (starts, values) = self.inserted.into_iter().unzip();
         let mut file = CanonicalFile {
-            source: self.source.into(),
+            source: original.into(),
+            extent: self.extent,
             starts,
             values,
             is_component: self.is_component,

@@ -9,6 +9,7 @@
 
 mod builder;
 mod numbers;
+mod outline;
 mod words;
 
 use std::ops::Range;
@@ -17,24 +18,27 @@ use xxhash_rust::xxh3::xxh3_64;
 
 pub use self::builder::{CanonicalBuilder, Context};
 pub use self::numbers::plain_number;
+pub(crate) use self::outline::outline;
 use crate::facts::{Definition, Span};
 use crate::fingerprint::Fingerprint;
 use crate::prose;
 
 /// How much of a definition is hashed. Both take in the words of its doc comment.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub enum Extent {
     /// Its decorators, attributes or annotations, and its signature.
     Signature,
     /// All of it, and what gives it its value from outside, such as its place in an enum.
+    #[default]
     Body,
 }
 
-/// A parsed file that gives hashes. Each is `None` where some of the code did not parse, as nothing
+/// A parsed file that gives the hashes of one extent. Each is `None` where some of the code did not parse, as nothing
 /// can then be told of it.
 #[derive(Debug, Default)]
 pub struct CanonicalFile {
     source: Box<str>,
+    extent: Extent,
     /// Where each token starts, in order.
     starts: Vec<u32>,
     /// The hash of each token's canonical spelling.
@@ -58,8 +62,8 @@ struct HashedContext {
 
 impl CanonicalFile {
     /// The hash of a definition from the facts of the same text.
-    pub fn of_definition(&self, definition: &Definition, extent: Extent) -> Option<Fingerprint> {
-        self.hash_definition(definition, extent, |value| value)
+    pub fn of_definition(&self, definition: &Definition) -> Option<Fingerprint> {
+        self.hash_definition(definition, |value| value)
     }
 
     /// The hash that a definition would have if `name` stood wherever its code and its doc comment
@@ -67,7 +71,6 @@ impl CanonicalFile {
     pub fn of_renamed(
         &self,
         definition: &Definition,
-        extent: Extent,
         own_name: &str,
         name: &str,
     ) -> Option<Fingerprint> {
@@ -77,21 +80,20 @@ impl CanonicalFile {
             let mut renames = [in_code, in_prose].into_iter();
             renames.find(|[old, _]| *old == value).map_or(value, |[_, new]| new)
         };
-        self.hash_definition(definition, extent, rename)
+        self.hash_definition(definition, rename)
     }
 
     /// The hash of all the code.
     pub fn of_file(&self) -> Option<Fingerprint> {
-        self.hash(Span::new(0, u32::MAX), None, Extent::Body, |value| value)
+        self.hash(Span::new(0, u32::MAX), None, |value| value)
     }
 
     fn hash_definition(
         &self,
         definition: &Definition,
-        extent: Extent,
         respell: impl Fn(u64) -> u64,
     ) -> Option<Fingerprint> {
-        let span = match extent {
+        let span = match self.extent {
             Extent::Body => definition.span,
             // What stands before a component's script tag is its template, and no decorator.
             Extent::Signature if self.is_component && definition.parent.is_none() => {
@@ -99,14 +101,13 @@ impl CanonicalFile {
             }
             Extent::Signature => Span::new(definition.span.start, definition.signature.end),
         };
-        self.hash(span, definition.doc, extent, respell)
+        self.hash(span, definition.doc, respell)
     }
 
     fn hash(
         &self,
         span: Span,
         doc: Option<Span>,
-        extent: Extent,
         respell: impl Fn(u64) -> u64,
     ) -> Option<Fingerprint> {
         let later = self.unparsed.partition_point(|unparsed| unparsed.end <= span.start);
@@ -118,7 +119,7 @@ impl CanonicalFile {
         let contexts = self.contexts[first..]
             .iter()
             .take_while(|context| context.token < tokens.end)
-            .filter(|context| extent == Extent::Body || context.extent == Extent::Signature)
+            .filter(|context| self.extent == Extent::Body || context.extent == Extent::Signature)
             .filter(|context| {
                 context.origin.start < tokens.start || tokens.end < context.origin.end
             });

@@ -36,6 +36,8 @@ impl Drafts<'_> {
             self.fill(slot, value);
         }
         let mut table = TermTable::default();
+        table.terms.reserve(self.entries.len());
+        table.listed.reserve(self.listed.len());
         table.terms.extend([Term::Unknown, Term::External, Term::Nothing]);
         let mut lowering = Lowering {
             drafts: &self,
@@ -43,7 +45,7 @@ impl Drafts<'_> {
             lowered: vec![None; self.entries.len()],
             table,
             terms: FxHashMap::with_capacity_and_hasher(self.entries.len() / 2, Default::default()),
-            lists: FxHashMap::default(),
+            lists: FxHashMap::with_capacity_and_hasher(self.listed.len() / 4, Default::default()),
             texts: FxHashMap::default(),
             depth: 0,
         };
@@ -77,6 +79,9 @@ impl Drafts<'_> {
             listed: interface.listed.split_off(ends.1),
             texts: interface.texts.split_off(ends.2),
         };
+        interface.terms.shrink_to_fit();
+        interface.listed.shrink_to_fit();
+        interface.texts.shrink_to_fit();
         let facts = facts.facts_mut();
         (facts.exports, facts.kept) = (exports, kept);
         (facts.interface, facts.bodies) =

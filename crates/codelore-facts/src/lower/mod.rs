@@ -91,6 +91,7 @@ impl Default for Drafts<'_> {
 }
 
 impl<'a> Drafts<'a> {
+    #[inline]
     pub fn add(&mut self, node: Node<'a>) -> Draft {
         self.push(Entry::Node(node))
     }
@@ -178,6 +179,7 @@ impl<'a> Drafts<'a> {
         Kept(self.kept.len() as u32 - 1)
     }
 
+    #[inline]
     fn push(&mut self, entry: Entry<'a>) -> Draft {
         self.entries.push(entry);
         Draft(self.entries.len() as u32 - 1)

@@ -18,12 +18,16 @@ use proptest::test_runner::RngSeed;
 /// Some code before and after an edit.
 type Edit = (&'static str, &'static str);
 
-fn parse(path: &str, source: &str, name: &str) -> (CanonicalFile, Definition) {
+fn parse(path: &str, source: &str, name: &str, extent: Extent) -> (CanonicalFile, Definition) {
     let language = Language::of(path).unwrap();
     let facts = language.collect(path, source);
     let found = facts.indexed_definitions().find(|&(index, _)| facts.qualified_name(index) == name);
     let (_, definition) = found.unwrap_or_else(|| panic!("no `{name}` in {source}"));
-    (language.canonical(path, source), definition.clone())
+    let file = match extent {
+        Extent::Signature => language.canonical_signatures(path, source, &facts),
+        Extent::Body => language.canonical(path, source),
+    };
+    (file, definition.clone())
 }
 
 /// The hash of a definition, or with no name that of the file.
@@ -31,8 +35,8 @@ fn try_hash(path: &str, source: &str, name: &str, extent: Extent) -> Option<Fing
     if name.is_empty() {
         return Language::of(path).unwrap().canonical(path, source).of_file();
     }
-    let (file, definition) = parse(path, source, name);
-    file.of_definition(&definition, extent)
+    let (file, definition) = parse(path, source, name, extent);
+    file.of_definition(&definition)
 }
 
 fn hash(path: &str, source: &str, name: &str, extent: Extent) -> Fingerprint {
@@ -106,9 +110,11 @@ fn the_hashes_never_change() {
     for &(path, _, source) in SAMPLES {
         let language = Language::of(path).unwrap();
         let (facts, file) = (language.collect(path, source), language.canonical(path, source));
+        let signatures = language.canonical_signatures(path, source, &facts);
         all += &format!("{path} {}\n", file.of_file().unwrap());
         for (index, definition) in facts.indexed_definitions() {
-            let hash = |extent| file.of_definition(definition, extent).unwrap();
+            let hash =
+                |extent| [&signatures, &file][extent as usize].of_definition(definition).unwrap();
             let name = facts.qualified_name(index);
             all += &format!("  {name} {} {}\n", hash(Extent::Signature), hash(Extent::Body));
         }
@@ -150,7 +156,7 @@ fn the_hashes_never_change() {
           Cart.1 33ee48f8 33ee48f8
           both 71755774 822d0034
           Cart 27f3da14 fe40e53b
-          Cart.total 302af38b 91e25391
+          Cart.total f42929cc 91e25391
         a.go b2b48fab
           Small 43283117 c5cb4193
           Large 1051deaa 5ba31722
@@ -178,11 +184,12 @@ fn the_hashes_never_change() {
 #[test]
 fn a_renamed_definition_gives_its_old_hash() {
     for &(path, name, source) in SAMPLES {
-        let (file, renamed) = parse(path, &source.replace("total", "_sum"), "Cart._sum");
         for extent in [Extent::Signature, Extent::Body] {
+            let (file, renamed) =
+                parse(path, &source.replace("total", "_sum"), "Cart._sum", extent);
             let old = try_hash(path, source, name, extent);
-            assert_ne!(file.of_definition(&renamed, extent), old, "{path}");
-            assert_eq!(file.of_renamed(&renamed, extent, "_sum", "total"), old, "{path}");
+            assert_ne!(file.of_definition(&renamed), old, "{path}");
+            assert_eq!(file.of_renamed(&renamed, "_sum", "total"), old, "{path}");
         }
     }
 }

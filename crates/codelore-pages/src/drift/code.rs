@@ -3,7 +3,7 @@
 use std::sync::OnceLock;
 
 use codelore_index::Repo;
-use codelore_lang::{CanonicalFile, FileId, Kind, SymbolId, paths};
+use codelore_lang::{CanonicalFile, Extent, FileId, Kind, SymbolId, paths};
 use rustc_hash::FxHashMap;
 use xxhash_rust::xxh3::xxh3_64;
 
@@ -14,7 +14,8 @@ use crate::anchor::{Anchor, HashVersion, HashedPart, Target};
 pub struct CurrentCode<'a> {
     pub repo: &'a Repo,
     texts: Vec<OnceLock<Option<String>>>,
-    parsed: Vec<OnceLock<Box<CanonicalFile>>>,
+    /// By file and extent.
+    parsed: Vec<[OnceLock<Box<CanonicalFile>>; 2]>,
     /// By the hash of a name, since a borrowed key would pin the lifetime.
     by_name: OnceLock<FxHashMap<u64, Vec<SymbolId>>>,
     changed_file: OnceLock<String>,
@@ -24,7 +25,7 @@ impl<'a> CurrentCode<'a> {
     pub fn new(repo: &'a Repo) -> CurrentCode<'a> {
         let file_count = repo.all_files().last().map_or(0, |(last, _)| last.index() + 1);
         let texts = (0..file_count).map(|_| OnceLock::new()).collect();
-        let parsed = (0..file_count).map(|_| OnceLock::new()).collect();
+        let parsed = (0..file_count).map(|_| Default::default()).collect();
         CurrentCode { repo, texts, parsed, by_name: OnceLock::new(), changed_file: OnceLock::new() }
     }
 
@@ -115,13 +116,14 @@ impl<'a> CurrentCode<'a> {
     }
 
     /// A source file in the form that its hashes are taken from.
-    pub(super) fn parsed(&self, file: FileId) -> Option<&CanonicalFile> {
+    pub(super) fn parsed(&self, file: FileId, extent: Extent) -> Option<&CanonicalFile> {
         let (language, text) = (self.repo.source(file)?.language, self.text(file)?);
-        Some(
-            self.parsed
-                .get(file.index())?
-                .get_or_init(|| Box::new(language.canonical(self.repo.path(file), text))),
-        )
+        let (path, facts) = (self.repo.path(file), self.repo.facts(file));
+        let parse = || match extent {
+            Extent::Signature => Box::new(language.canonical_signatures(path, text, facts)),
+            Extent::Body => Box::new(language.canonical(path, text)),
+        };
+        Some(self.parsed.get(file.index())?[extent as usize].get_or_init(parse))
     }
 
     /// Whether a file uses a symbol or one of its members.

@@ -30,10 +30,10 @@ impl CurrentCode<'_> {
         let value = match version {
             HashVersion::First => self.first_hash_as(symbol, part, name),
             HashVersion::Second if name == own_name => {
-                self.parsed(symbol.file)?.of_definition(definition, extent)
+                self.parsed(symbol.file, extent)?.of_definition(definition)
             }
             HashVersion::Second => {
-                self.parsed(symbol.file)?.of_renamed(definition, extent, own_name, name)
+                self.parsed(symbol.file, extent)?.of_renamed(definition, own_name, name)
             }
         };
         // The head of an `impl` says for which types and builds its members exist.
@@ -41,7 +41,7 @@ impl CurrentCode<'_> {
             definition.parent.map(|parent| self.repo.facts(symbol.file).definition(parent));
         let value = match parent.filter(|parent| parent.kind == Kind::Implementation) {
             Some(block) if version != HashVersion::First => {
-                value?.within(self.parsed(symbol.file)?.of_definition(block, Extent::Signature)?)
+                value?.within(self.parsed(symbol.file, Extent::Signature)?.of_definition(block)?)
             }
             _ => value?,
         };
@@ -75,7 +75,9 @@ impl CurrentCode<'_> {
             (_, Some(language)) if is_first => {
                 vec![language.fingerprint(text, Span::new(0, text.len() as u32), None)]
             }
-            (_, Some(_)) => Vec::from_iter(self.parsed(file).and_then(|parsed| parsed.of_file())),
+            (_, Some(_)) => {
+                Vec::from_iter(self.parsed(file, Extent::Body).and_then(|parsed| parsed.of_file()))
+            }
             (_, None) if is_first => vec![Fingerprint::of_words(text)],
             (_, None) if quote::is_markdown(self.repo.path(file)) => {
                 vec![Fingerprint::of_prose(text)]
