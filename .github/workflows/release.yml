@@ -32,10 +32,10 @@ jobs:
         with:
           persist-credentials: false
       - run: rustup toolchain install "$RUSTUP_TOOLCHAIN" --profile minimal --target "$TARGET"
-      - run: cargo build --profile dist --locked -p codelore --target "$TARGET"
+      - run: cargo build --release --locked -p codelore --target "$TARGET"
       - name: Try the binary on this repository, whose wiki must hold on every platform
         run: |
-          codelore="target/$TARGET/dist/codelore"
+          codelore="target/$TARGET/release/codelore"
           test "v$("$codelore" --version | cut -d' ' -f2)" = "$GITHUB_REF_NAME"
           "$codelore" drift
           "$codelore" build
@@ -46,10 +46,10 @@ jobs:
           mkdir "$name" dist
           cp README.md LICENSE-* "$name"
           if [ "$RUNNER_OS" = Windows ]; then
-            cp "target/$TARGET/dist/codelore.exe" "$name"
+            cp "target/$TARGET/release/codelore.exe" "$name"
             7z a "dist/$name.zip" "$name"
           else
-            cp "target/$TARGET/dist/codelore" "$name"
+            cp "target/$TARGET/release/codelore" "$name"
             tar -czf "dist/$name.tar.gz" "$name"
           fi
       - uses: actions/upload-artifact@v4

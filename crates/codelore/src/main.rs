@@ -28,7 +28,7 @@ static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
 
 /// Parsing gets a stack of its own when a file might need more than is left. With this much, most
 /// files do not.
-const THREAD_STACK: usize = 64 << 20;
+const THREAD_STACK: usize = 256 << 20;
 
 fn main() -> ExitCode {
     let arguments = Arguments::parse();

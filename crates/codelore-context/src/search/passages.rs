@@ -128,7 +128,7 @@ pub(crate) struct Fit {
 impl<'a> Scorer<'a> {
     pub(crate) fn new(query: &'a Query) -> Scorer<'a> {
         let counts = vec![0; query.weights.len()];
-        Scorer { query, lexicon: query.lexicon.clone(), counts, found: Vec::new(), length: 0 }
+        Scorer { query, lexicon: query.lexicon.closed(), counts, found: Vec::new(), length: 0 }
     }
 
     /// A passage by its text, and again by the name of its definition.

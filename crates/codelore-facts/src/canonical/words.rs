@@ -1,5 +1,7 @@
 //! What prose says, without its wrapping and markup.
 
+use std::borrow::Cow;
+
 use xxhash_rust::xxh3::xxh3_64_with_seed;
 
 /// Formatters of Javadoc add and drop these.
@@ -12,7 +14,8 @@ pub(super) fn values(text: &str) -> Vec<u64> {
     let mut values = Vec::new();
     // Elsewhere, a `-` that starts a line is a minus that was wrapped there.
     let (mut may_start_list, mut is_in_list) = (true, false);
-    let text = LAYOUT_TAGS.iter().fold(text.to_owned(), |text, tag| text.replace(tag, " "));
+    let present = LAYOUT_TAGS.iter().filter(|tag| text.contains(**tag));
+    let text = present.fold(Cow::from(text), |text, tag| text.replace(tag, " ").into());
     for line in text.lines().map(str::trim) {
         let is_rule = line.len() > 3 && line.chars().all(|mark| "-=~*^#_|: ".contains(mark));
         if line.is_empty() || is_rule {
@@ -42,7 +45,10 @@ pub(super) fn value_of(word: &str) -> u64 {
 
 /// Reads what stands between two spaces.
 fn read_chunk(mut chunk: &str, values: &mut Vec<u64>) {
-    let is_quote = |mark: char| "`\"'“”‘’".contains(mark);
+    if chunk.bytes().all(|byte| byte.is_ascii_alphanumeric()) {
+        return values.push(value_of(chunk));
+    }
+    let is_quote = |mark: char| matches!(mark, '`' | '"' | '\'' | '“' | '”' | '‘' | '’');
     let is_markup = |mark: char| is_quote(mark) || matches!(mark, '*' | '_');
     let is_stop = |mark: char| matches!(mark, '.' | ',' | ';' | ':');
     if chunk.contains(char::is_alphanumeric) {

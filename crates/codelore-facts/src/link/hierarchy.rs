@@ -4,7 +4,7 @@ use rayon::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
 use smallvec::SmallVec;
 
-use super::in_runs;
+use super::map_on_threads;
 use super::resolver::Resolver;
 use crate::bind::{Binder, Value};
 use crate::facts::{Definition, Kind};
@@ -89,23 +89,21 @@ impl<'a> Hierarchy<'a> {
         declared: Declared<'a>,
     ) -> Self {
         let Declared { mut hierarchy, files, extensions, derived } = declared;
-        let owners = in_runs(&extensions, |run| {
-            let binder = Binder::new(project, &hierarchy, resolver, rules);
-            run.iter()
-                .map(|&it| (it, types_named(&binder, it, &[project.definition(it).owner]).types))
-                .collect()
+        let binder = || Binder::new(project, &hierarchy, resolver, rules);
+        let owners = map_on_threads(&extensions, binder, |binder, &extension| {
+            (
+                extension,
+                types_named(binder, extension, &[project.definition(extension).owner]).types,
+            )
         });
         hierarchy.attach_extensions(project, &files, owners);
         for _ in 0..MOST_ROUNDS {
-            let bases = hierarchy.gather_bases(in_runs(&derived, |run| {
-                let binder = Binder::new(project, &hierarchy, resolver, rules);
-                let written = |class: SymbolId| {
-                    project.facts(class.file).list(project.definition(class).bases)
-                };
-                run.iter()
-                    .map(|&class| (class, types_named(&binder, class, written(class))))
-                    .collect()
-            }));
+            let binder = || Binder::new(project, &hierarchy, resolver, rules);
+            let bases =
+                hierarchy.gather_bases(map_on_threads(&derived, binder, |binder, &class| {
+                    let written = project.facts(class.file).list(project.definition(class).bases);
+                    (class, types_named(binder, class, written))
+                }));
             if bases == hierarchy.bases {
                 break;
             }

@@ -7,6 +7,8 @@ mod references;
 mod resolver;
 mod uses;
 
+use std::sync::atomic::{AtomicUsize, Ordering};
+
 use rayon::prelude::*;
 
 use self::hierarchy::Declared;
@@ -19,10 +21,6 @@ pub use self::resolver::{EdgeRule, ImportTarget, Resolver};
 use crate::bind::Binder;
 use crate::frontend::Frontend;
 use crate::project::{FileId, Project};
-
-/// A binder serves a run of neighbouring files, which ask much the same of the others. More runs
-/// than threads keep all threads busy.
-const RUNS_PER_THREAD: usize = 4;
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Depth {
@@ -73,13 +71,27 @@ fn files_of(project: &Project<'_>, frontend: &Frontend) -> Vec<FileId> {
     sources.map(|(id, _)| id).collect()
 }
 
-/// Maps `items` on all threads, in order.
-fn in_runs<T: Sync, U: Send>(
+/// Maps `items` in order. Each thread calls `start` once, so that its binder remembers all that it
+/// has worked out.
+fn map_on_threads<T: Sync, U: Send, State>(
     items: &[T],
-    map_run: impl Fn(&[T]) -> Vec<U> + Sync + Send,
+    start: impl Fn() -> State + Sync,
+    map: impl Fn(&State, &T) -> U + Sync,
 ) -> Vec<U> {
-    let length = items.len().div_ceil(RUNS_PER_THREAD * rayon::current_num_threads());
-    items.par_chunks(length.max(1)).flat_map_iter(map_run).collect()
+    let next = AtomicUsize::new(0);
+    let work = |_| {
+        let (state, mut done) = (start(), Vec::new());
+        while let index = next.fetch_add(1, Ordering::Relaxed)
+            && let Some(item) = items.get(index)
+        {
+            done.push((index, map(&state, item)));
+        }
+        done
+    };
+    let threads = rayon::current_num_threads().min(items.len());
+    let mut all: Vec<(usize, U)> = (0..threads).into_par_iter().flat_map_iter(work).collect();
+    all.sort_by_key(|(index, _)| *index);
+    all.into_iter().map(|(_, mapped)| mapped).collect()
 }
 
 fn link_family(
@@ -101,27 +113,27 @@ fn link_family(
     let (resolver, rules, no_members) = (&*resolver, &frontend.types, &Hierarchy::default());
     let hierarchy =
         &declared.map(|it| Hierarchy::new(project, resolver, rules, it)).unwrap_or_default();
-    let link_run = |files: &[FileId]| {
+    let binders = || {
         let binder = Binder::new(project, hierarchy, resolver, rules);
         // The same at either depth, so that the edges are too.
         let importer = runs_imports.then(|| Binder::new(project, no_members, resolver, rules));
-        let importer = importer.as_ref().unwrap_or(&binder);
-        let link_file = |&file: &FileId| {
-            let bound =
-                if needs_members { references::bind(project, &binder, file) } else { Vec::new() };
-            let imports = project.facts(file).indexed_imports();
-            let targets: Vec<ImportTarget> =
-                imports.map(|(import, _)| resolver.import_target(importer, file, import)).collect();
-            (
-                edges::of_file(project, importer, resolver.edge_rule(), file, &targets, &bound),
-                edges::count_imports(project.facts(file), targets),
-                has_symbols.then(|| uses::of_file(project, &binder, file, &bound)),
-            )
-        };
-        files.iter().map(link_file).collect()
+        (binder, importer)
+    };
+    let link_file = |(binder, importer): &(Binder<'_>, Option<Binder<'_>>), &file: &FileId| {
+        let importer = importer.as_ref().unwrap_or(binder);
+        let bound =
+            if needs_members { references::bind(project, binder, file) } else { Vec::new() };
+        let imports = project.facts(file).indexed_imports();
+        let targets: Vec<ImportTarget> =
+            imports.map(|(import, _)| resolver.import_target(importer, file, import)).collect();
+        (
+            edges::of_file(project, importer, resolver.edge_rule(), file, &targets, &bound),
+            edges::count_imports(project.facts(file), targets),
+            has_symbols.then(|| uses::of_file(project, binder, file, &bound)),
+        )
     };
     let (linked, implied) = rayon::join(
-        || in_runs(files, link_run),
+        || map_on_threads(files, binders, link_file),
         || {
             has_symbols.then(|| {
                 resolver.implied_implementations(&Binder::new(project, hierarchy, resolver, rules))

@@ -22,6 +22,8 @@ struct Lowering<'a, 'drafts, 'source> {
     facts: &'drafts mut FactsBuilder<'source>,
     /// By draft.
     lowered: Vec<Option<TermIndex>>,
+    /// By draft: whether it reads a local variable.
+    is_local: Vec<bool>,
     table: TermTable,
     terms: FxHashMap<Term, TermIndex>,
     lists: FxHashMap<Terms, TermList>,
@@ -43,6 +45,7 @@ impl Drafts<'_> {
             drafts: &self,
             facts,
             lowered: vec![None; self.entries.len()],
+            is_local: vec![false; self.entries.len()],
             table,
             terms: FxHashMap::with_capacity_and_hasher(self.entries.len() / 2, Default::default()),
             lists: FxHashMap::with_capacity_and_hasher(self.listed.len() / 4, Default::default()),
@@ -62,6 +65,12 @@ impl Drafts<'_> {
         let ends = (terms.len(), listed.len(), texts.len());
 
         local.into_iter().for_each(|(index, typing)| lowering.typing(index, typing));
+        // Most reads are parts of these, and are then looked up only once.
+        for mention in
+            self.mentions.iter().filter(|mention| self.name_read(mention.draft).is_none())
+        {
+            lowering.term(mention.draft);
+        }
         let mut seen = FxHashSet::with_capacity_and_hasher(self.mentions.len(), Default::default());
         let mut references: Vec<Reference> =
             self.mentions.iter().filter_map(|it| lowering.reference(it)).collect();
@@ -102,6 +111,7 @@ impl<'a> Lowering<'a, '_, '_> {
     fn reference(&mut self, &Mention { from, draft, kind, offset }: &Mention) -> Option<Reference> {
         let is_call = kind == ReferenceKind::Call;
         let term = match self.drafts.entries[draft.0 as usize] {
+            Entry::Read { .. } if !is_call && self.is_local[draft.0 as usize] => return None,
             Entry::Read { name, space, place } if !is_call => {
                 match self.drafts.scopes.reach(name, space, place) {
                     Some(reach) if is_named(&reach) => self.any_of(draft, &reach, space, false),
@@ -118,7 +128,9 @@ impl<'a> Lowering<'a, '_, '_> {
     }
 
     fn read(&mut self, draft: Draft, name: &'a str, space: Space, place: Place) -> TermIndex {
-        match self.drafts.scopes.reach(name, space, place) {
+        let reach = self.drafts.scopes.reach(name, space, place);
+        self.is_local[draft.0 as usize] = reach.as_ref().is_some_and(|reach| !is_named(reach));
+        match reach {
             Some(Reach { known: Some(known), .. }) => self.term(known),
             Some(reach) => self.any_of(draft, &reach, space, true),
             None => {

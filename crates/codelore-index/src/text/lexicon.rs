@@ -29,6 +29,10 @@ pub struct Lexicon {
     /// By the hash of a part in lower case: the number of its stem.
     stems: FxHashMap<u64, u32>,
     lower_case: String,
+    /// A bit for the first byte of each term.
+    initials: u64,
+    /// The same for the parts that need not be told apart.
+    unwanted_initials: u64,
 }
 
 /// Longer runs are encoded data.
@@ -48,6 +52,12 @@ impl Lexicon {
             };
             visit(word, &self.spellings[start as usize..end as usize]);
         }
+    }
+
+    /// A copy for finding the terms so far in other texts. Stemming keeps a word's first letter, so
+    /// a part that starts like none of them is not stemmed, and gets a number that is none of theirs.
+    pub fn closed(&self) -> Lexicon {
+        Lexicon { unwanted_initials: !self.initials, ..self.clone() }
     }
 
     /// The terms so far, by their numbers.
@@ -104,6 +114,11 @@ impl Lexicon {
     }
 
     fn number_of_stem(&mut self, part: &str) -> u32 {
+        if part.starts_with(|first: char| first.is_ascii_alphanumeric())
+            && self.unwanted_initials & initial(part) != 0
+        {
+            return u32::MAX;
+        }
         let mut lower_case = std::mem::take(&mut self.lower_case);
         lower_case.clear();
         if part.is_ascii() {
@@ -129,10 +144,15 @@ impl Lexicon {
     fn number_of(&mut self, stem: &str) -> u32 {
         let term = Term(xxh3_64(stem.as_bytes()));
         *self.numbers.entry(term).or_insert_with(|| {
+            self.initials |= initial(stem);
             self.terms.push(term);
             self.terms.len() as u32 - 1
         })
     }
+}
+
+fn initial(word: &str) -> u64 {
+    1 << (word.bytes().next().unwrap_or(0).to_ascii_lowercase() % 64)
 }
 
 /// Every ending that the English stemmer removes has one of these last letters, so the stemmer,

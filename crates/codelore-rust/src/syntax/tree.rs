@@ -108,7 +108,9 @@ impl Tree {
                     continue;
                 }
             };
-            position = (position + u32::from(consumed)).min(range.end as u32);
+            for _ in 0..consumed {
+                position = next_parsed(tokens, &range, position as usize).min(range.end) as u32;
+            }
             for index in std::iter::from_fn(|| open.pop()).take(closed) {
                 tree.slots[index].size = (tree.slots.len() - index) as u32;
                 tree.slots[index].tokens.end = position;
@@ -118,9 +120,19 @@ impl Tree {
     }
 }
 
+/// The parser gets only the brackets of a macro call, as its arguments are parsed by themselves.
+fn next_parsed(tokens: &Tokens<'_>, range: &Range<usize>, index: usize) -> usize {
+    let opens_arguments = tokens.opens_group(index)
+        && index >= range.start + 2
+        && [tokens.kind(index - 2), tokens.kind(index - 1)] == [T![ident], T![!]];
+    if opens_arguments { tokens.inside(index).end } else { index + 1 }
+}
+
 fn input(tokens: &Tokens<'_>, range: Range<usize>, brackets: Option<[SyntaxKind; 2]>) -> Input {
     let mut input = Input::with_capacity(range.len() + 1);
-    for index in range.clone() {
+    let parsed =
+        std::iter::successors(Some(range.start), |&index| Some(next_parsed(tokens, &range, index)));
+    for index in parsed.take_while(|&index| index < range.end) {
         let kind = match brackets {
             Some([opener, _]) if index == range.start => opener,
             Some([_, closer]) if index + 1 == range.end => closer,
