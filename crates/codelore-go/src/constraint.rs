@@ -1,8 +1,7 @@
 //! Which builds include a file, by its name and its `//go:build` line.
 
-use serde::{Deserialize, Serialize};
-
 use codelore_facts::paths;
+use serde::{Deserialize, Serialize};
 
 const SYSTEMS: &[&str] = &[
     "aix",

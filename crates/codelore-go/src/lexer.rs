@@ -1,8 +1,7 @@
 //! Text to tokens, with semicolons inserted and brackets paired.
 
-use logos::{Lexer, Logos};
-
 use codelore_facts::Span;
+use logos::{Lexer, Logos};
 
 /// Text of any length is taken by a callback or by a loop in one state, as the generated code
 /// would otherwise make a call for each character.

@@ -6,9 +6,7 @@ mod constraint;
 mod lexer;
 mod resolve;
 
-use codelore_facts::{
-    Customs, Dialect, Frontend, Overloads, Stubs, Syntax, TestPlace, TypeRules, paths,
-};
+use codelore_facts::{Customs, Dialect, Frontend, Stubs, Syntax, TestPlace, TypeRules, paths};
 
 pub static FRONTEND: Frontend = Frontend {
     dialects: &[Dialect { name: "go", title: "Go", extensions: &["go"] }],
@@ -24,26 +22,21 @@ pub static FRONTEND: Frontend = Frontend {
             switch true type var",
     },
     customs: Customs {
-        runs_imports: false,
         has_folder_packages: true,
         index_stems: &["doc"],
         is_standard: resolve::is_standard,
-        spells_packages_in_folders: false,
-        package_marker: None,
         is_test_file: |path, _| is_test_file(path),
         test_place: TestPlace::BesideTheCode,
         is_tool_file: |path| paths::file_name(path) == "magefile.go",
         heading_statements: &["package ", "import ("],
-        own_field_prefixes: &[],
+        ..Customs::PLAIN
     },
     types: TypeRules {
-        overloads: Overloads::None,
         is_structural: true,
-        constructor: None,
-        call_member: None,
         sequence: "slice",
         literals: ["string", "int", "bool"],
         stub_of: resolve::stub_of,
+        ..TypeRules::PLAIN
     },
     stubs: Stubs::new("standard.go", include_str!("../stubs/standard.go.txt")),
     collect: collect::collect,

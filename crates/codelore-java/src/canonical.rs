@@ -5,9 +5,10 @@
 
 use std::ops::Range;
 
+use codelore_facts::{CanonicalBuilder, Context, Span, plain_number};
+
 use super::lexer::Token::{self, *};
 use super::lexer::{self, Lexeme};
-use codelore_facts::{CanonicalBuilder, Context, Span, plain_number};
 
 pub(super) fn canonicalize(code: &mut CanonicalBuilder<'_>) {
     let tokens = lexer::tokenize(code.source());

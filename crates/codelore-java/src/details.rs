@@ -1,8 +1,7 @@
 //! What the Java resolver needs to know of a file beyond its facts.
 
-use serde::{Deserialize, Serialize};
-
 use codelore_facts::{DefinitionIndex, Name};
+use serde::{Deserialize, Serialize};
 
 #[derive(Default, Serialize, Deserialize)]
 pub(super) struct Details {

@@ -1,10 +1,10 @@
 //! Text to tokens, with each bracket's partner and the doc comments between them.
 
+use codelore_facts::Span;
 use logos::{Lexer, Logos};
 use memchr::{memchr, memmem};
 
 use super::primitives::Primitive;
-use codelore_facts::Span;
 
 /// Operators that parse alike share a token. `>` is always alone, as it may close type arguments.
 #[derive(Logos, Clone, Copy, Debug, PartialEq, Eq)]

@@ -12,7 +12,7 @@ mod parser;
 mod primitives;
 mod resolver;
 
-use codelore_facts::{Customs, Dialect, Frontend, Overloads, Stubs, Syntax, TestPlace, TypeRules};
+use codelore_facts::{Customs, Dialect, Frontend, Overloads, Stubs, Syntax, TypeRules};
 
 pub static FRONTEND: Frontend = Frontend {
     dialects: &[Dialect { name: "java", title: "Java", extensions: &["java"] }],
@@ -28,31 +28,25 @@ pub static FRONTEND: Frontend = Frontend {
             this throw throws transient true try var void volatile while yield",
     },
     customs: Customs {
-        runs_imports: false,
         has_folder_packages: true,
         index_stems: &["package-info"],
         is_standard: |package| {
             ["java.", "javax.", "jdk.", "sun."].iter().any(|it| package.starts_with(it))
         },
         spells_packages_in_folders: true,
-        package_marker: None,
         is_test_file: |path, defines_tests| defines_tests && !path.contains("src/main/"),
-        test_place: TestPlace::Either,
-        is_tool_file: |_| false,
         heading_statements: &["package "],
-        own_field_prefixes: &[],
+        ..Customs::PLAIN
     },
     types: TypeRules {
         overloads: Overloads::MostSpecific,
-        is_structural: false,
-        constructor: None,
-        call_member: None,
         sequence: primitives::ARRAY,
         literals: ["String", "$int", "$boolean"],
         stub_of: |path| {
             let rest = path.strip_prefix("java.util.").or_else(|| path.strip_prefix("java.lang."));
             rest?.rsplit('.').next()
         },
+        ..TypeRules::PLAIN
     },
     stubs: Stubs::new("standard.java", include_str!("../stubs/standard.java.txt")),
     collect: parser::collect,

@@ -8,10 +8,10 @@ mod collect;
 mod resolve;
 mod syntax;
 
+use codelore_facts::{
+    Customs, DefinitionIndex, Dialect, Frontend, Overloads, Stubs, Syntax, TypeRules, paths,
+};
 use serde::{Deserialize, Serialize};
-
-use codelore_facts::{Customs, Dialect, Frontend, Overloads, Stubs, TestPlace, TypeRules, paths};
-use codelore_facts::{DefinitionIndex, Syntax};
 
 pub static FRONTEND: Frontend = Frontend {
     dialects: &[
@@ -41,13 +41,8 @@ pub static FRONTEND: Frontend = Frontend {
     },
     customs: Customs {
         runs_imports: true,
-        has_folder_packages: false,
         index_stems: &["index"],
         is_standard: |package| package.starts_with("node:"),
-        spells_packages_in_folders: false,
-        package_marker: None,
-        is_test_file: |path, _| paths::has_test_part(path),
-        test_place: TestPlace::Either,
         is_tool_file: |path| {
             ["gruntfile.js", "gulpfile.js"]
                 .iter()
@@ -61,20 +56,19 @@ pub static FRONTEND: Frontend = Frontend {
             "module.exports",
         ],
         own_field_prefixes: &["this."],
+        ..Customs::PLAIN
     },
     types: TypeRules {
         overloads: Overloads::FirstMatch,
         is_structural: true,
         constructor: Some("constructor"),
-        call_member: None,
-        sequence: "Array",
-        literals: ["String", "Number", "Boolean"],
         stub_of: |path| match path {
             "react.FC" | "react.FunctionComponent" => Some("FunctionComponent"),
             _ => path
                 .strip_prefix("Object.")
                 .or(path.starts_with(char::is_uppercase).then_some(path)),
         },
+        ..TypeRules::PLAIN
     },
     stubs: Stubs::new("standard.d.ts", include_str!("../stubs/standard.ts.txt")),
     collect: collect::collect,

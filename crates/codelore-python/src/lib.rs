@@ -26,10 +26,8 @@ pub static FRONTEND: Frontend = Frontend {
     },
     customs: Customs {
         runs_imports: true,
-        has_folder_packages: false,
         index_stems: &["__init__"],
         is_standard: standard_library::contains,
-        spells_packages_in_folders: false,
         package_marker: Some("__init__.py"),
         is_test_file: |path, _| {
             let stem = paths::stem(path);
@@ -41,6 +39,7 @@ pub static FRONTEND: Frontend = Frontend {
         is_tool_file: |path| path == "setup.py" || paths::file_name(path) == "noxfile.py",
         heading_statements: &["__all__"],
         own_field_prefixes: &["self.", "cls."],
+        ..Customs::PLAIN
     },
     types: TypeRules {
         overloads: Overloads::FirstMatch,

@@ -1,8 +1,7 @@
 //! What the collector tells the resolver beyond the facts that all languages share.
 
-use serde::{Deserialize, Serialize};
-
 use codelore_facts::{DefinitionIndex, ImportIndex, Name, Scope};
+use serde::{Deserialize, Serialize};
 
 #[derive(Default, Serialize, Deserialize)]
 pub(super) struct Details {

@@ -7,8 +7,7 @@ mod resolve;
 mod standard;
 mod syntax;
 
-use codelore_facts::Syntax;
-use codelore_facts::{Customs, Dialect, Frontend, Overloads, Stubs, TestPlace, TypeRules, paths};
+use codelore_facts::{Customs, Dialect, Frontend, Stubs, Syntax, TypeRules, paths};
 
 pub static FRONTEND: Frontend = Frontend {
     dialects: &[Dialect { name: "rust", title: "Rust", extensions: &["rs"] }],
@@ -22,26 +21,16 @@ pub static FRONTEND: Frontend = Frontend {
             super trait true type unsafe use where while",
     },
     customs: Customs {
-        runs_imports: false,
-        has_folder_packages: false,
         index_stems: &["mod", "lib"],
         is_standard: |package| matches!(package, "std" | "core" | "alloc" | "proc_macro" | "test"),
-        spells_packages_in_folders: false,
-        package_marker: None,
         is_test_file: |path, _| paths::stem(path) == "tests",
-        test_place: TestPlace::Either,
-        is_tool_file: |_| false,
-        heading_statements: &[],
-        own_field_prefixes: &[],
+        ..Customs::PLAIN
     },
     types: TypeRules {
-        overloads: Overloads::None,
-        is_structural: false,
-        constructor: None,
-        call_member: None,
         sequence: "Slice",
         literals: ["Literal"; 3],
         stub_of: standard::stub_of,
+        ..TypeRules::PLAIN
     },
     stubs: Stubs::new("standard.rs", include_str!("../stubs/standard.rs.txt")),
     collect: |_, facts| collect::collect(facts),

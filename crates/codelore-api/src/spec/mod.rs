@@ -34,7 +34,7 @@ impl Codelore {
         self.with_evidence(|evidence| {
             let stored = Domains::from_plan(
                 evidence,
-                &codelore_wiki::stored_plan(&wiki, evidence.repo).map_err(from_wiki)?,
+                &codelore_wiki::stored_plan(wiki, evidence.repo).map_err(from_wiki)?,
             );
             let domains = &stored.unwrap_or_else(|| Domains::find(evidence));
             work(Project { wiki, evidence, domains, observer })

@@ -1,10 +1,14 @@
 //! The members of modules, types and values.
 
+use smallvec::SmallVec;
+
 use super::value::Closure;
 use super::{Binder, Found, Types, Value};
 use crate::facts::Kind;
 use crate::project::{FileId, SymbolId};
 use crate::term::{Space, Term, TermIndex};
+
+const FEW_FIELDS: usize = 32;
 
 impl Binder<'_> {
     /// `name` inside a module, a type or a value, as `file` sees it.
@@ -202,10 +206,45 @@ impl Binder<'_> {
         self.standard_instance(self.rules.sequence, self.intern_types([element]))
     }
 
+    /// The fields of a record that may give `name`, in order. A table of thousands is not searched
+    /// from end to end for each of its names.
+    fn fields_for(
+        &self,
+        record: Closure,
+        fields: &[TermIndex],
+        name: &str,
+    ) -> SmallVec<[TermIndex; FEW_FIELDS]> {
+        if fields.len() <= FEW_FIELDS {
+            return fields.into();
+        }
+        let facts = self.project.facts(record.file);
+        let name_at = |&position: &usize| match facts.term(fields[position]) {
+            Term::Keyword { name, .. } => facts.name(name),
+            _ => "",
+        };
+        let mut sorted = self.sorted_fields.borrow_mut();
+        let sorted = sorted.entry((record.file, record.term)).or_insert_with(|| {
+            let mut positions: Vec<usize> = (0..fields.len()).collect();
+            positions.sort_by_key(name_at);
+            positions
+        });
+        let named = |wanted| {
+            let from = &sorted[sorted.partition_point(|position| name_at(position) < wanted)..];
+            from[..from.partition_point(|position| name_at(position) == wanted)]
+                .iter()
+                .rev()
+                .take(FEW_FIELDS)
+        };
+        let mut positions: SmallVec<[usize; FEW_FIELDS]> =
+            named(name).chain(named("")).copied().collect();
+        positions.sort_unstable();
+        positions.into_iter().map(|position| fields[position]).collect()
+    }
+
     fn field(&self, file: FileId, record: Closure, name: &str, space: Space) -> Found {
         let facts = self.project.facts(record.file);
         let Term::Record(fields) = facts.term(record.term) else { return Found::default() };
-        for &field in facts.list(fields).iter().rev() {
+        for field in self.fields_for(record, facts.list(fields), name).into_iter().rev() {
             let found = match facts.term(field) {
                 Term::Keyword { name: own, value }
                     if facts.name(own) == name

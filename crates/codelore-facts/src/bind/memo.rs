@@ -22,13 +22,28 @@ const MOST_LOOKUP_STEPS: u32 = 4096;
 
 #[derive(Default)]
 pub(super) struct Memo {
-    entries: RefCell<FxHashMap<(FileId, TermIndex), Entry>>,
+    entries: RefCell<Entries>,
     depth: Cell<u32>,
     frame: Cell<Frame>,
     has_failed: Cell<bool>,
 }
 
+/// A file's terms are mostly asked for together, so they lie together.
+#[derive(Default)]
+struct Entries(FxHashMap<FileId, Vec<Entry>>);
+
+impl Entries {
+    fn at(&mut self, (file, term): (FileId, TermIndex)) -> &mut Entry {
+        let (entries, index) = (self.0.entry(file).or_default(), term.0 as usize);
+        if entries.len() <= index {
+            entries.resize_with(index + 1, || Entry::Absent);
+        }
+        &mut entries[index]
+    }
+}
+
 enum Entry {
+    Absent,
     /// It is being worked out, at this depth.
     Open(u32),
     /// With how many terms waited for each other below it.
@@ -53,24 +68,23 @@ impl Memo {
         if depth == 0 {
             self.has_failed.set(false);
         }
-        match self.entries.borrow().get(&key) {
+        match self.entries.borrow_mut().at(key) {
             _ if self.has_failed.get() => return Found::default(),
-            Some(&Entry::Open(at)) => {
+            &mut Entry::Open(at) => {
                 self.frame
                     .set(Frame { cycle: Some(outer.cycle.map_or(at, |it| it.min(at))), ..outer });
                 return Found::default();
             }
-            Some(Entry::Done(found, height)) => {
+            Entry::Done(found, height) => {
                 self.frame.set(Frame { height: outer.height.max(*height), ..outer });
                 return found.clone();
             }
-            None if depth < MOST_DEPTH => {}
+            entry if depth < MOST_DEPTH => *entry = Entry::Open(depth),
             _ => {
                 self.has_failed.set(true);
                 return Found::default();
             }
         }
-        self.entries.borrow_mut().insert(key, Entry::Open(depth));
         self.frame.take();
         self.depth.set(depth + 1);
         let mut found = crate::with_stack(work);
@@ -90,15 +104,24 @@ impl Memo {
             self.has_failed.set(self.has_failed.get() || is_endless);
         }
         self.frame.set(if depth == 0 { Frame { cycle_steps: 0, ..outer } } else { outer });
-        if depth == 0 && own.cycle.is_none() && self.has_failed.get() {
-            // It is too deep for any asker, and each later link of a chain need not find that out.
-            self.entries.borrow_mut().insert(key, Entry::Done(Found::default(), MOST_DEPTH + 1));
-        } else if own.cycle.is_some() || self.has_failed.get() {
-            self.entries.borrow_mut().remove(&key);
-        } else {
-            self.entries.borrow_mut().insert(key, Entry::Done(found.clone(), own.height + 1));
-        }
+        *self.entries.borrow_mut().at(key) =
+            if depth == 0 && own.cycle.is_none() && self.has_failed.get() {
+                // It is too deep for any asker, and each later link of a chain need not find that out.
+                Entry::Done(Found::default(), MOST_DEPTH + 1)
+            } else if own.cycle.is_some() || self.has_failed.get() {
+                Entry::Absent
+            } else {
+                Entry::Done(found.clone(), own.height + 1)
+            };
         if self.has_failed.get() { Found::default() } else { found }
+    }
+
+    /// Other files ask only for the terms of its interface, which come first.
+    pub(super) fn forget_bodies(&self, file: FileId, interface_length: usize) {
+        if let Some(entries) = self.entries.borrow_mut().0.get_mut(&file) {
+            entries.truncate(interface_length);
+            entries.shrink_to_fit();
+        }
     }
 
     /// Runs one step of a lookup, unless too many have been taken.

@@ -38,6 +38,8 @@ pub struct Binder<'a> {
     memo: Memo,
     /// Whether a term names a type parameter.
     generic_terms: RefCell<FxHashMap<(FileId, TermIndex), bool>>,
+    /// For each large record: the positions of its fields, by name.
+    sorted_fields: RefCell<FxHashMap<(FileId, TermIndex), Vec<usize>>>,
     /// A string, a number and a boolean.
     literals: OnceCell<[Found; 3]>,
 }
@@ -57,6 +59,7 @@ impl<'a> Binder<'a> {
             interner: RefCell::new(Interner::new()),
             memo: Memo::default(),
             generic_terms: RefCell::default(),
+            sorted_fields: RefCell::default(),
             literals: OnceCell::new(),
         }
     }
@@ -98,6 +101,11 @@ impl<'a> Binder<'a> {
     /// The same, with variables and aliases seen through.
     pub fn type_of(&self, file: FileId, term: TermIndex) -> Found {
         self.settle_all(&self.evaluate(file, term))
+    }
+
+    /// Frees what was worked out for a file that has been linked.
+    pub(crate) fn leave(&self, file: FileId) {
+        self.memo.forget_bodies(file, self.project.facts(file).interface.get().terms.len());
     }
 
     /// Runs one step of a lookup that might otherwise never end.
@@ -206,7 +214,7 @@ impl<'a> Binder<'a> {
         } else if path.len() > LONGEST_PATH {
             return if is_open { Found::default() } else { Value::External.into() };
         }
-        let path = PathId(self.interner.borrow_mut().paths.intern(path.into(), Measure::default()));
+        let path = PathId(self.interner.borrow_mut().paths.intern_text(path));
         Value::Outside { path, arguments, is_open }.into()
     }
 

@@ -168,6 +168,12 @@ impl<T: Clone + Eq + Hash> Table<T> {
     }
 }
 
+impl Table<Rc<str>> {
+    pub(super) fn intern_text(&mut self, text: &str) -> Id {
+        self.ids.get(text).copied().unwrap_or_else(|| self.intern(text.into(), Measure::default()))
+    }
+}
+
 impl Value {
     /// The definition that it names.
     pub fn symbol(self) -> Option<SymbolId> {
@@ -188,7 +194,7 @@ impl Value {
 }
 
 /// The values of a term: none if it is unknown, and several for a union, overloads or `cfg` twins.
-#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
+#[derive(Debug, Default, PartialEq, Eq, Hash)]
 pub struct Found {
     pub values: SmallVec<[Value; 1]>,
     /// Whether an import statement made the name visible.
@@ -247,6 +253,18 @@ impl Found {
     pub fn filter(mut self, mut keeps: impl FnMut(Value) -> bool) -> Found {
         self.values.retain(|value| keeps(*value));
         self
+    }
+}
+
+// `SmallVec` would clone one value at a time.
+impl Clone for Found {
+    #[inline]
+    fn clone(&self) -> Found {
+        let values = match self.values[..] {
+            [only] => SmallVec::from_buf([only]),
+            ref all => SmallVec::from_slice(all),
+        };
+        Found { values, is_imported: self.is_imported }
     }
 }
 

@@ -19,22 +19,19 @@ pub(crate) fn outline(source: &str, facts: &Facts, syntax: &Syntax) -> String {
     let mut outline = String::with_capacity(source.len());
     for body in bodies {
         let code = body.of(source);
-        let stand_in = match syntax.has_significant_indentation {
-            false if code.starts_with('{') && code.ends_with('}') => ["{", "}"],
-            true if code
-                .starts_with(|first: char| first.is_alphabetic() || "\"'".contains(first)) =>
-            {
-                ["0", ""]
-            }
+        let is_suite =
+            || code.starts_with(|first: char| first.is_alphabetic() || "\"'".contains(first));
+        // A comment is what a lexer gets over most quickly.
+        let [opening, closing] = match syntax.has_significant_indentation {
+            false if code.starts_with('{') && code.ends_with('}') => ["{//", "\n}"],
+            true if is_suite() => ["0#", ""],
             _ => continue,
         };
-        let Some(before) = source.get(outline.len()..body.start as usize) else { continue };
-        outline.extend([
-            before,
-            stand_in[0],
-            &" ".repeat(code.len() - stand_in.concat().len()),
-            stand_in[1],
-        ]);
+        if let Some(before) = source.get(outline.len()..body.start as usize)
+            && let Some(length) = code.len().checked_sub(opening.len() + closing.len())
+        {
+            outline.extend([before, opening, &" ".repeat(length), closing]);
+        }
     }
     let rest = &source[outline.len()..];
     outline + rest

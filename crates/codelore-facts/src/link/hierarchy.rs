@@ -29,7 +29,8 @@ pub struct Hierarchy<'a> {
     bases: FxHashMap<SymbolId, Bases>,
     /// Direct and indirect bases, in the order of lookup.
     ancestors: FxHashMap<SymbolId, Bases>,
-    method_names: FxHashSet<&'a str>,
+    /// The name of each member in the repository, and whether a method has it.
+    member_names: FxHashMap<&'a str, bool>,
 }
 
 #[derive(Clone, Default, PartialEq)]
@@ -67,8 +68,12 @@ impl<'a> Declared<'a> {
                         .or_default()
                         .push(symbol);
                 }
-            } else if definition.kind == Kind::Method {
-                hierarchy.method_names.insert(project.name_of(symbol));
+            } else if parent.is_some()
+                || definition.owner != TermIndex::UNKNOWN
+                || definition.kind == Kind::Method
+            {
+                *hierarchy.member_names.entry(project.name_of(symbol)).or_default() |=
+                    definition.kind == Kind::Method;
             }
             if definition.owner != TermIndex::UNKNOWN {
                 extensions.push(symbol);
@@ -77,6 +82,8 @@ impl<'a> Declared<'a> {
                 derived.push(symbol);
             }
         }
+        // This decodes the terms while the resolver, which has only one thread, is at work.
+        files.iter().for_each(|&file| _ = project.facts(file).terms());
         Declared { hierarchy, files, extensions, derived }
     }
 }
@@ -148,7 +155,11 @@ impl<'a> Hierarchy<'a> {
     }
 
     pub(super) fn is_method_name(&self, name: &str) -> bool {
-        self.method_names.contains(name)
+        self.member_names.get(name) == Some(&true)
+    }
+
+    pub(super) fn is_member_name(&self, name: &str) -> bool {
+        self.member_names.contains_key(name)
     }
 
     fn add_member(&mut self, project: &'a Project<'a>, owner: SymbolId, member: SymbolId) {

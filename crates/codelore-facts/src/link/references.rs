@@ -3,7 +3,7 @@
 use crate::bind::{Binder, Found};
 use crate::facts::Name;
 use crate::project::{FileId, Project, SymbolId};
-use crate::term::{Reference, ReferenceKind, Term};
+use crate::term::{Reference, ReferenceKind, Space, Term};
 
 pub(super) struct BoundReference {
     pub(super) reference: Reference,
@@ -44,5 +44,16 @@ pub(super) fn bind(
             .find_map(|term| if let Term::Member { name, .. } = term { Some(name) } else { None });
         BoundReference { reference, member, found }
     };
-    facts.references().iter().map(bind_one).collect()
+    // A member whose name the repository has nowhere leads to nothing in it, whatever it is of.
+    let may_be_ours = |reference: &&Reference| {
+        let named = match facts.term(reference.term) {
+            Term::Call { callee, .. } => facts.term(callee),
+            term => term,
+        };
+        !matches!(named, Term::Member { name, space: Space::Method(_) | Space::Field, .. }
+            if !binder.hierarchy().is_member_name(facts.name(name)))
+    };
+    let bound = facts.references().iter().filter(may_be_ours).map(bind_one).collect();
+    binder.leave(file);
+    bound
 }

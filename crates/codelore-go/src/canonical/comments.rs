@@ -1,8 +1,9 @@
 //! The comments that the toolchain reads: directives, C code and the output of an example.
 
+use codelore_facts::Span;
+
 use super::Rules;
 use crate::lexer::TokenKind::{CloseBrace, Import, OpenParenthesis};
-use codelore_facts::Span;
 
 impl Rules<'_, '_> {
     pub(super) fn directives(&mut self, comments: &[Span]) {

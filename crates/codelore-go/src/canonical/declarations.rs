@@ -2,12 +2,12 @@
 
 use std::ops::Range;
 
+use codelore_facts::{Context, Span};
+
 use super::Rules;
 use crate::lexer::TokenKind::{
     Assign, Colon, Comma, Const, Import, OpenParenthesis, Semicolon, Type, Var,
 };
-use codelore_facts::Context;
-use codelore_facts::Span;
 
 impl Rules<'_, '_> {
     pub(super) fn statements(&mut self, range: Range<usize>, is_top_level: bool) {

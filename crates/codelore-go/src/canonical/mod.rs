@@ -9,10 +9,10 @@ mod functions;
 
 use std::ops::Range;
 
+use codelore_facts::{CanonicalBuilder, Span, plain_number};
+
 use super::lexer::TokenKind::{self, *};
 use super::lexer::{self, Token};
-use codelore_facts::Span;
-use codelore_facts::{CanonicalBuilder, plain_number};
 
 pub(super) fn canonicalize(code: &mut CanonicalBuilder<'_>) {
     let source = code.source();

@@ -5,9 +5,10 @@
 use std::iter::StepBy;
 use std::ops::Range;
 
+use codelore_facts::Span;
+
 use super::Parser;
 use crate::lexer::TokenKind::{self, Comma, End, Identifier, Semicolon};
-use codelore_facts::Span;
 
 /// Far more than people or generators write, and far less than the stack allows.
 const MOST_DEPTH: u32 = 1000;

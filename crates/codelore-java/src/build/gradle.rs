@@ -2,11 +2,11 @@
 //!
 //! Both have Java's comments and strings, so its lexer serves. Nothing is evaluated.
 
+use codelore_facts::{FileId, Project, paths};
 use rustc_hash::FxHashMap;
 
 use super::{Dependency, Module};
 use crate::lexer::{self, Token};
-use codelore_facts::{FileId, Project, paths};
 
 pub(super) struct Script<'a> {
     is_settings: bool,

@@ -4,10 +4,10 @@ mod gradle;
 mod maven;
 mod source_sets;
 
+use codelore_facts::{FileId, Package, Project, paths};
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
-use codelore_facts::{FileId, Package, Project, paths};
 pub(super) use source_sets::{Distance, SourceSets};
 
 /// What the manifests of a repository say.

@@ -3,10 +3,10 @@
 use std::cmp::Reverse;
 use std::sync::OnceLock;
 
+use codelore_facts::{FileId, Project, paths};
 use rustc_hash::FxHashMap;
 
 use super::Build;
-use codelore_facts::{FileId, Project, paths};
 
 /// A module's further dependencies still count, but only as undeclared ones do.
 const MOST_DEPENDENCIES: usize = 1024;

@@ -1,9 +1,10 @@
 //! Decides what comes next without reading it. Each `after_` function takes the position where a
 //! construct starts and gives the one that follows it.
 
+use codelore_facts::Kind;
+
 use super::Parser;
 use crate::lexer::Token;
-use codelore_facts::Kind;
 
 /// Without a limit, each `<` of `a < b < c < …` would look at all the others.
 const MOST_TYPE_NESTING: u32 = 48;

@@ -1,9 +1,10 @@
 //! The top level of a file: its package, imports and module.
 
+use codelore_facts::{Import, ReferenceKind, Space, Span, Takes, Term, paths};
+
 use super::Parser;
 use crate::details::ImportKind;
 use crate::lexer::Token;
-use codelore_facts::{Import, ReferenceKind, Space, Span, Takes, Term, paths};
 
 impl Parser<'_, '_> {
     pub(super) fn compilation_unit(&mut self, path: &str) {

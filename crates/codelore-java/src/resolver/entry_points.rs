@@ -1,7 +1,8 @@
 //! The files that can be run.
 
-use super::JavaResolver;
 use codelore_facts::{DefinitionIndex, EntryKind, EntryPoint, FileId, paths};
+
+use super::JavaResolver;
 
 impl JavaResolver<'_> {
     pub(super) fn entry_point(&self, file: FileId) -> Option<EntryPoint> {

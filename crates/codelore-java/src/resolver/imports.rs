@@ -1,5 +1,9 @@
 //! Where imports lead, and which names they bring into a file.
 
+use codelore_facts::{
+    DefinitionIndex, FileId, Found, ImportIndex, ImportTarget, ModuleId, Space, SymbolId, Takes,
+    Value,
+};
 use rustc_hash::FxHashMap;
 use smallvec::{SmallVec, smallvec};
 
@@ -7,10 +11,6 @@ use super::missing::MAY_GENERATE;
 use super::packages::ROOT;
 use super::{JavaResolver, Lookup};
 use crate::details::ImportKind;
-use codelore_facts::{
-    DefinitionIndex, FileId, Found, ImportIndex, ImportTarget, ModuleId, Space, SymbolId, Takes,
-    Value,
-};
 
 /// Each name of a file is looked up in each of its wildcard imports.
 const MOST_WILDCARDS: usize = 256;

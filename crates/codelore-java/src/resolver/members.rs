@@ -1,7 +1,8 @@
 //! The members that a class declares or inherits (JLS 8.2 to 8.5), and what a method overrides.
 
-use super::{JavaResolver, Lookup};
 use codelore_facts::{Binder, Definition, FileId, Found, Kind, Space, SymbolId, Value, Visibility};
+
+use super::{JavaResolver, Lookup};
 
 /// Libraries of assertions have about a hundred overloads of one name.
 const MOST_OVERLOADS: usize = 256;

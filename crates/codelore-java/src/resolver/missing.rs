@@ -1,11 +1,11 @@
 //! Tells an import of a library's class from one of a class that the repository should have.
 
+use codelore_facts::{FileId, ImportIndex, ImportTarget, ModuleId, Project, Takes, paths};
 use rustc_hash::FxHashMap;
 
 use super::JavaResolver;
 use super::packages::ROOT;
 use crate::details::ImportKind;
-use codelore_facts::{FileId, ImportIndex, ImportTarget, ModuleId, Project, Takes, paths};
 
 pub(super) const MAY_GENERATE: &str = "the build may generate it";
 

@@ -9,15 +9,15 @@ mod names;
 mod packages;
 mod signatures;
 
+use codelore_facts::{
+    Binder, EdgeRule, EntryPoint, FileId, Fit, Found, ImportIndex, ImportTarget, Kind, ModuleId,
+    Package, Project, Resolver, Scope, Space, SymbolId, Value,
+};
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
 use super::build::{Build, SourceSets};
 use super::details::Details;
-use codelore_facts::{
-    Binder, EdgeRule, EntryPoint, FileId, Fit, Found, ImportIndex, ImportTarget, Kind, ModuleId,
-    Package, Project, Resolver, Scope, Space, SymbolId, Value,
-};
 use imports::Imports;
 use packages::Packages;
 

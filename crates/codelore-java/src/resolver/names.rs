@@ -1,9 +1,10 @@
 //! What a simple name means, by the rules of scope, shadowing and obscuring (JLS 6.3 to 6.5).
 
+use codelore_facts::{DefinitionIndex, Found, ModuleId, Scope, Space, SymbolId, Types, Value};
+
 use super::Lookup;
 use super::members::is_method_of_object;
 use super::packages::ROOT;
-use codelore_facts::{DefinitionIndex, Found, ModuleId, Scope, Space, SymbolId, Types, Value};
 
 impl Lookup<'_> {
     /// `Space::Value` is a name before a dot: a variable, else a type, else a package.

@@ -1,12 +1,12 @@
 //! The repository's packages, and which of their top-level classes a file sees.
 
+use codelore_facts::{FileId, ModuleId, Project, SymbolId, Visibility, paths};
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
 use super::JavaResolver;
 use crate::build::Distance;
 use crate::details::Details;
-use codelore_facts::{FileId, ModuleId, Project, SymbolId, Visibility, paths};
 
 /// The unnamed package, which is also where the names of the others start.
 pub(super) const ROOT: ModuleId = ModuleId(0);

@@ -1,11 +1,10 @@
 //! The text in JSX, as it is rendered.
 
+use codelore_facts::{CanonicalBuilder, Span};
 use oxc_ast::ast::{JSXAttribute, JSXAttributeValue, JSXChild, JSXExpression};
 use oxc_span::GetSpan;
 
 use super::span;
-use codelore_facts::CanonicalBuilder;
-use codelore_facts::Span;
 
 /// Makes one token of each run of text, of which `{" "}` and comments are a part.
 pub(super) fn children(code: &mut CanonicalBuilder<'_>, children: &[JSXChild<'_>]) {

@@ -2,9 +2,9 @@
 //!
 //! No parser reads it, so it counts as written, but for indentation and where lines break.
 
+use codelore_facts::{CanonicalBuilder, Span};
+
 use crate::syntax::markup::Markup;
-use codelore_facts::CanonicalBuilder;
-use codelore_facts::Span;
 
 /// With one of these in the markup, a line break or indentation may matter too.
 const KEEPS_WHITE_SPACE: &[&str] = &[

@@ -7,6 +7,7 @@ mod jsx;
 mod markup;
 mod rules;
 
+use codelore_facts::{CanonicalBuilder, Span};
 use oxc_allocator::Allocator;
 use oxc_ast_visit::Visit;
 use oxc_parser::{Kind, Token};
@@ -14,8 +15,6 @@ use oxc_parser::{Kind, Token};
 use super::syntax::markup::Markup;
 use super::syntax::tokens::Tokens;
 use super::syntax::{self, Output};
-use codelore_facts::CanonicalBuilder;
-use codelore_facts::Span;
 
 /// A comment with one of these speaks to a compiler or a bundler.
 const PRAGMAS: &[&str] = &[

@@ -1,5 +1,6 @@
 //! What the syntax tree says of the tokens.
 
+use codelore_facts::{CanonicalBuilder, Context, Span};
 use oxc_ast::AstKind;
 use oxc_ast::ast::{
     ArrowFunctionExpression, ClassElement, Expression, ForStatement, ImportDeclaration,
@@ -11,8 +12,6 @@ use oxc_span::GetSpan;
 use rustc_hash::FxHashSet;
 
 use super::{jsx, span};
-use codelore_facts::Span;
-use codelore_facts::{CanonicalBuilder, Context};
 
 pub(super) struct Rules<'a, 'source> {
     code: &'a mut CanonicalBuilder<'source>,

@@ -1,5 +1,6 @@
 //! The aliases in a bundler's configuration, as far as they can be read without running it.
 
+use codelore_facts::paths;
 use oxc_ast::ast::*;
 use oxc_ast_visit::{Visit, walk};
 use rustc_hash::FxHashMap;
@@ -7,7 +8,6 @@ use rustc_hash::FxHashMap;
 use super::expressions::dotted_path;
 use super::modules::literal;
 use crate::Alias;
-use codelore_facts::paths;
 
 const TOOLS: [&str; 10] =
     ["astro", "craco", "nuxt", "rsbuild", "rspack", "svelte", "vite", "vitest", "vue", "webpack"];

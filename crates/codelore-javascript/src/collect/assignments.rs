@@ -1,5 +1,8 @@
 //! Assignments that declare something: CommonJS exports, fields of `this` and prototypes.
 
+use codelore_facts::{
+    DefinitionIndex, Draft, ImportIndex, Kind, ReferenceKind, Space, Takes, Term,
+};
 use oxc_ast::ast::*;
 use oxc_ast_visit::Visit;
 use oxc_span::{GetSpan, Span};
@@ -9,9 +12,6 @@ use super::functions::{Call, Callable};
 use super::modules::is_import;
 use super::values::{Named, is_code, is_member, visibility_of};
 use super::{Collector, Site};
-use codelore_facts::{
-    DefinitionIndex, Draft, ImportIndex, Kind, ReferenceKind, Space, Takes, Term,
-};
 
 impl<'a> Collector<'a, '_, '_> {
     /// `span` is that of the statement, if the assignment is one.

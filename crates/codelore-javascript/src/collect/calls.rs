@@ -1,5 +1,6 @@
 //! Calls and constructions, with their arguments and the types that are wanted for those.
 
+use codelore_facts::{Draft, ReferenceKind, Space, Term};
 use oxc_ast::ast::*;
 use oxc_ast_visit::Visit;
 use oxc_span::GetSpan;
@@ -8,7 +9,6 @@ use super::Collector;
 use super::expressions::dotted_path;
 use super::functions::{Call, Callable};
 use super::types::Arguments;
-use codelore_facts::{Draft, ReferenceKind, Space, Term};
 
 /// A later argument is given no type by its place, as each takes a copy of those before it.
 const MOST_TYPED_ARGUMENTS: usize = 16;

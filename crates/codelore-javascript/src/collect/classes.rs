@@ -1,5 +1,6 @@
 //! Classes and their members.
 
+use codelore_facts::{DefinitionIndex, Draft, Kind, Term};
 use oxc_ast::ast::*;
 use oxc_ast_visit::Visit;
 use oxc_span::{GetSpan, Span};
@@ -7,7 +8,6 @@ use oxc_span::{GetSpan, Span};
 use super::functions::{Call, Callable};
 use super::values::{Named, visibility_of};
 use super::{Collector, Site, VALUE_AND_TYPE};
-use codelore_facts::{DefinitionIndex, Draft, Kind, Term};
 
 impl<'a> Collector<'a, '_, '_> {
     pub(super) fn class_declaration(&mut self, class: &Class<'a>, site: Site) -> DefinitionIndex {

@@ -1,11 +1,11 @@
 //! Which comment documents what.
 
+use codelore_facts::Span;
 use oxc_ast::ast::{Comment, Program, Statement};
 use oxc_span::GetSpan;
 
 use super::modules::is_import;
 use super::span_of;
-use codelore_facts::Span;
 
 /// A block comment, or a run of line comments.
 #[derive(Clone, Copy)]

@@ -2,13 +2,13 @@
 
 use std::ops::Range;
 
+use codelore_facts::{Kind, ReferenceKind, Space, Span, Takes, Visibility, paths};
 use rustc_hash::FxHashSet;
 
 use super::{Collector, Site};
 use crate::Form;
 use crate::syntax::markup::{Markup, Tag};
 use crate::syntax::tokens::{Token, TokenKind, Tokens};
-use codelore_facts::{Kind, ReferenceKind, Space, Span, Takes, Visibility, paths};
 
 pub(super) struct Component<'a> {
     source: &'a str,

@@ -1,5 +1,6 @@
 //! Statements that declare names: variables with their patterns, enums and namespaces.
 
+use codelore_facts::{DefinitionIndex, Draft, Kind, ScopeId, ScopeKind, Space, Term, Visibility};
 use oxc_ast::ast::*;
 use oxc_ast_visit::Visit;
 use oxc_span::GetSpan;
@@ -8,7 +9,6 @@ use super::functions::{Call, Callable};
 use super::modules::is_import;
 use super::values::{Named, is_code, is_wrapper, wrapped_function};
 use super::{Collector, Site, VALUE, VALUE_AND_TYPE, span_of};
-use codelore_facts::{DefinitionIndex, Draft, Kind, ScopeId, ScopeKind, Space, Term, Visibility};
 
 /// Where the names of a pattern go.
 #[derive(Clone, Copy)]

@@ -1,12 +1,12 @@
 //! The names in an expression, and the value that it has where that is plain.
 
+use codelore_facts::{Draft, LiteralKind, ReferenceKind, Space, Term};
 use oxc_ast::ast::*;
 use oxc_ast_visit::walk;
 use smallvec::SmallVec;
 
 use super::Collector;
 use super::functions::Call;
-use codelore_facts::{Draft, LiteralKind, ReferenceKind, Space, Term};
 
 /// The fields by which the stubs say what a loop and a subscript give.
 const ELEMENT: &str = "[element]";

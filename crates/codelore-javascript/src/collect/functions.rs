@@ -1,5 +1,6 @@
 //! Functions of every spelling: their parameters, their scope and their result.
 
+use codelore_facts::{DefinitionIndex, Draft, Kind, ParameterKind, ScopeKind, Space, Term};
 use oxc_ast::ast::*;
 use oxc_ast_visit::Visit;
 use oxc_span::{GetSpan, Span};
@@ -7,7 +8,6 @@ use oxc_span::{GetSpan, Span};
 use super::comments::Doc;
 use super::types::Arguments;
 use super::{Collector, Site, span_of};
-use codelore_facts::{DefinitionIndex, Draft, Kind, ParameterKind, ScopeKind, Space, Term};
 
 #[derive(Clone, Copy)]
 pub(super) enum Callable<'node, 'a> {

@@ -1,5 +1,8 @@
 //! The types that a JavaScript file declares in its comments. TypeScript ignores these in its own.
 
+use codelore_facts::{
+    DefinitionIndex, Draft, Kind, ScopeId, ScopeKind, Space, Takes, Term, Visibility,
+};
 use oxc_span::Span;
 
 use super::comments::{Doc, declares_type};
@@ -7,9 +10,6 @@ use super::types::Arguments;
 use super::{Collector, Site, span_of};
 use crate::Form;
 use crate::syntax::tokens::{Token, TokenKind, Tokens, is_word_byte};
-use codelore_facts::{
-    DefinitionIndex, Draft, Kind, ScopeId, ScopeKind, Space, Takes, Term, Visibility,
-};
 
 /// What the tags of a comment say about the code below it.
 #[derive(Default)]

@@ -2,6 +2,7 @@
 
 use std::iter::{Filter, Peekable};
 
+use codelore_facts::{Draft, Space, Takes, Term};
 use oxc_span::Span;
 
 use super::Collector;
@@ -9,7 +10,6 @@ use super::expressions::ANY_FIELD;
 use super::types::Arguments;
 use crate::Form;
 use crate::syntax::tokens::{Token, TokenKind, Tokens};
-use codelore_facts::{Draft, Space, Takes, Term};
 
 const MOST_NESTING: u32 = 32;
 

@@ -17,6 +17,10 @@ mod types;
 mod values;
 mod walk;
 
+use codelore_facts::{
+    Definition, DefinitionIndex, Draft, Drafts, FactsBuilder, ImportIndex, Kind, Node,
+    ReferenceKind, ScopeId, ScopeKind, Space, Span, Term, Visibility, paths,
+};
 use oxc_allocator::Allocator;
 use oxc_ast::ast::Program;
 use oxc_ast_visit::Visit;
@@ -27,10 +31,6 @@ use self::comments::{Comments, Doc};
 use self::component::Component;
 use super::syntax::{self, Output};
 use super::{Details, Form};
-use codelore_facts::{
-    Definition, DefinitionIndex, Draft, Drafts, FactsBuilder, ImportIndex, Kind, Node,
-    ReferenceKind, ScopeId, ScopeKind, Space, Span, Term, Visibility, paths,
-};
 
 pub(super) fn collect(path: &str, facts: &mut FactsBuilder<'_>) {
     let source = facts.source();

@@ -2,6 +2,9 @@
 
 use std::ops::Range;
 
+use codelore_facts::{
+    Draft, Import, ImportIndex, ReferenceKind, ScopeId, Space, Takes, Term, Visibility,
+};
 use oxc_ast::ast::*;
 use oxc_ast_visit::Visit;
 use oxc_span::{GetSpan, Span};
@@ -10,9 +13,6 @@ use super::expressions::dotted_path;
 use super::{Collector, Site, VALUE_AND_TYPE, span_of};
 use crate::syntax::tokens::{Token, Tokens};
 use crate::{FRONTEND, Form};
-use codelore_facts::{
-    Draft, Import, ImportIndex, ReferenceKind, ScopeId, Space, Takes, Term, Visibility,
-};
 
 /// A computed specifier is quoted in reports, up to this many bytes.
 const LONGEST_QUOTE: usize = 60;

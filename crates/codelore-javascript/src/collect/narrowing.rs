@@ -1,11 +1,11 @@
 //! What a test proves of a variable: `instanceof`, and the functions that return `value is Type`.
 
+use codelore_facts::{Draft, Space, Term};
 use oxc_ast::ast::*;
 use oxc_ast_visit::Visit;
 
 use super::Collector;
 use super::expressions::dotted_path;
-use codelore_facts::{Draft, Space, Term};
 
 /// The field of a type guard's result that has the type which it proves of its first argument.
 const PROVES: &str = "[proves]";

@@ -1,5 +1,8 @@
 //! TypeScript's types: their declarations, and the values that they describe.
 
+use codelore_facts::{
+    DefinitionIndex, Draft, Kind, LiteralKind, ParameterKind, ScopeKind, Space, Takes, Term,
+};
 use oxc_ast::ast::*;
 use oxc_ast_visit::walk;
 use oxc_span::GetSpan;
@@ -9,9 +12,6 @@ use super::expressions::ANY_FIELD;
 use super::values::Named;
 use super::{Collector, Site, TYPE};
 use crate::Form;
-use codelore_facts::{
-    DefinitionIndex, Draft, Kind, LiteralKind, ParameterKind, ScopeKind, Space, Takes, Term,
-};
 
 pub(super) type Arguments = SmallVec<[Draft; 4]>;
 

@@ -1,5 +1,6 @@
 //! Definitions that are made by giving a value a name: constants, fields and object members.
 
+use codelore_facts::{DefinitionIndex, Draft, Kind, Space, Term, Visibility};
 use oxc_ast::ast::*;
 use oxc_ast_visit::Visit;
 use oxc_span::GetSpan;
@@ -7,7 +8,6 @@ use oxc_span::GetSpan;
 use super::expressions::dotted_path;
 use super::functions::{Call, Callable};
 use super::{Collector, Site};
-use codelore_facts::{DefinitionIndex, Draft, Kind, Space, Term, Visibility};
 
 /// An object with more fields than this is a table of data, which no one goes through by name.
 const MOST_FIELDS: usize = 256;

@@ -2,13 +2,13 @@
 
 use std::cell::Cell;
 
+use codelore_facts::{Draft, ScopeKind, Space};
 use oxc_ast::ast::*;
 use oxc_ast_visit::{Visit, walk};
 use oxc_span::GetSpan;
 use oxc_syntax::scope::{ScopeFlags, ScopeId};
 
 use super::Collector;
-use codelore_facts::{Draft, ScopeKind, Space};
 
 impl<'a> Visit<'a> for Collector<'a, '_, '_> {
     fn enter_scope(&mut self, _: ScopeFlags, _: &Cell<Option<ScopeId>>) {

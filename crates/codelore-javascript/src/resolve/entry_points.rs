@@ -1,5 +1,7 @@
 //! Where the programs and libraries of a repository start.
 
+use codelore_facts::{EntryKind, EntryPoint, FileId, Project, paths};
+
 use super::exports;
 use super::files::Wanted;
 use super::packages::{Package, split_specifier};
@@ -7,9 +9,6 @@ use super::search::Search;
 use super::specifiers::Layout;
 use super::tsconfig::Config;
 use crate::syntax::markup::Markup;
-use codelore_facts::paths;
-use codelore_facts::{EntryKind, EntryPoint};
-use codelore_facts::{FileId, Project};
 
 /// `executables` are the files that start with `#!`.
 pub(super) fn find(

@@ -1,8 +1,8 @@
 //! From a path as it is written to the file that it means.
 
+use codelore_facts::{FileId, Project, paths};
+
 use crate::is_declaration_file;
-use codelore_facts::paths;
-use codelore_facts::{FileId, Project};
 
 /// What a search may find. An import makes several searches, each wider than the one before.
 #[derive(Clone, Copy, PartialEq)]

@@ -11,16 +11,16 @@ mod tsconfig;
 
 use std::sync::OnceLock;
 
+use codelore_facts::{
+    Binder, EdgeRule, EntryPoint, FileId, Found, ImportIndex, ImportTarget, Kind, ModuleId,
+    Package, Project, Resolver, Scope, Space, SymbolId, Takes, Term, TermIndex, Value, paths,
+};
 use rayon::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
 use smallvec::SmallVec;
 
 use self::specifiers::Layout;
 use super::{Details, Form};
-use codelore_facts::{
-    Binder, EdgeRule, EntryPoint, FileId, Found, ImportIndex, ImportTarget, Kind, ModuleId,
-    Package, Project, Resolver, Scope, Space, SymbolId, Takes, Term, TermIndex, Value, paths,
-};
 
 /// The commonest of the globals that no script declares.
 const STANDARD_GLOBALS: &str = "Buffer Date Error JSON Math Object Reflect RegExp Symbol URL \

@@ -1,13 +1,12 @@
 //! The packages of a repository, and which of them an install would link to each other.
 
+use codelore_facts::{FileId, Project, paths};
 use globset::GlobSet;
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 use serde_json::Value as Json;
 
 use super::glob::{self, strings};
-use codelore_facts::paths;
-use codelore_facts::{FileId, Project};
 
 pub(super) struct Packages<'a> {
     pub(super) all: Vec<Package<'a>>,

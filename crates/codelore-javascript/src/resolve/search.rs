@@ -1,13 +1,13 @@
 //! One search for a module: in a folder, in a package, or behind a file that is not built yet.
 
+use codelore_facts::{FileId, paths};
+
 use super::exports;
 use super::files::{Wanted, split_extension};
 use super::glob::{self, strings};
 use super::packages::Package;
 use super::specifiers::Layout;
 use super::tsconfig::{Config, Resolution};
-use codelore_facts::FileId;
-use codelore_facts::paths;
 
 #[derive(Clone, Copy)]
 pub(super) struct Search<'search, 'a> {

@@ -1,5 +1,6 @@
 //! Where a specifier leads: by relative path, by alias, or through a package.
 
+use codelore_facts::{FileId, ImportTarget, Project, paths};
 use rustc_hash::FxHashMap;
 
 use super::exports;
@@ -9,9 +10,6 @@ use super::packages::{Installed, Package, Packages, split_specifier};
 use super::search::Search;
 use super::tsconfig::{Config, Configs, Resolution};
 use crate::{Details, Form};
-use codelore_facts::ImportTarget;
-use codelore_facts::paths;
-use codelore_facts::{FileId, Project};
 
 /// All that the manifests of a repository say about finding modules.
 pub(super) struct Layout<'a> {

@@ -3,6 +3,7 @@
 use std::rc::Rc;
 use std::sync::OnceLock;
 
+use codelore_facts::{FileId, Project, paths};
 use globset::GlobSet;
 use rustc_hash::FxHashMap;
 use serde_json::Value as Json;
@@ -10,8 +11,6 @@ use serde_json::Value as Json;
 use super::exports;
 use super::glob::{self, strings};
 use super::packages::{Installed, Packages, read_json, split_specifier};
-use codelore_facts::paths;
-use codelore_facts::{FileId, Project};
 
 pub(super) struct Configs<'a> {
     pub(super) problems: Vec<(FileId, String)>,

@@ -2,11 +2,11 @@
 
 use std::ops::Range;
 
+use codelore_facts::paths;
 use oxc_span::SourceType;
 
 use super::push_blank;
 use super::tokens::Tokens;
-use codelore_facts::paths;
 
 #[derive(Default)]
 pub(crate) struct Markup<'a> {

@@ -13,6 +13,7 @@ use std::borrow::Cow;
 use std::ops::Range;
 use std::panic::AssertUnwindSafe;
 
+use codelore_facts::paths;
 use oxc_allocator::{Allocator, ArenaVec};
 use oxc_ast::ast::Program;
 use oxc_parser::config::TokensParserConfig;
@@ -20,7 +21,6 @@ use oxc_parser::{ParseOptions, Parser, ParserReturn, Token};
 use oxc_span::SourceType;
 
 use super::is_declaration_file;
-use codelore_facts::paths;
 
 /// What is wanted of a parse. Listing the tokens takes time.
 #[derive(Clone, Copy)]

@@ -1,10 +1,10 @@
+use codelore_facts::Facts;
 use expect_test::expect;
 use proptest::prelude::*;
 use proptest::sample::{Index, select};
 use proptest::test_runner::{Config, RngSeed};
 
 use crate::{check_definitions, check_edges, tree};
-use codelore_facts::Facts;
 use codelore_javascript::FRONTEND;
 
 fn collect(path: &str, source: &str) -> Facts {

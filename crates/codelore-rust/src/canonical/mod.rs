@@ -6,11 +6,10 @@
 mod macros;
 mod rules;
 
+use codelore_facts::{CanonicalBuilder, Span, plain_number};
 use ra_ap_parser::{SyntaxKind, T};
 
 use super::syntax::{self, Tokens};
-use codelore_facts::Span;
-use codelore_facts::{CanonicalBuilder, plain_number};
 
 pub(super) fn canonicalize(code: &mut CanonicalBuilder<'_>) {
     let source = code.source();

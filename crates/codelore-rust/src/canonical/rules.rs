@@ -1,11 +1,10 @@
 //! What the syntax tree says of the tokens.
 
+use codelore_facts::{CanonicalBuilder, Span};
 use ra_ap_parser::SyntaxKind::{self, *};
 use ra_ap_parser::T;
 
 use crate::syntax::{Node, Tokens};
-use codelore_facts::CanonicalBuilder;
-use codelore_facts::Span;
 
 pub(super) struct Rules<'a, 'source> {
     pub(super) code: &'a mut CanonicalBuilder<'source>,

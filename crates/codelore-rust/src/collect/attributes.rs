@@ -2,12 +2,11 @@
 
 use std::ops::Range;
 
+use codelore_facts::{Draft, Kind, Name, ReferenceKind, Space, Span, Term};
 use ra_ap_parser::T;
 
 use super::{Collector, Context, Place, Values};
 use crate::details::{PathAttribute, Reach};
-use codelore_facts::{Draft, Kind, Name, Span};
-use codelore_facts::{ReferenceKind, Space, Term};
 
 /// `cfg_attr` and `all` nest, but never this deeply.
 const MOST_NESTING: u32 = 16;

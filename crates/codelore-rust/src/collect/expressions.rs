@@ -1,5 +1,6 @@
 //! Statements and expressions: the names that they use, and their values where those are plain.
 
+use codelore_facts::{Draft, Kind, Kinds, LiteralKind, ReferenceKind, Space, Term};
 use ra_ap_parser::SyntaxKind::*;
 use ra_ap_parser::T;
 
@@ -8,7 +9,6 @@ use super::types::is_type;
 use super::{Collector, Context, Place, Values, is_capitalized, is_item};
 use crate::details::{Declaration, Reach};
 use crate::syntax::Node;
-use codelore_facts::{Draft, Kind, Kinds, LiteralKind, ReferenceKind, Space, Term};
 
 /// All branches have one type, and the first few that have a value are asked for it.
 const MOST_BRANCHES: usize = 4;

@@ -2,6 +2,7 @@
 
 use std::ops::Range;
 
+use codelore_facts::{Import, ImportIndex, Name, ReferenceKind, Space, Takes, Term};
 use ra_ap_parser::SyntaxKind::*;
 use ra_ap_parser::T;
 
@@ -9,8 +10,6 @@ use super::Collector;
 use super::items::Header;
 use crate::details::{Declaration, FileModule, MANIFEST_FOLDER, Reach};
 use crate::syntax::Node;
-use codelore_facts::{Import, ImportIndex, Name, Takes};
-use codelore_facts::{ReferenceKind, Space, Term};
 
 /// Every leaf of a `use` repeats the path before it, so a path without a limit could fill memory.
 const LONGEST_PATH: usize = 1024;

@@ -2,6 +2,10 @@
 
 use std::ops::Range;
 
+use codelore_facts::{
+    Definition, DefinitionIndex, Draft, Kind, Name, ParameterKind, ScopeKind, Space, Span, Term,
+    Visibility,
+};
 use ra_ap_parser::SyntaxKind::*;
 use ra_ap_parser::T;
 
@@ -11,8 +15,6 @@ use super::types::is_type;
 use super::{Collector, Context, Place, Values};
 use crate::details::{Declaration, Namespace, Reach};
 use crate::syntax::Node;
-use codelore_facts::{Definition, DefinitionIndex, Kind, Name, Span, Visibility};
-use codelore_facts::{Draft, ParameterKind, ScopeKind, Space, Term};
 
 /// A `cfg` may list dozens of systems, and its start is enough to tell twins apart in an id.
 const MOST_TAG_TOKENS: usize = 12;

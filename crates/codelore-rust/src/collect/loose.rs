@@ -2,6 +2,7 @@
 
 use std::ops::Range;
 
+use codelore_facts::{Draft, Kind, ReferenceKind, Space};
 use ra_ap_parser::{SyntaxKind, T};
 use rustc_hash::FxHashSet;
 use smallvec::SmallVec;
@@ -11,8 +12,6 @@ use super::paths::Segment;
 use super::{Collector, is_capitalized};
 use crate::details::Namespace;
 use crate::syntax::Tree;
-use codelore_facts::Kind;
-use codelore_facts::{Draft, ReferenceKind, Space};
 
 impl<'source> Collector<'_, 'source> {
     /// Reads each run of tokens that is an item, also inside the branches of `cfg_if!` and its

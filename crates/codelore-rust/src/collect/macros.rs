@@ -3,13 +3,13 @@
 
 use std::ops::Range;
 
+use codelore_facts::{Draft, ReferenceKind, Space, Term};
 use ra_ap_parser::SyntaxKind::{self, *};
 use ra_ap_parser::{T, TopEntryPoint};
 use rustc_hash::FxHashSet;
 
 use super::{Collector, Context, Values, is_capitalized};
 use crate::syntax::{Node, Tree};
-use codelore_facts::{Draft, ReferenceKind, Space, Term};
 
 /// The tokens of a call are parsed once more for each call around it.
 const MOST_MACRO_DEPTH: u8 = 24;

@@ -12,6 +12,9 @@ mod patterns;
 mod templates;
 mod types;
 
+use codelore_facts::{
+    DefinitionIndex, Draft, Drafts, FactsBuilder, Name, ReferenceKind, Scope, ScopeKind, Space,
+};
 use ra_ap_parser::SyntaxKind::{self, *};
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
@@ -19,8 +22,6 @@ use templates::Template;
 
 use super::details::{Declaration, Details, Entry, Reach};
 use super::syntax::{self, Node, Parsed, Tokens};
-use codelore_facts::{DefinitionIndex, Draft, Drafts, FactsBuilder, Name};
-use codelore_facts::{ReferenceKind, Scope, ScopeKind, Space};
 
 /// A long chain of operators or calls makes a deep tree, although the parser reads it in a loop.
 const MOST_DEPTH: u32 = 10_000;

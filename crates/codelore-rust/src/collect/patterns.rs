@@ -1,11 +1,11 @@
 //! Patterns: the variables that they declare, and the constants and types that they name.
 
+use codelore_facts::{Draft, Kind, ParameterKind, ReferenceKind, Space, Term};
 use ra_ap_parser::SyntaxKind::{self, *};
 
 use super::types::is_type;
 use super::{Collector, Values, is_capitalized};
 use crate::syntax::Node;
-use codelore_facts::{Draft, Kind, ParameterKind, ReferenceKind, Space, Term};
 
 /// The names of the fields of a tuple struct, as far as patterns are followed.
 const POSITIONS: [&str; 12] = ["0", "1", "2", "3", "4", "5", "6", "7", "8", "9", "10", "11"];

@@ -2,6 +2,7 @@
 
 use std::ops::Range;
 
+use codelore_facts::{Kind, Name, ReferenceKind, Space, Visibility};
 use ra_ap_parser::SyntaxKind::{MACRO_DEF, NAME};
 use ra_ap_parser::T;
 
@@ -11,8 +12,6 @@ use super::paths::Segment;
 use super::{Collector, Context, is_capitalized};
 use crate::details::{Declaration, Namespace, Reach};
 use crate::syntax::Node;
-use codelore_facts::{Kind, Name, Visibility};
-use codelore_facts::{ReferenceKind, Space};
 
 /// Each call repeats what its macro declares, so there must be a limit to that.
 const MOST_FIXED_NAMES: usize = 64;

@@ -1,12 +1,11 @@
 //! The packages of a repository, with their targets and dependencies, as Cargo finds them.
 
+use codelore_facts::{FileId, Project, paths};
 use rayon::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
 use toml::Value;
 
 use super::manifest::Manifest;
-use codelore_facts::paths;
-use codelore_facts::{FileId, Project};
 
 pub(super) struct Cargo<'a> {
     pub(super) packages: Vec<Package<'a>>,

@@ -1,13 +1,12 @@
 //! Finds a name in a module or from a scope, by rustc's order of precedence.
 
+use codelore_facts::{ModuleId, SymbolId};
 use rustc_hash::FxHashSet;
 use smallvec::SmallVec;
 
 use super::cargo::Dependency;
 use super::modules::{Binding, Modules, Moment, Source, Target, Targets};
 use crate::details::Namespace;
-use codelore_facts::ModuleId;
-use codelore_facts::SymbolId;
 
 /// More `cfg` twins than this are no longer an answer.
 pub(super) const MOST_TWINS: usize = 32;

@@ -1,9 +1,7 @@
 //! What one `Cargo.toml` says.
 
+use codelore_facts::{FileId, Project, paths};
 use toml::{Table, Value};
-
-use codelore_facts::paths;
-use codelore_facts::{FileId, Project};
 
 /// Each bad line of a manifest costs one more reading of it.
 const MOST_BAD_LINES: usize = 4;

@@ -9,6 +9,10 @@ mod trees;
 mod uses;
 
 use cargo::TargetKind;
+use codelore_facts::{
+    Binder, EdgeRule, EntryKind, EntryPoint, FileId, Found, ImportIndex, ImportTarget, Kind,
+    ModuleId, Package, Project, Resolver, Scope, Space, SymbolId, Term, TermIndex, Value,
+};
 use lookup::{Lookup, add};
 use members::Members;
 use modules::{Modules, Placement, Target, Targets};
@@ -17,13 +21,6 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::details::{Details, Namespace, macro_site};
 use super::standard::stub_of;
-use codelore_facts::{
-    Binder, EdgeRule, EntryKind, EntryPoint, Found, ImportTarget, ModuleId, Package, Resolver,
-    Value,
-};
-use codelore_facts::{FileId, Project, SymbolId};
-use codelore_facts::{ImportIndex, Kind};
-use codelore_facts::{Scope, Space, Term, TermIndex};
 
 /// A helper file may be in hundreds of test targets, and its names hardly differ between them.
 const MOST_PLACEMENTS: usize = 8;

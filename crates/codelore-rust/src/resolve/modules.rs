@@ -1,13 +1,11 @@
 //! The crates of a repository, their modules, and what each module declares.
 
+use codelore_facts::{FileId, ImportIndex, ImportTarget, ModuleId, Project, SymbolId};
 use rustc_hash::{FxHashMap, FxHashSet};
 use smallvec::SmallVec;
 
 use super::cargo::{Cargo, PackageId};
 use crate::details::{Details, Namespace};
-use codelore_facts::ImportIndex;
-use codelore_facts::{FileId, Project, SymbolId};
-use codelore_facts::{ImportTarget, ModuleId};
 
 pub(super) struct Modules<'a> {
     pub(super) project: &'a Project<'a>,

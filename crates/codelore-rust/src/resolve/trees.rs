@@ -1,5 +1,9 @@
 //! Grows each crate's module tree from its root file, in the order of the text.
 
+use codelore_facts::{
+    DefinitionIndex, Facts, FileId, ImportIndex, ImportTarget, Kind, ModuleId, SymbolId, Takes,
+    paths,
+};
 use rustc_hash::{FxHashMap, FxHashSet};
 use smallvec::{SmallVec, smallvec};
 
@@ -9,10 +13,6 @@ use super::modules::{
     Binding, Crate, Module, Modules, Moment, Placement, Source, TextualMacro, Use,
 };
 use crate::details::{Declaration, Details, Entry, FileModule, MANIFEST_FOLDER, Namespace, Reach};
-use codelore_facts::paths;
-use codelore_facts::{DefinitionIndex, Facts, ImportIndex, Kind, Takes};
-use codelore_facts::{FileId, SymbolId};
-use codelore_facts::{ImportTarget, ModuleId};
 
 /// `#[path]` can put one file in a crate many times, and a chain of those doubles at each step.
 const MOST_PLACES_IN_A_CRATE: usize = 8;

@@ -1,12 +1,11 @@
 //! Resolves every `use`, each after those that it depends on.
 
+use codelore_facts::{ImportTarget, Takes};
 use smallvec::SmallVec;
 
 use super::cargo::Dependency;
 use super::lookup::{Lookup, add};
 use super::modules::{Modules, Target, Targets, Use};
-use codelore_facts::ImportTarget;
-use codelore_facts::Takes;
 
 use crate::details::Namespace;
 

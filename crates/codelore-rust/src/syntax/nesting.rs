@@ -1,9 +1,9 @@
 //! Drops the tokens that would make the parser recurse too deeply.
 
+use codelore_facts::Span;
 use ra_ap_parser::{SyntaxKind, T};
 
 use super::tokens::{Token, closer_of, is_closer};
-use codelore_facts::Span;
 
 /// Far beyond written code, and well within both the stack and the parser's own limit of steps.
 const MOST_LEVELS: u32 = 2000;

@@ -3,10 +3,10 @@
 use std::borrow::Cow;
 use std::ops::Range;
 
+use codelore_facts::Span;
 use ra_ap_parser::{SyntaxKind, T};
 
 use super::tokens::{Lexed, Token, closer_of, is_closer, lex};
-use codelore_facts::Span;
 
 /// Each attempt reads the whole file again.
 const MOST_OPEN_STRINGS: usize = 4;

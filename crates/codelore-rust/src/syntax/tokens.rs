@@ -2,9 +2,8 @@
 
 use std::ops::Range;
 
-use ra_ap_parser::{Edition, LexedStr, SyntaxKind, T};
-
 use codelore_facts::Span;
+use ra_ap_parser::{Edition, LexedStr, SyntaxKind, T};
 
 /// A file does not say its edition. This one reads them all, once the words that became keywords
 /// in 2018 are told from names by their neighbours.

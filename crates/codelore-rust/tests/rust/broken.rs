@@ -1,5 +1,6 @@
 //! Half-written, mangled and extreme input.
 
+use codelore_facts::{FileId, Relation};
 use expect_test::expect;
 use proptest::collection::vec;
 use proptest::prelude::{any, prop_assert};
@@ -8,7 +9,6 @@ use proptest::test_runner::{Config, RngAlgorithm, TestRng, TestRunner};
 
 use super::package;
 use crate::{check_definitions, check_edges, tree};
-use codelore_facts::{FileId, Relation};
 
 #[test]
 fn a_missing_operand_keeps_the_modules_around_it() {

@@ -163,9 +163,9 @@ fn a_filed_answer_replaces_nothing_and_loads_nothing() {
             library,
             "At 7 [[depot/alarm.py#Alarm.check]]. <img src=x> `<b>`\n\n<div>\n![a][b]\n\n[b]: x",
         );
-        let path = file_answer(&wiki, "Cold?", &first).unwrap();
+        let path = file_answer(wiki, "Cold?", &first).unwrap();
         assert_eq!(path, ".lore/wiki/derived/qa/cold-2.md");
-        assert_eq!(file_answer(&wiki, "Cold?", &first).unwrap(), path);
+        assert_eq!(file_answer(wiki, "Cold?", &first).unwrap(), path);
         let text = wiki.read_text(&path).unwrap().unwrap();
         let undated: Vec<&str> = text.lines().filter(|line| !line.starts_with("date: 2")).collect();
         expect![[r#"
@@ -188,7 +188,7 @@ fn a_filed_answer_replaces_nothing_and_loads_nothing() {
         let second = answer(library, "At 8.");
         for (question, name) in [("cold!", "cold-3"), ("../../重量?", "重量"), ("???", "_")] {
             assert_eq!(
-                file_answer(&wiki, question, &second).unwrap(),
+                file_answer(wiki, question, &second).unwrap(),
                 format!(".lore/wiki/derived/qa/{name}.md")
             );
         }
