@@ -182,6 +182,23 @@ impl Tree {
         ask(&Project::new(listed.collect(), [], &read))
     }
 
+    /// What a file's calls of `method` lead to: each definition's owner, and `?` if it may be another.
+    pub fn owners_called(&self, file: FileId, method: &str) -> String {
+        let uses = &self.links.uses[file.index()];
+        let names = uses
+            .uses
+            .iter()
+            .map(|used| self.facts(used.to.file).qualified_name(used.to.definition));
+        let mut owners: Vec<String> = names
+            .filter_map(|name| Some(name.strip_suffix(method)?.trim_end_matches('.').to_owned()))
+            .collect();
+        owners.sort();
+        let is_open =
+            uses.possible_calls.iter().any(|call| self.facts(file).name(call.name) == method);
+        owners.extend(is_open.then(|| "?".to_owned()));
+        owners.join(" ")
+    }
+
     pub fn facts(&self, file: FileId) -> &Facts {
         self.files[file.index()].2.as_ref().expect("the file is source")
     }

@@ -281,6 +281,7 @@ impl<'a> Binder<'a> {
     /// What all type parameters of a signature stand for in one call.
     fn infer(&self, signature: &Signature<'_>, arguments: Arguments<'_>) -> Substitution {
         let mut substitution = self.outer_of(signature);
+        let outer_count = substitution.len();
         for (argument, &term) in
             arguments.terms.iter().enumerate().filter(|it| *it.1 != TermIndex::UNKNOWN)
         {
@@ -296,6 +297,27 @@ impl<'a> Binder<'a> {
                         == ParameterKind::Rest
                 {
                     given = self.types(element).first().cloned().unwrap_or_default();
+                }
+                // Go hands the several results of one call on as arguments.
+                if let [Value::Tuple(parts)] = given.values[..]
+                    && arguments.terms.len() == 1
+                    && !arguments.is_partial
+                    && signature.parameters.get(1).is_some_and(|&second| {
+                        self.kind_of(signature.file, second) == ParameterKind::Required
+                    })
+                {
+                    given = self.types(parts).first().cloned().unwrap_or_default();
+                }
+                // In `max(cat, dog)`, the result is either.
+                if let Some((_, ParameterKind::Rest)) =
+                    self.parameter_for(signature, arguments, argument)
+                {
+                    let mut own = Substitution::new();
+                    self.unify(&wanted, &given, &mut own);
+                    for (variable, found) in substitution.iter_mut().skip(outer_count) {
+                        let same = own.iter().filter(|other| other.0 == *variable);
+                        same.for_each(|other| found.extend(other.1.values.iter().copied()));
+                    }
                 }
                 self.unify(&wanted, &given, &mut substitution);
             }

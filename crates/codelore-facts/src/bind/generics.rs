@@ -322,7 +322,9 @@ impl Binder<'_> {
     /// Finds what the type parameters in `pattern` must stand for to make it `actual`. One that the
     /// substitution has already keeps its type.
     pub(super) fn unify(&self, pattern: &Found, actual: &Found, substitution: &mut Substitution) {
-        self.unify_to(MOST_LEVELS, pattern, actual, substitution);
+        let mut found = Substitution::new();
+        self.unify_to(MOST_LEVELS, pattern, actual, &mut found);
+        add_new(substitution, found);
     }
 
     fn unify_to(
@@ -344,9 +346,12 @@ impl Binder<'_> {
             });
         }
         for part in pattern.values.iter().filter(is_variable).filter(|_| !rest.is_unknown()) {
-            if let Value::Variable(variable @ Variable { position: Some(_), .. }) = *part
-                && substitution.iter().all(|it| it.0 != variable)
-            {
+            let Value::Variable(variable @ Variable { position: Some(_), .. }) = *part else {
+                continue;
+            };
+            if let Some((_, known)) = substitution.iter_mut().find(|known| known.0 == variable) {
+                known.extend(rest.values.iter().copied());
+            } else {
                 substitution.push((variable, rest.clone()));
                 // With `F: Fn(T) -> U`, the closure tells `U` too.
                 self.unify_to(levels - 1, &self.bounds_of(variable), &rest, substitution);
@@ -436,8 +441,16 @@ impl Binder<'_> {
         }
         let Some(given) = self.signatures(actual).into_iter().next() else { return false };
         unify(&self.result_type(&wanted), &self.result_type(&given));
+        // What a function takes tells only what nothing else has.
         for position in 0..wanted.parameters.len().min(given.parameters.len()) {
-            unify(&self.parameter_type(&wanted, position), &self.parameter_type(&given, position));
+            let mut taken = Substitution::new();
+            self.unify_to(
+                levels,
+                &self.parameter_type(&wanted, position),
+                &self.parameter_type(&given, position),
+                &mut taken,
+            );
+            add_new(substitution, taken);
         }
         true
     }
@@ -466,4 +479,9 @@ impl Binder<'_> {
             }
         }
     }
+}
+
+fn add_new(substitution: &mut Substitution, mut more: Substitution) {
+    more.retain(|(variable, _)| substitution.iter().all(|known| known.0 != *variable));
+    substitution.extend(more);
 }

@@ -244,6 +244,7 @@ impl Binder<'_> {
     fn field(&self, file: FileId, record: Closure, name: &str, space: Space) -> Found {
         let facts = self.project.facts(record.file);
         let Term::Record(fields) = facts.term(record.term) else { return Found::default() };
+        let mut may_be_replaced = false;
         for field in self.fields_for(record, facts.list(fields), name).into_iter().rev() {
             let found = match facts.term(field) {
                 Term::Keyword { name: own, value }
@@ -257,18 +258,27 @@ impl Binder<'_> {
                     } else {
                         self.type_of(record.file, value)
                     };
-                    return self.substitute(&found, &self.substitution_at(record));
+                    return or_unknown(
+                        self.substitute(&found, &self.substitution_at(record)),
+                        may_be_replaced,
+                    );
                 }
                 Term::Spread(other) => self
                     .substitute(&self.type_of(record.file, other), &self.substitution_at(record)),
                 _ => continue,
             };
-            let found =
+            let member =
                 self.bounded(|| found.and_then(|other| self.member(file, other, name, space)));
-            if self.is_known(&found) {
-                return found;
+            if self.is_known(&member) {
+                return or_unknown(member, may_be_replaced);
             }
+            may_be_replaced |= found.is_open();
         }
         Found::default()
     }
+}
+
+fn or_unknown(mut found: Found, may_be_other: bool) -> Found {
+    found.extend(may_be_other.then_some(Value::Unknown));
+    found
 }

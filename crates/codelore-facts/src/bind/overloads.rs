@@ -252,6 +252,10 @@ impl<'a> Binder<'a> {
                 };
                 place.map_or(Fit::maybe_if(may_suit), |place| Fit::Yes(place + 1))
             }
+            (Value::Tuple(given), Value::Tuple(wanted)) => {
+                Fit::maybe_if(self.types(given).len() == self.types(wanted).len())
+            }
+            (Value::Instance(own, _), Value::Tuple(_)) if self.is_sequence(own) => Fit::No,
             (Value::Tuple(parts), Value::Instance(..)) => {
                 self.fit(&self.as_sequence(parts), &wanted.into())
             }

@@ -4,7 +4,7 @@ use rustc_hash::FxHashSet;
 
 use super::output::{FileUses, PossibleCall, Relation, Use};
 use super::references::BoundReference;
-use crate::bind::Binder;
+use crate::bind::{Binder, Value};
 use crate::facts::Kind;
 use crate::project::{FileId, Project, SymbolId};
 use crate::term::ReferenceKind;
@@ -27,7 +27,8 @@ pub(super) fn of_file(
         result.uses.extend(it.targets().map(|to| Use { from, to, relation, line }));
         if let Some(name) = *member
             && relation == Relation::Calls
-            && found.is_open()
+            // Any method fits a function type that has no name.
+            && (found.is_open() || found.values.iter().any(|value| matches!(value, Value::Function(_))))
             && binder.hierarchy().is_method_name(facts.name(name))
         {
             result.possible_calls.push(PossibleCall { from, name, line });

@@ -19,6 +19,7 @@ type Shelf[T any] struct{ *Box[[]T] }
 type Crate Box[Cat]
 type Carrier[T any] = Box[T]
 type Cats []*Cat
+func Must[T any](item T, failure error) T
 func Wrap[T any](item T) *Box[T]
 func Last[S ~[]E, E any](items S) (E, bool)
 func Map[A, B any](items []A, change func(A) B) []B
@@ -35,6 +36,7 @@ func use(box Box[Cat], shelf Shelf[Cat], crate Crate, cats Cats, names map[strin
         "Wrap[Cat](missing).Item.Purr()",
         "cat, _ := Last(cats); cat.Purr()",
         "Map([]int{}, func(int) Cat { return Cat{} })[0].Purr()",
+        "Must(Last(cats)).Purr()",
         "get := box.Get; get().Purr()",
         "make(map[int]Cats)[0][0].Purr()",
         "for _, cat := range slices.Collect(maps.Values(names)) { cat.Purr() }",

@@ -187,7 +187,19 @@ impl<'a> Collector<'a, '_, '_> {
                 _ => self.expression_as(element.to_expression(), wanted),
             });
         }
+        entries.iter_mut().for_each(|entry| *entry = self.replaceable(*entry));
         self.sequence(&entries, is_tuple)
+    }
+
+    /// Without types, what an array or an object starts with does not say what it will hold.
+    pub(super) fn replaceable(&mut self, value: Draft) -> Draft {
+        let is_new =
+            matches!(self.drafts.node(value), Some(Term::Literal { .. } | Term::Construct { .. }));
+        if is_new && !self.source_type.is_typescript() {
+            self.drafts.union(&[value, Draft::UNKNOWN])
+        } else {
+            value
+        }
     }
 
     pub(super) fn sequence(&mut self, entries: &[Draft], is_tuple: bool) -> Draft {

@@ -207,7 +207,7 @@ impl<'a> Collector<'a, '_, '_> {
                     if property.kind == PropertyKind::Get {
                         self.drafts.call(value, &[])
                     } else {
-                        value
+                        self.replaceable(value)
                     }
                 };
                 if property.kind != PropertyKind::Set {

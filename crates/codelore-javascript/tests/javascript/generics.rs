@@ -122,3 +122,28 @@ fn only_a_signature_changes_the_interface() {
     assert_eq!(first, digest("export function load(id: Id): Cat { const log = () => 1; }"));
     assert_ne!(first, digest("export function load(id: Id): Dog { return find(id); }"));
 }
+
+#[test]
+fn no_value_that_a_receiver_may_have_is_dropped() {
+    let cases = [
+        (
+            "a.ts",
+            "Dog",
+            "async (a: Promise<Cat>, b: Promise<Dog>) => (await Promise.all([a, b]))[1].purr()",
+        ),
+        (
+            "a.ts",
+            "Cat Dog",
+            "(a: Promise<Cat>) => a.catch(() => new Dog()).then((pet) => pet.purr())",
+        ),
+        ("a.ts", "?", "(cats: Cat[]) => cats.reduce((dog, cat) => { dog.purr() }, new Dog())"),
+        ("a.ts", "?", "(pet: { purr(): void }) => pet.purr()"),
+        ("a.ts", "Cat ?", "(more) => ({ pet: new Cat(), ...more }).pet.purr()"),
+        ("a.js", "?", "(pet) => { const home = { pet: false }; home.pet = pet; home.pet.purr() }"),
+        ("a.js", "?", "(pet) => { const all = ['x']; all.push(pet); all[1].purr() }"),
+    ];
+    for (path, owners, code) in cases {
+        let tree = tree(&format!("//- {path}\nimport {{ Cat, Dog }} from './pets';\n{code}{PETS}"));
+        assert_eq!(tree.owners_called(codelore_facts::FileId(0), "purr"), owners, "{code}");
+    }
+}

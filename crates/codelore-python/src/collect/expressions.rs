@@ -71,8 +71,9 @@ impl<'source> Collector<'_, 'source> {
             Expr::Set(set) => self.display("set", &set.elts),
             Expr::Dict(dict) => {
                 let keys = self.expressions(dict.iter_keys().flatten());
-                let values = self.expressions(dict.iter_values());
+                let mut values = self.expressions(dict.iter_values());
                 let is_plain = keys.len() == values.len() && keys.len() <= MOST_ITEMS;
+                values.push(Draft::UNKNOWN);
                 let types =
                     [keys, values].map(|all| self.drafts.union(if is_plain { &all } else { &[] }));
                 self.drafts.standard("dict", &types)
@@ -204,6 +205,8 @@ impl<'source> Collector<'_, 'source> {
                 *value = self.element(all, false);
             }
         }
+        // Anything may be put into it later.
+        values.extend((class != "AnyTuple").then_some(Draft::UNKNOWN));
         let item = self.drafts.union(&values);
         self.drafts.standard(class, &[item])
     }
@@ -241,7 +244,11 @@ impl<'source> Collector<'_, 'source> {
             this.drafts.call(method, &[key])
         };
         let special = match (text::small_number(&subscript.slice), self.drafts.node(key)) {
-            _ if subscript.slice.is_slice_expr() => return of,
+            // A slice of a tuple has other positions, and any other is of the same type.
+            _ if subscript.slice.is_slice_expr() => {
+                let of_tuple = self.drafts.method_result(of, "__slice__");
+                return self.drafts.add(Term::Otherwise(of_tuple, of));
+            }
             (Some(position), _) => return self.entry(of, position, index),
             // The key of a `TypedDict`.
             (_, Some(Term::Literal { kind: LiteralKind::Text, text })) => {

@@ -131,3 +131,18 @@ fn only_a_signature_changes_the_interface() {
     assert_eq!(digest("int", "pass"), digest("int", "def g(b): return a.more(b, 'text')"));
     assert_ne!(digest("int", "pass"), digest("Box", "pass"));
 }
+
+#[test]
+fn no_value_that_a_receiver_may_have_is_dropped() {
+    for (owners, code) in [
+        ("Cat Dog", "max(Cat(), Dog()).purr()"),
+        ("Cat Dog", "(Cat(), Dog())[1:][0].purr()"),
+        ("Cat Dog", "next(iter((Cat(),)), Dog()).purr()"),
+        ("?", "pets = {'count': 0}; pets['a'] = other; pets['a'].purr()"),
+        ("Cat ?", "pets = [Cat()]; pets.append(other); pets[1].purr()"),
+    ] {
+        let tree =
+            tree(&format!("//- a.py\nfrom pets import *\ndef f(other): {code}\n//- pets.py{PETS}"));
+        assert_eq!(tree.owners_called(codelore_facts::FileId(0), "purr"), owners, "{code}");
+    }
+}
