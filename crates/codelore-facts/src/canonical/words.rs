@@ -14,7 +14,10 @@ pub(super) fn values(text: &str) -> Vec<u64> {
     let mut values = Vec::new();
     // Elsewhere, a `-` that starts a line is a minus that was wrapped there.
     let (mut may_start_list, mut is_in_list) = (true, false);
-    let present = LAYOUT_TAGS.iter().filter(|tag| text.contains(**tag));
+    let has_tag = |tag: &&&str| {
+        memchr::memchr_iter(b'<', text.as_bytes()).any(|at| text[at..].starts_with(**tag))
+    };
+    let present = LAYOUT_TAGS.iter().filter(has_tag);
     let text = present.fold(Cow::from(text), |text, tag| text.replace(tag, " ").into());
     for line in text.lines().map(str::trim) {
         let is_rule = line.len() > 3 && line.chars().all(|mark| "-=~*^#_|: ".contains(mark));

@@ -131,12 +131,12 @@ pub fn build(
             |draft| domain_page::write(draft, domain, &documents),
         )
     };
-    let domain_pages: Vec<Page> = plan.into_par_iter().enumerate().map(write_domain).collect();
     let has_news = domains.children(None).any(is_new);
-    update.put(
-        &overview_path,
-        builder.page(&overview_path, "", None, has_news, |it| it.spaced(overview::write)),
+    let (overview, domain_pages): (Page, Vec<Page>) = rayon::join(
+        || builder.page(&overview_path, "", None, has_news, |draft| draft.spaced(overview::write)),
+        || plan.into_par_iter().with_max_len(1).enumerate().map(write_domain).collect(),
     );
+    update.put(&overview_path, overview);
     domain_paths.iter().zip(domain_pages).for_each(|(path, page)| update.put(path, page));
     for (path, old) in stored.iter().filter(|(path, _)| *path != INDEX) {
         builder.settle_other_page(path, old, heirs.contains_key(path), &mut update);
