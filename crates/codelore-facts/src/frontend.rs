@@ -3,7 +3,7 @@
 use std::sync::{Mutex, OnceLock};
 
 use crate::builder::FactsBuilder;
-use crate::canonical::{CanonicalBuilder, CanonicalFile, Extent, outline};
+use crate::canonical::{CanonicalBuilder, CanonicalFile, Extent, Outline, outline};
 use crate::facts::Facts;
 use crate::link::Resolver;
 use crate::paths;
@@ -165,8 +165,14 @@ impl Frontend {
     }
 
     /// The same for signatures. A build hashes those all over the tree, so bodies are not parsed.
-    pub fn canonical_signatures(&self, path: &str, source: &str, facts: &Facts) -> CanonicalFile {
-        let outline = outline(source, facts, &self.syntax);
+    pub fn canonical_signatures(
+        &self,
+        path: &str,
+        source: &str,
+        facts: &Facts,
+        depth: Outline,
+    ) -> CanonicalFile {
+        let outline = outline(source, facts, &self.syntax, depth);
         self.canonical_from(path, CanonicalBuilder::new(&outline, Extent::Signature), source)
     }
 

@@ -7,7 +7,7 @@ use std::io::{BufWriter, Write};
 use std::path::Path;
 
 use codelore_lang::{
-    DefinitionIndex, Facts, FileId, Fingerprint, Language, Project, ProjectFile, link,
+    DefinitionIndex, Facts, FileId, Fingerprint, Language, Outline, Project, ProjectFile, link,
 };
 use rayon::prelude::*;
 
@@ -107,13 +107,14 @@ fn main() -> Result<(), Box<dyn Error>> {
 /// signature and its body. Names have no tags, as those may change with the layout.
 fn hashes(path: &str, source: &str, facts: &Facts) -> Option<String> {
     let language = Language::of(path)?;
-    let (file, signatures) =
-        (language.canonical(path, source), language.canonical_signatures(path, source, facts));
+    let file = language.canonical(path, source);
+    let outlines = [Outline::TopLevel, Outline::WithMembers]
+        .map(|depth| language.canonical_signatures(path, source, facts, depth));
     let show = |hash: Option<Fingerprint>| hash.map_or("?".to_owned(), |hash| hash.to_string());
     let mut lines = format!("{path}\tfile\t1\t-\t{}\n", show(file.of_file()));
     for (index, definition) in facts.indexed_definitions() {
-        let [signature, body] =
-            [&signatures, &file].map(|parsed| show(parsed.of_definition(definition)));
+        let [signature, body] = [&outlines[Outline::with(definition) as usize], &file]
+            .map(|parsed| show(parsed.of_definition(definition)));
         let (name, kind) = (facts.qualified_name(index), definition.kind.name());
         let (name, line) = (name.escape_debug(), definition.lines[0]);
         lines += &format!("{path}#{name}\t{kind}\t{line}\t{signature}\t{body}\n");

@@ -3,8 +3,8 @@
 use std::ops::Range;
 
 use codelore_facts::{
-    CanonicalFile, Customs, Definition, Dialect, Facts, Fingerprint, Frontend, Shade, Span, paths,
-    prose,
+    CanonicalFile, Customs, Definition, Dialect, Facts, Fingerprint, Frontend, Outline, Shade,
+    Span, paths, prose,
 };
 
 use crate::FRONTENDS;
@@ -84,8 +84,14 @@ impl Language {
     }
 
     /// The same for signatures.
-    pub fn canonical_signatures(self, path: &str, source: &str, facts: &Facts) -> CanonicalFile {
-        self.frontend().canonical_signatures(path, source, facts)
+    pub fn canonical_signatures(
+        self,
+        path: &str,
+        source: &str,
+        facts: &Facts,
+        depth: Outline,
+    ) -> CanonicalFile {
+        self.frontend().canonical_signatures(path, source, facts, depth)
     }
 
     /// The text of a doc comment or docstring, without its markers and indentation.

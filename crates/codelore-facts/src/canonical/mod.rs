@@ -18,6 +18,7 @@ use xxhash_rust::xxh3::xxh3_64;
 
 pub use self::builder::{CanonicalBuilder, Context};
 pub use self::numbers::plain_number;
+pub use self::outline::Outline;
 pub(crate) use self::outline::outline;
 use crate::facts::{Definition, Span};
 use crate::fingerprint::Fingerprint;

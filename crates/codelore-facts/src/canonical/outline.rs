@@ -1,26 +1,48 @@
-//! A file without the bodies of its functions, which no signature's hash depends on.
+//! A file without the bodies that the hashes of some signatures do not depend on.
 
-use crate::facts::{Facts, Span};
+use crate::facts::{Definition, Facts, Kind, Span};
 use crate::scanner::Syntax;
 
-/// Everything else keeps its place. A body that defines something stays.
-pub(crate) fn outline(source: &str, facts: &Facts, syntax: &Syntax) -> String {
-    let mut starts: Vec<u32> =
-        facts.definitions.iter().map(|definition| definition.span.start).collect();
+/// Whose signatures an outline has.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Outline {
+    TopLevel,
+    WithMembers,
+}
+
+impl Outline {
+    /// The shortest that has this definition.
+    pub fn with(definition: &Definition) -> Outline {
+        if definition.parent.is_none() { Outline::TopLevel } else { Outline::WithMembers }
+    }
+}
+
+/// Everything else keeps its place. A body that holds a wanted definition stays.
+pub(crate) fn outline(source: &str, facts: &Facts, syntax: &Syntax, depth: Outline) -> String {
+    let wanted = || {
+        facts.definitions.iter().filter(|definition| {
+            depth == Outline::WithMembers || Outline::with(definition) == depth
+        })
+    };
+    let mut starts: Vec<u32> = wanted().map(|definition| definition.span.start).collect();
     starts.sort_unstable();
     let is_plain = |body: &Span| {
         let next = starts.get(starts.partition_point(|&start| start < body.start));
         next.is_none_or(|&start| start >= body.end)
     };
-    let functions = facts.definitions.iter().filter(|definition| definition.kind.is_callable());
-    let mut bodies: Vec<Span> =
-        functions.filter_map(|function| function.body).filter(is_plain).collect();
+    let has_block =
+        |definition: &&Definition| !definition.kind.is_data() && definition.kind != Kind::Alias;
+    let mut bodies: Vec<Span> = wanted()
+        .filter(has_block)
+        .filter_map(|definition| definition.body)
+        .filter(is_plain)
+        .collect();
     bodies.sort_unstable_by_key(|body| body.start);
     let mut outline = String::with_capacity(source.len());
     for body in bodies {
         let code = body.of(source);
         let is_suite =
-            || code.starts_with(|first: char| first.is_alphabetic() || "\"'".contains(first));
+            || code.starts_with(|first: char| first.is_alphabetic() || "_@\"'".contains(first));
         // A comment is what a lexer gets over most quickly.
         let [opening, closing] = match syntax.has_significant_indentation {
             false if code.starts_with('{') && code.ends_with('}') => ["{//", "\n}"],

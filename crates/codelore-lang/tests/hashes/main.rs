@@ -9,7 +9,7 @@ mod javascript;
 mod python;
 mod rust;
 
-use codelore_lang::{CanonicalFile, Definition, Extent, Fingerprint, Language};
+use codelore_lang::{CanonicalFile, Definition, Extent, Fingerprint, Language, Outline};
 use expect_test::expect;
 use proptest::prelude::*;
 use proptest::sample::{Index, select};
@@ -24,7 +24,9 @@ fn parse(path: &str, source: &str, name: &str, extent: Extent) -> (CanonicalFile
     let found = facts.indexed_definitions().find(|&(index, _)| facts.qualified_name(index) == name);
     let (_, definition) = found.unwrap_or_else(|| panic!("no `{name}` in {source}"));
     let file = match extent {
-        Extent::Signature => language.canonical_signatures(path, source, &facts),
+        Extent::Signature => {
+            language.canonical_signatures(path, source, &facts, Outline::with(definition))
+        }
         Extent::Body => language.canonical(path, source),
     };
     (file, definition.clone())
@@ -110,9 +112,10 @@ fn the_hashes_never_change() {
     for &(path, _, source) in SAMPLES {
         let language = Language::of(path).unwrap();
         let (facts, file) = (language.collect(path, source), language.canonical(path, source));
-        let signatures = language.canonical_signatures(path, source, &facts);
         all += &format!("{path} {}\n", file.of_file().unwrap());
         for (index, definition) in facts.indexed_definitions() {
+            let signatures =
+                language.canonical_signatures(path, source, &facts, Outline::with(definition));
             let hash =
                 |extent| [&signatures, &file][extent as usize].of_definition(definition).unwrap();
             let name = facts.qualified_name(index);

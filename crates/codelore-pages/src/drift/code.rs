@@ -3,7 +3,7 @@
 use std::sync::OnceLock;
 
 use codelore_index::Repo;
-use codelore_lang::{CanonicalFile, Extent, FileId, Kind, SymbolId, paths};
+use codelore_lang::{CanonicalFile, FileId, Kind, Outline, SymbolId, paths};
 use rustc_hash::FxHashMap;
 use xxhash_rust::xxh3::xxh3_64;
 
@@ -14,8 +14,8 @@ use crate::anchor::{Anchor, HashVersion, HashedPart, Target};
 pub struct CurrentCode<'a> {
     pub repo: &'a Repo,
     texts: Vec<OnceLock<Option<String>>>,
-    /// By file and extent.
-    parsed: Vec<[OnceLock<Box<CanonicalFile>>; 2]>,
+    /// By file: each outline, and the whole.
+    parsed: Vec<[OnceLock<Box<CanonicalFile>>; 3]>,
     /// By the hash of a name, since a borrowed key would pin the lifetime.
     by_name: OnceLock<FxHashMap<u64, Vec<SymbolId>>>,
     changed_file: OnceLock<String>,
@@ -115,15 +115,18 @@ impl<'a> CurrentCode<'a> {
         later.max().filter(|_| can_be_replaced)
     }
 
-    /// A source file in the form that its hashes are taken from.
-    pub(super) fn parsed(&self, file: FileId, extent: Extent) -> Option<&CanonicalFile> {
+    /// A source file, or an outline of it, in the form that its hashes are taken from.
+    pub(super) fn parsed(&self, file: FileId, outline: Option<Outline>) -> Option<&CanonicalFile> {
         let (language, text) = (self.repo.source(file)?.language, self.text(file)?);
         let (path, facts) = (self.repo.path(file), self.repo.facts(file));
-        let parse = || match extent {
-            Extent::Signature => Box::new(language.canonical_signatures(path, text, facts)),
-            Extent::Body => Box::new(language.canonical(path, text)),
+        let parse = || match outline {
+            Some(depth) => Box::new(language.canonical_signatures(path, text, facts, depth)),
+            None => Box::new(language.canonical(path, text)),
         };
-        Some(self.parsed.get(file.index())?[extent as usize].get_or_init(parse))
+        Some(
+            self.parsed.get(file.index())?[outline.map_or(2, |depth| depth as usize)]
+                .get_or_init(parse),
+        )
     }
 
     /// Whether a file uses a symbol or one of its members.

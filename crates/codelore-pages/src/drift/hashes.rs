@@ -1,6 +1,6 @@
 //! The hashes that the parts of the code have now, in each version that an anchor may store.
 
-use codelore_lang::{Extent, FileId, Fingerprint, Kind, Span, SymbolId};
+use codelore_lang::{FileId, Fingerprint, Kind, Outline, Span, SymbolId};
 
 use super::CurrentCode;
 use crate::anchor::{Hash, HashVersion, HashedPart};
@@ -26,23 +26,23 @@ impl CurrentCode<'_> {
         name: &str,
     ) -> Option<Hash> {
         let (definition, own_name) = (self.repo.definition(symbol), self.repo.name(symbol));
-        let extent = if part == HashedPart::Body { Extent::Body } else { Extent::Signature };
+        let outline = (part != HashedPart::Body).then(|| Outline::with(definition));
         let value = match version {
             HashVersion::First => self.first_hash_as(symbol, part, name),
             HashVersion::Second if name == own_name => {
-                self.parsed(symbol.file, extent)?.of_definition(definition)
+                self.parsed(symbol.file, outline)?.of_definition(definition)
             }
             HashVersion::Second => {
-                self.parsed(symbol.file, extent)?.of_renamed(definition, own_name, name)
+                self.parsed(symbol.file, outline)?.of_renamed(definition, own_name, name)
             }
         };
         // The head of an `impl` says for which types and builds its members exist.
         let parent =
             definition.parent.map(|parent| self.repo.facts(symbol.file).definition(parent));
         let value = match parent.filter(|parent| parent.kind == Kind::Implementation) {
-            Some(block) if version != HashVersion::First => {
-                value?.within(self.parsed(symbol.file, Extent::Signature)?.of_definition(block)?)
-            }
+            Some(block) if version != HashVersion::First => value?.within(
+                self.parsed(symbol.file, Some(Outline::with(block)))?.of_definition(block)?,
+            ),
             _ => value?,
         };
         Some(Hash { version, value })
@@ -76,7 +76,7 @@ impl CurrentCode<'_> {
                 vec![language.fingerprint(text, Span::new(0, text.len() as u32), None)]
             }
             (_, Some(_)) => {
-                Vec::from_iter(self.parsed(file, Extent::Body).and_then(|parsed| parsed.of_file()))
+                Vec::from_iter(self.parsed(file, None).and_then(|parsed| parsed.of_file()))
             }
             (_, None) if is_first => vec![Fingerprint::of_words(text)],
             (_, None) if quote::is_markdown(self.repo.path(file)) => {
