@@ -5,6 +5,8 @@
 pub(crate) mod passages;
 pub(crate) mod query;
 
+use std::borrow::Cow;
+
 use codelore_index::text::{Document, TextIndex};
 use codelore_index::{Error, Repo};
 use codelore_lang::{Facts, LineIndex, SymbolId};
@@ -76,16 +78,19 @@ pub fn search(
         (query::best(&scores, limit.saturating_mul(2).saturating_add(60)).into_iter())
             .partition(|&it| secrets::is_secret_file(&documents[it].path));
     let search = Search { repo, query: &query, phrase: &phrase };
-    let hits_in = |scorer: &mut Scorer<'_>, &position: &usize| {
-        let listing = index.listing(&documents[position])?.unwrap_or_default();
-        Ok(search.hits_in(&documents[position], scores[position], &listing, scorer))
+    let read = |scorer: &mut Scorer<'_>, &position: &usize| {
+        let (document, score) = (&documents[position], scores[position]);
+        let listing = index.listing(document)?.unwrap_or_default();
+        let hits = search.hits_in(document, score, &listing, &listing.text, scorer);
+        Ok(Candidate { document, score, unmasked: Some(listing), hits })
     };
-    let hits = candidates.par_iter().map_init(|| Scorer::new(&query), hits_in);
-    let mut hits: Vec<Hit> =
-        hits.collect::<Result<Vec<_>, Error>>()?.into_iter().flatten().collect();
+    let candidates = candidates.par_iter().map_init(|| Scorer::new(&query), read);
+    let mut candidates = candidates.collect::<Result<Vec<_>, Error>>()?;
+    search.mask_the_best(&mut candidates, limit);
+    let masked = candidates.into_iter().filter(|candidate| candidate.unmasked.is_none());
+    let mut hits: Vec<Hit> = masked.flat_map(|candidate| candidate.hits).collect();
     hits.sort_by(|a, b| b.score.total_cmp(&a.score));
     // An ingested copy of one of the repository's own files adds nothing to it.
-    let is_copy = |hit: &Hit| hit.path.starts_with(".lore/raw/");
     let originals: FxHashSet<String> = hits
         .iter()
         .filter(|it| repo.file_at(&it.path).is_some())
@@ -116,22 +121,68 @@ struct Search<'a> {
     phrase: &'a str,
 }
 
+/// A file that was read, with its best hits.
+struct Candidate<'a> {
+    document: &'a Document<'a>,
+    score: f64,
+    /// Its text, until its secrets are masked. Till then its hits must not be shown.
+    unmasked: Option<Listing>,
+    hits: Vec<Hit>,
+}
+
+fn is_copy(hit: &Hit) -> bool {
+    hit.path.starts_with(".lore/raw/")
+}
+
 impl Search<'_> {
+    /// Masks files until the best `limit` hits are all from masked ones, as masking is slow and most
+    /// are never shown. A file with a secret is scored again, so that none is even confirmed.
+    fn mask_the_best(&self, candidates: &mut [Candidate<'_>], limit: usize) {
+        loop {
+            let hits = candidates.iter().flat_map(|candidate| &candidate.hits);
+            let mut scores: Vec<f64> = hits.map(|hit| hit.score).collect();
+            scores.sort_by(|a, b| b.total_cmp(a));
+            let bar = scores.get(limit.saturating_sub(1)).copied().unwrap_or(f64::MIN);
+            // Any file may be the original of a copy.
+            let has_copy = candidates.iter().flat_map(|candidate| &candidate.hits).any(is_copy);
+            let is_due = |candidate: &&mut Candidate<'_>| {
+                candidate.unmasked.is_some()
+                    && candidate.hits.iter().any(|hit| has_copy || hit.score >= bar)
+            };
+            let due: Vec<_> = candidates.iter_mut().filter(is_due).collect();
+            if due.is_empty() {
+                return;
+            }
+            due.into_par_iter().for_each(|Candidate { document, score, unmasked, hits }| {
+                let listing = unmasked.take().unwrap_or_default();
+                if let Cow::Owned(text) = secrets::mask(&listing.text) {
+                    *hits = self.hits_in(
+                        document,
+                        *score,
+                        &listing,
+                        &text,
+                        &mut Scorer::new(self.query),
+                    );
+                }
+            });
+        }
+    }
+
+    /// `text` is that of the listing, masked or not. Masking keeps every line in its place.
     fn hits_in(
         &self,
         document: &Document<'_>,
         file_score: f64,
         listing: &Listing,
+        text: &str,
         scorer: &mut Scorer<'_>,
     ) -> Vec<Hit> {
         let no_facts = Facts::default();
         let facts = document.file.map_or(&no_facts, |file| self.repo.facts(file));
         let line_index = LineIndex::new(&listing.text);
-        // Masking keeps every line in its place, and a secret must not even be confirmed.
-        let text = secrets::mask(&listing.text);
         let lines: Vec<&str> = text.lines().map(|it| visible(document, it)).collect();
         let total = self.query.total_weight;
-        let genre = match tool_output::is_tool_output(&document.path, &text) {
+        let genre = match tool_output::is_tool_output(&document.path, text) {
             true => Genre::Bulk,
             false => Genre::of(self.repo, &document.path, document.file),
         };
