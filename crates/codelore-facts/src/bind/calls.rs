@@ -2,6 +2,7 @@
 
 use smallvec::SmallVec;
 
+use super::generics::add_new;
 use super::value::Substitution;
 use super::{Binder, Found, Types, Value};
 use crate::facts::Kind;
@@ -308,18 +309,18 @@ impl<'a> Binder<'a> {
                 {
                     given = self.types(parts).first().cloned().unwrap_or_default();
                 }
+                let mut own = Substitution::new();
+                self.unify(&wanted, &given, &mut own);
                 // In `max(cat, dog)`, the result is either.
                 if let Some((_, ParameterKind::Rest)) =
                     self.parameter_for(signature, arguments, argument)
                 {
-                    let mut own = Substitution::new();
-                    self.unify(&wanted, &given, &mut own);
                     for (variable, found) in substitution.iter_mut().skip(outer_count) {
                         let same = own.iter().filter(|other| other.0 == *variable);
                         same.for_each(|other| found.extend(other.1.values.iter().copied()));
                     }
                 }
-                self.unify(&wanted, &given, &mut substitution);
+                add_new(&mut substitution, own);
             }
         }
         substitution

@@ -481,7 +481,7 @@ impl Binder<'_> {
     }
 }
 
-fn add_new(substitution: &mut Substitution, mut more: Substitution) {
+pub(super) fn add_new(substitution: &mut Substitution, mut more: Substitution) {
     more.retain(|(variable, _)| substitution.iter().all(|known| known.0 != *variable));
     substitution.extend(more);
 }
