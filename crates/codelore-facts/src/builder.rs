@@ -8,11 +8,14 @@ use crate::LineIndex;
 use crate::facts::{Definition, DefinitionIndex, Facts, Import, ImportIndex, Name, Problem, Span};
 use crate::namesakes;
 use crate::scanner::Syntax;
+use crate::script::Script;
 
 /// One error often causes many more, and only the first few help.
 const MOST_PROBLEMS: usize = 5;
 
 pub struct FactsBuilder<'source> {
+    /// A collector writes it only if [`Script::is_wanted`].
+    pub script: Script,
     source: &'source str,
     lines: LineIndex,
     facts: Facts,
@@ -24,6 +27,7 @@ impl<'source> FactsBuilder<'source> {
     pub(crate) fn new(source: &'source str) -> Self {
         let expected = source.len() / 96;
         FactsBuilder {
+            script: Script::default(),
             source,
             lines: LineIndex::new(source),
             facts: Facts::default(),

@@ -42,6 +42,11 @@ impl Facts {
         &self.name_text[start as usize..self.name_ends[index] as usize]
     }
 
+    /// Every name that the file has.
+    pub fn names(&self) -> impl Iterator<Item = &str> {
+        (0..self.name_ends.len() as u32).map(|index| self.name(Name(index)))
+    }
+
     #[inline]
     pub fn definition(&self, index: DefinitionIndex) -> &Definition {
         &self.definitions[index.0 as usize]
@@ -115,6 +120,10 @@ impl Facts {
     /// Every term of the file, each after those that it is made of.
     pub fn terms(&self) -> impl Iterator<Item = Term> {
         self.interface.get().terms.iter().chain(&self.bodies.get().table.terms).copied()
+    }
+
+    pub fn indexed_terms(&self) -> impl Iterator<Item = (TermIndex, Term)> {
+        (0..).map(TermIndex).zip(self.terms())
     }
 
     pub fn import(&self, index: ImportIndex) -> &Import {

@@ -9,6 +9,7 @@ use crate::link::Resolver;
 use crate::paths;
 use crate::project::{FileId, Project};
 use crate::scanner::Syntax;
+use crate::script::Script;
 
 /// The parsers recurse, at worst once for each byte, and their frames stay below this size.
 const STACK_PER_BYTE: usize = 4096;
@@ -156,6 +157,16 @@ impl Frontend {
             let mut builder = FactsBuilder::new(source);
             (self.collect)(path, &mut builder);
             builder.finish(&self.syntax)
+        })
+    }
+
+    /// Reads a file's script, whose terms are those of its facts.
+    pub fn script_of(&self, path: &str, source: &str) -> Script {
+        with_stack_for(source, || {
+            let mut builder = FactsBuilder::new(source);
+            builder.script = Script::wanted();
+            (self.collect)(path, &mut builder);
+            builder.script
         })
     }
 

@@ -24,6 +24,7 @@ pub mod paths;
 mod project;
 pub mod prose;
 mod scanner;
+mod script;
 mod term;
 mod term_table;
 #[cfg(feature = "testing")]
@@ -49,6 +50,7 @@ pub use link::{
 pub use lower::{Draft, DraftList, Drafts, Node, ScopeId, ScopeKind, Scopes, Typing};
 pub use project::{FileId, Project, ProjectFile, SymbolId};
 pub use scanner::*;
+pub use script::{Mark, NodeId, Op, Script, ScriptNode};
 pub use term::{
     Kinds, LiteralKind, ParameterKind, Reference, ReferenceKind, Scope, Space, Term, TermIndex,
     TermList,

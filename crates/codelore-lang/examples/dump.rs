@@ -1,6 +1,8 @@
 //! Prints what the resolvers make of a folder, to compare before and after a change to one.
 //!
 //! `cargo run -p codelore-lang --example dump -- FOLDER edges|uses|imports|definitions|hashes|project`
+//!
+//! With `script`, it prints the script of one file.
 
 use std::error::Error;
 use std::io::{BufWriter, Write};
@@ -18,6 +20,10 @@ fn main() -> Result<(), Box<dyn Error>> {
             "give a folder, and edges, uses, imports, definitions, hashes or project".into()
         );
     };
+    if let Some(language) = Language::of(root).filter(|_| topic == "script") {
+        let script = language.frontend().script_of(root, &std::fs::read_to_string(root)?);
+        return Ok(std::io::stdout().write_all(script.outline().as_bytes())?);
+    }
     let mut paths = Vec::new();
     list(Path::new(root), "", &mut paths)?;
     paths.sort();

@@ -125,7 +125,7 @@ impl Language {
         usize::from(self.family)
     }
 
-    fn frontend(self) -> &'static Frontend {
+    pub fn frontend(self) -> &'static Frontend {
         FRONTENDS[self.family()]
     }
 

@@ -64,6 +64,11 @@ impl<'a> Binder<'a> {
         }
     }
 
+    /// With the language's stubs.
+    pub fn project(&self) -> &'a Project<'a> {
+        self.project
+    }
+
     pub fn hierarchy(&self) -> &'a Hierarchy<'a> {
         self.hierarchy
     }

@@ -72,8 +72,20 @@ impl Drafts<'_> {
             lowering.term(mention.draft);
         }
         let mut seen = FxHashSet::with_capacity_and_hasher(self.mentions.len(), Default::default());
-        let mut references: Vec<Reference> =
-            self.mentions.iter().filter_map(|it| lowering.reference(it)).collect();
+        let (mut references, mut placed) = (Vec::with_capacity(self.mentions.len()), Vec::new());
+        for mention in &self.mentions {
+            let Some(reference) = lowering.reference(mention) else { continue };
+            references.push(reference);
+            if lowering.facts.script.is_wanted() {
+                placed.push((mention.offset, mention.kind, reference.term));
+            }
+        }
+        if lowering.facts.script.is_wanted() {
+            let pointed_at = self.pointed_at.iter().filter_map(|&(offset, draft)| {
+                Some((offset, ReferenceKind::Mention, lowering.lowered[draft.0 as usize]?))
+            });
+            lowering.facts.script.set_terms(pointed_at.chain(placed).collect());
+        }
         references.retain(|it| {
             seen.insert((
                 it.from,

@@ -78,6 +78,8 @@ pub struct Drafts<'a> {
     /// By definition.
     typings: Vec<Typing>,
     mentions: Vec<Mention>,
+    /// What the script may ask for besides the mentions, by offset.
+    pointed_at: Vec<(u32, Draft)>,
     exports: Vec<(&'a str, Draft)>,
     kept: Vec<Draft>,
 }
@@ -86,7 +88,8 @@ impl Default for Drafts<'_> {
     fn default() -> Self {
         let entries = [Term::Unknown, Term::External, Term::Nothing].map(Entry::Node).to_vec();
         let (scopes, listed, slots, typings, mentions, exports, kept) = Default::default();
-        Drafts { scopes, entries, listed, slots, typings, mentions, exports, kept }
+        let pointed_at = Vec::new();
+        Drafts { scopes, entries, listed, slots, typings, mentions, pointed_at, exports, kept }
     }
 }
 
@@ -167,6 +170,12 @@ impl<'a> Drafts<'a> {
         if draft.0 > Draft::NOTHING.0 {
             self.mentions.push(Mention { from, draft, kind, offset });
         }
+    }
+
+    /// Lets a script's node at `offset` find a draft that is no reference, such as a loaded module.
+    /// The draft must be part of something else that is noted.
+    pub fn point_at(&mut self, offset: u32, draft: Draft) {
+        self.pointed_at.push((offset, draft));
     }
 
     pub fn export(&mut self, name: &'a str, draft: Draft) {

@@ -7,6 +7,7 @@ mod conditions;
 mod definitions;
 mod expressions;
 mod imports;
+mod script;
 mod search_path;
 mod setup_script;
 mod signatures;
@@ -51,6 +52,9 @@ pub(super) fn collect(path: &str, facts: &mut FactsBuilder<'_>) {
     }
     collector.statements(&module.body);
     collector.finish();
+    if facts.script.is_wanted() {
+        script::write(&module.body, source, &mut facts.script);
+    }
 }
 
 struct Collector<'a, 'source> {
