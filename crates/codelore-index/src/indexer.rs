@@ -56,7 +56,7 @@ impl Indexer<'_> {
         });
         let (connections, uses) = cached.unwrap_or_else(|| refresh.link(true));
         let (map, facts) = refresh.finish(connections);
-        Ok(Repo { map, facts, uses })
+        Ok(Repo { map, facts, uses, application: OnceLock::new() })
     }
 }
 

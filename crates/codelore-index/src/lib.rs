@@ -4,6 +4,7 @@
 //! the symbol graph, which cost more to load. Both first bring the cache up to date, and neither
 //! writes into the repository.
 
+mod application;
 mod cache;
 pub mod forge;
 pub mod git;

@@ -5,6 +5,7 @@ use std::ops::Deref;
 use std::path::{Path, PathBuf};
 use std::sync::OnceLock;
 
+use codelore_frameworks::Application;
 use codelore_graph::{Graph, Node};
 use codelore_lang::{
     Definition, Edge, EntryPoint, Facts, FileId, FileImports, FileUses, Language, Package, Problem,
@@ -258,6 +259,7 @@ pub struct Repo {
     /// Indexed by file, and empty for a file that is not source.
     pub(crate) facts: Vec<Facts>,
     pub(crate) uses: Vec<FileUses>,
+    pub(crate) application: OnceLock<Application>,
 }
 
 impl Repo {

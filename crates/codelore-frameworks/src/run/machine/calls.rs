@@ -1,0 +1,202 @@
+//! Calls: which are logged, which are entered, and which wait.
+
+use codelore_facts::SymbolId;
+
+use super::declarations::DeclarationId;
+use super::heap::{Object, Pending, ValueId};
+use super::log::{Action, Argument, argument};
+use super::{Context, Machine, with_stack};
+use crate::codebase::Purpose;
+
+/// How often a function is entered only because an argument holds a router somewhere inside.
+const MOST_TRIALS: u32 = 12;
+const MOST_IMPLEMENTATIONS: usize = 64;
+
+impl Machine<'_> {
+    pub(super) fn call_method(
+        &mut self,
+        of: ValueId,
+        name: &str,
+        arguments: &[Argument],
+        context: Context,
+    ) -> ValueId {
+        let of = if self.any_is_followed(arguments) { self.force(of) } else { of };
+        self.for_each(of, context.site, |this, of| {
+            if let Some(result) = this.builtin_method(of, name, arguments, context) {
+                return result;
+            }
+            let method = this.member_of_one(of, name, context);
+            match this.object(method) {
+                Object::Deferred(_) if matches!(this.object(of), Object::Deferred(_)) => {
+                    this.defer(Pending::Method(of, name.into(), arguments.into()), context)
+                }
+                _ => this.call(method, arguments, context),
+            }
+        })
+    }
+
+    pub(in crate::run) fn call(
+        &mut self,
+        callee: ValueId,
+        arguments: &[Argument],
+        context: Context,
+    ) -> ValueId {
+        let callee = if self.any_is_followed(arguments) { self.force(callee) } else { callee };
+        // A name that any of several wildcard imports may bring is still called only once.
+        let is_named =
+            |&one: &ValueId| matches!(self.object(one), Object::Outside { of: None, .. });
+        if let all @ [_, _, ..] = &self.alternatives(callee)[..]
+            && all.iter().all(is_named)
+            && let Some(&first) = all.iter().min_by_key(|&&one| !self.is_watched(one))
+        {
+            let result = self.call(first, arguments, context);
+            let made = self.entry(result).made_by.filter(|it| self.calls[it.0].callee == first);
+            made.into_iter().for_each(|call| self.calls[call.0].callee = callee);
+            return result;
+        }
+        with_stack(|| {
+            self.for_each(callee, context.site, |this, one| this.call_one(one, arguments, context))
+        })
+    }
+
+    fn call_one(&mut self, callee: ValueId, arguments: &[Argument], context: Context) -> ValueId {
+        let project = self.stage.binder.project();
+        let (symbol, receiver) = match self.object(callee) {
+            Object::Outside { .. } => return self.call_outside(callee, arguments, context),
+            Object::Indexed { of, .. } => return self.call(of, arguments, context),
+            Object::Deferred(_) => {
+                return self.defer(Pending::Call(callee, arguments.into()), context);
+            }
+            Object::Super { class, instance } => {
+                self.initialize(
+                    instance,
+                    self.lineage(class).skip(1).collect(),
+                    arguments,
+                    context,
+                );
+                return instance;
+            }
+            Object::Symbol { symbol, .. } if project.definition(symbol).kind.is_type() => {
+                return self.construct((callee, symbol), arguments, context);
+            }
+            Object::Symbol { symbol, receiver } => (Some(symbol), receiver),
+            Object::Function { declaration, receiver } => {
+                (self.declarations[declaration.0].symbol, receiver)
+            }
+            _ => return self.make_from(callee, Object::Unknown, context.site),
+        };
+        let is_local = |it: SymbolId| project.facts(it.file).is_local(it.definition);
+        let is_given = |given: &Argument| {
+            let mut all = self.alternatives(given.value).into_iter().map(|one| self.entry(one));
+            all.any(|one| one.is_followed && matches!(one.object, Object::Outside { .. }))
+        };
+        let is_sure =
+            symbol.is_none_or(is_local) || self.is_wanted(symbol) || arguments.iter().any(is_given);
+        let is_held = self.any_is_followed(arguments)
+            || receiver.is_some_and(|it| self.entry(it).is_followed);
+        let mut results = Vec::new();
+        for function in if is_sure || is_held { self.bodies(callee) } else { Vec::new() } {
+            if is_sure || self.may_try(self.declarations[function.0].context.site, MOST_TRIALS) {
+                results.push(self.enter(function, receiver, arguments, context));
+            }
+        }
+        let result = match results[..] {
+            [] => self.defer(Pending::Call(callee, arguments.into()), context),
+            _ => self.either(&results, context.site),
+        };
+        let is_made = match self.object(result) {
+            Object::Function { declaration, .. } => {
+                self.declarations[declaration.0].context.caller.is_some()
+            }
+            _ => results.is_empty(),
+        };
+        self.returned_by.extend(is_made.then(|| (result, (symbol, arguments.into()))));
+        result
+    }
+
+    /// What runs when a function of ours is called. Of an interface's method, that is any that fulfils it.
+    pub(super) fn bodies(&mut self, callee: ValueId) -> Vec<DeclarationId> {
+        match self.object(callee) {
+            Object::Function { declaration, .. } => vec![declaration],
+            Object::Symbol { symbol, .. } => {
+                let mut symbols = vec![symbol];
+                if self.stage.binder.project().definition(symbol).body.is_none() {
+                    symbols.extend(
+                        self.stage.users.descendants(symbol).into_iter().take(MOST_IMPLEMENTATIONS),
+                    );
+                    symbols.retain(|it| {
+                        *it == symbol
+                            || self.stage.codebase.purpose(it.file) == Purpose::Application
+                    });
+                }
+                symbols.into_iter().filter_map(|symbol| self.declaration(symbol)).collect()
+            }
+            _ => Vec::new(),
+        }
+    }
+
+    fn call_outside(
+        &mut self,
+        callee: ValueId,
+        arguments: &[Argument],
+        context: Context,
+    ) -> ValueId {
+        let Object::Outside { path, of, interest } = self.object(callee) else { return callee };
+        if let Some(result) = self.builtin_function(&path, arguments, context) {
+            return result;
+        }
+        // `app.route("/")(view)` is how a decorator is applied by hand.
+        if let (Some(call), [only], None) = (self.entry(callee).made_by, arguments, of) {
+            self.calls[call.0].decorated.get_or_insert(only.value);
+        }
+        let name = path.rsplit('.').next().unwrap_or_default();
+        if let (Some(instance), Some(base)) = (of, path.strip_suffix("().__init__")) {
+            let base = self.outside(base, None, context.site);
+            self.log(Action::Call, (base, arguments), instance, context);
+            return instance;
+        }
+        let result = self.outside(&format!("{path}()"), None, context.site);
+        self.entry_mut(result).parameter_of = self.entry(callee).parameter_of;
+        let call = self.log(Action::Call, (callee, arguments), result, context);
+        if interest.is_watched
+            && self.stage.watches.iter().any(|watch| watch.callbacks.contains(&name))
+        {
+            let router = self.outside(&format!("{path}(0)"), None, context.site);
+            let entry = self.entry_mut(router);
+            (entry.is_followed, entry.made_by) = (true, Some(call));
+            self.calls[call.0].handed_over = Some(router);
+            let functions = arguments.iter().map(|given| given.value).enumerate();
+            for (position, function) in functions {
+                // What follows the function is handed on to it, as a plugin's options are.
+                let given = [&[router.into()], &arguments[position + 1..]].concat();
+                let function = self.force(function);
+                for one in self.alternatives(function) {
+                    let is_class = matches!(self.object(one), Object::Symbol { symbol, .. }
+                        if self.stage.binder.project().definition(symbol).kind.is_type());
+                    if !is_class
+                        && matches!(
+                            self.object(one),
+                            Object::Function { .. } | Object::Symbol { .. }
+                        )
+                    {
+                        self.call(one, &given, context);
+                    }
+                }
+            }
+        }
+        let defaulting = self.stage.idioms.defaulting.iter().find(|(own, ..)| **own == *path);
+        match defaulting.and_then(|&(_, position, keyword)| argument(arguments, position, keyword))
+        {
+            Some(default) => self.either(&[result, default], context.site),
+            None => result,
+        }
+    }
+
+    fn any_is_followed(&self, arguments: &[Argument]) -> bool {
+        arguments.iter().any(|given| self.entry(given.value).is_followed)
+    }
+
+    pub(in crate::run) fn is_watched(&self, value: ValueId) -> bool {
+        matches!(self.entry(value).object, Object::Outside { interest, .. } if interest.is_watched)
+    }
+}

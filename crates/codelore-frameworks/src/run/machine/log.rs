@@ -1,0 +1,110 @@
+//! The calls that leave the repository.
+
+use std::rc::Rc;
+
+use super::heap::{Object, Site, ValueId};
+use super::{Context, Machine};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(in crate::run) struct CallId(pub(in crate::run) usize);
+
+#[derive(Clone)]
+pub(in crate::run) struct Argument {
+    pub(in crate::run) keyword: Option<Rc<str>>,
+    pub(in crate::run) value: ValueId,
+}
+
+impl From<ValueId> for Argument {
+    fn from(value: ValueId) -> Argument {
+        Argument { keyword: None, value }
+    }
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(in crate::run) enum Action {
+    Call,
+    /// A key of a table is read. It is the only argument.
+    Read,
+    /// The arguments are a key or a member's name, and the value that is stored under it.
+    Write,
+}
+
+pub(in crate::run) struct Logged {
+    pub(in crate::run) action: Action,
+    /// For a read or a write, the thing that has the key.
+    pub(in crate::run) callee: ValueId,
+    pub(in crate::run) arguments: Rc<[Argument]>,
+    pub(in crate::run) result: ValueId,
+    pub(in crate::run) context: Context,
+    /// The function or class that it is a decorator of.
+    pub(in crate::run) decorated: Option<ValueId>,
+    /// What the code takes where this gives nothing.
+    pub(in crate::run) fallback: Option<ValueId>,
+    /// What it has handed to a function of ours.
+    pub(in crate::run) handed_over: Option<ValueId>,
+}
+
+/// The call through which a function was entered.
+pub(in crate::run) struct Caller {
+    pub(in crate::run) site: Site,
+    pub(super) function: Site,
+    pub(in crate::run) outer: Option<usize>,
+}
+
+pub(in crate::run) fn argument(
+    all: &[Argument],
+    position: usize,
+    keyword: &str,
+) -> Option<ValueId> {
+    let named = all.iter().rfind(|given| given.keyword.as_deref() == Some(keyword));
+    let mut unnamed = all.iter().filter(|given| given.keyword.is_none());
+    named.or_else(|| unnamed.nth(position)).map(|given| given.value)
+}
+
+impl Machine<'_> {
+    pub(super) fn log(
+        &mut self,
+        action: Action,
+        (callee, arguments): (ValueId, &[Argument]),
+        result: ValueId,
+        context: Context,
+    ) -> CallId {
+        let id = CallId(self.calls.len());
+        self.calls.push(Logged {
+            action,
+            callee,
+            arguments: arguments.into(),
+            result,
+            context,
+            decorated: None,
+            fallback: None,
+            handed_over: None,
+        });
+        self.entry_mut(result).made_by.get_or_insert(id);
+        self.want_callers(callee, arguments);
+        id
+    }
+
+    /// Where a parameter reaches a framework, only the callers can tell what that is told.
+    fn want_callers(&mut self, callee: ValueId, arguments: &[Argument]) {
+        let Object::Outside { interest, .. } = self.entry(callee).object else { return };
+        // Of a request or a setting, only the name matters. A body would lead to most of a program.
+        let is_name = |&value: &ValueId| {
+            !matches!(self.entry(value).object, Object::Record(_) | Object::Instance { .. })
+        };
+        let values = arguments.iter().map(|given| given.value);
+        let telling: Vec<ValueId> = match interest.is_router {
+            _ if !interest.is_watched => return,
+            true => values.chain([callee]).collect(),
+            false => values.take(2).filter(is_name).collect(),
+        };
+        for value in telling {
+            self.wanted.extend(self.entry(value).parameter_of);
+        }
+    }
+
+    pub(in crate::run) fn callers_of(&self, context: Context) -> impl Iterator<Item = &Caller> {
+        std::iter::successors(context.caller, |&inner| self.callers[inner].outer)
+            .map(|index| &self.callers[index])
+    }
+}

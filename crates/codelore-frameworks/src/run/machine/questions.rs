@@ -1,0 +1,46 @@
+//! What only rules ask, once the run is over.
+
+use codelore_facts::SymbolId;
+
+use super::declarations::DeclarationId;
+use super::heap::{Object, Site, ValueId};
+use super::{Context, Machine};
+
+impl Machine<'_> {
+    pub(in crate::run) fn member_for_rule(&mut self, of: ValueId, name: &str) -> Option<ValueId> {
+        let site = self.entry(of).site;
+        let frame = self.load(site.file);
+        let context = self.top_context(site.file, frame)?;
+        Some(self.member(of, name, context))
+    }
+
+    pub(in crate::run) fn result_for_rule(&mut self, function: DeclarationId) -> ValueId {
+        let context: Context = self.declarations[function.0].context;
+        self.enter(function, None, &[], context)
+    }
+
+    /// The arguments of the call that a value came from, which may be a function that it wraps.
+    pub(in crate::run) fn wrapped(&self, value: ValueId) -> Vec<ValueId> {
+        let logged = self.entry(value).made_by.map(|call| &self.calls[call.0].arguments);
+        let arguments = self.returned_by.get(&value).map(|(_, arguments)| arguments).or(logged);
+        arguments.into_iter().flat_map(|all| all.iter().map(|given| given.value)).collect()
+    }
+
+    /// The function of ours that returned a value.
+    pub(in crate::run) fn maker(&self, value: ValueId) -> Option<SymbolId> {
+        self.returned_by.get(&value)?.0
+    }
+
+    /// Where the parts of a string were written.
+    pub(in crate::run) fn origins(&self, value: ValueId) -> Vec<Site> {
+        const MOST_PARTS: usize = 64;
+        let (mut all, mut next) = (vec![value], 0);
+        while let Some(&part) = all.get(next).filter(|_| all.len() < MOST_PARTS) {
+            if let Object::Joined(parts) | Object::Either(parts) = &self.entry(part).object {
+                all.extend(parts.iter());
+            }
+            next += 1;
+        }
+        all.into_iter().map(|part| self.site_of(part)).collect()
+    }
+}

@@ -1,0 +1,105 @@
+//! Follows the values that a program hands to its frameworks, without executing anything.
+//!
+//! The [`machine`] goes through the scripts of the files that use a framework, takes both sides of
+//! each branch, and logs each call that leaves the repository. A function of ours is entered only
+//! if it is given a router, or if an earlier round found that a framework sees its arguments or that
+//! it returns a router. Any other call waits until something needs its result. The rules then read
+//! the log through [`view`].
+
+mod code;
+mod machine;
+mod seeds;
+mod users;
+mod view;
+mod watch;
+
+use codelore_facts::{FileId, Frontend, Kind, SymbolId, with_binder};
+use rustc_hash::FxHashSet;
+
+use self::code::Library;
+use self::machine::{Machine, Stage};
+use self::seeds::Candidates;
+use self::users::Users;
+pub(crate) use self::view::{Call, Declaration, Named, Run, Value, ValueId};
+pub(crate) use self::watch::{Idioms, Suppliers, Watch, below, plain_path};
+use crate::codebase::{Codebase, Purpose};
+
+/// Each round follows a router or a wrapper one file further.
+const MOST_ROUNDS: usize = 8;
+
+/// Runs the files of one language that the watches ask for. `read` is not called if there are none.
+pub(crate) fn follow(
+    codebase: Codebase<'_>,
+    frontend: &Frontend,
+    (watches, idioms, suppliers): (&[Watch], &Idioms, &Suppliers),
+    read: impl FnOnce(&Run<'_>),
+) {
+    let files = codebase.sources(frontend);
+    let candidates = Candidates::new(codebase, &files, watches);
+    if candidates.is_empty() {
+        return;
+    }
+    with_binder(codebase.project, frontend, |binder| {
+        let mut plan = Plan { files: candidates.confirm(binder), wanted: FxHashSet::default() };
+        if plan.files.is_empty() {
+            return;
+        }
+        let (library, users) =
+            (&Library::new(codebase.project, frontend), &Users::new(codebase, &files));
+        let stage = Stage { codebase, binder, library, users, watches, idioms, suppliers };
+        for round in 1..=MOST_ROUNDS {
+            library.read_ahead(&plan.files);
+            let mut machine = Machine::new(stage, plan.clone());
+            machine.run();
+            if round == MOST_ROUNDS || !plan.widen(stage, &machine.wanted) {
+                return read(&Run::new(machine));
+            }
+        }
+    });
+}
+
+/// What one round runs.
+#[derive(Clone)]
+struct Plan {
+    /// Sorted. Every function in them is run.
+    files: Vec<FileId>,
+    /// The functions that are entered wherever they are called, and the variables that hold routers.
+    wanted: FxHashSet<SymbolId>,
+}
+
+impl Plan {
+    /// Adds the users of what a round has found to matter. It says whether another round can differ.
+    fn widen(&mut self, stage: Stage<'_>, found: &FxHashSet<SymbolId>) -> bool {
+        let (project, mut is_wider) = (stage.codebase.project, false);
+        let new: FxHashSet<SymbolId> = found.difference(&self.wanted).copied().collect();
+        let mut added = Vec::new();
+        for &symbol in &new {
+            let definition = project.definition(symbol);
+            let class = project.parent_of(symbol).filter(|_| definition.kind == Kind::Constructor);
+            let classes = class.into_iter().flat_map(|class| stage.users.descendants(class));
+            let names = [symbol].into_iter().chain(class).chain(classes);
+            for name in names.chain(stage.users.originals(symbol)) {
+                let users = stage.users.of(name);
+                is_wider |= !users.is_empty() && !definition.kind.is_data();
+                added.extend(users.iter().map(|&(file, _)| file));
+            }
+        }
+        for (function, supplied) in stage.suppliers {
+            if supplied.iter().any(|(_, supplier)| new.contains(supplier)) {
+                added.push(function.file);
+                is_wider = true;
+            }
+        }
+        added.retain(|&file| stage.codebase.purpose(file) != Purpose::Ignored && !self.has(file));
+        is_wider |= !added.is_empty();
+        self.wanted.extend(new);
+        self.files.extend(added);
+        self.files.sort_unstable();
+        self.files.dedup();
+        is_wider
+    }
+
+    fn has(&self, file: FileId) -> bool {
+        self.files.binary_search(&file).is_ok()
+    }
+}

@@ -1,0 +1,103 @@
+//! The files in which a run starts: those that use something that a rule watches.
+
+use codelore_facts::{Binder, Facts, FileId, Takes, Term};
+use rayon::prelude::*;
+use rustc_hash::FxHashSet;
+
+use super::watch::{Interest, Watch, below, plain_path};
+use crate::codebase::Codebase;
+
+/// What names alone can tell, with no binder.
+pub(super) struct Candidates<'a> {
+    watches: &'a [Watch],
+    last_names: FxHashSet<&'a str>,
+    /// Each with whether it is sure to be a seed.
+    files: Vec<(FileId, bool)>,
+}
+
+impl<'a> Candidates<'a> {
+    pub(super) fn new(codebase: Codebase<'a>, files: &[FileId], watches: &'a [Watch]) -> Self {
+        let paths: Vec<&str> = watches.iter().flat_map(Watch::paths).collect();
+        let last_name = |path: &&'static str| path.rsplit(['.', '/']).next().unwrap_or(path);
+        let mut last_names: FxHashSet<&str> = paths.iter().map(last_name).collect();
+        // A module of the project may hand one on under another name.
+        let renamed = |&file: &FileId| {
+            let facts = codebase.project.facts(file);
+            let taken = facts.imports.iter().filter(|import| {
+                matches!(import.takes, Takes::Name(name) if last_names.contains(facts.name(name)))
+            });
+            taken.filter_map(|import| Some(facts.name(import.local?)))
+        };
+        let aliases: Vec<&str> = files.iter().flat_map(renamed).collect();
+        last_names.extend(aliases);
+        let judge = |&file: &FileId| {
+            let (path, facts) = (codebase.project.path(file), codebase.project.facts(file));
+            let imports_one = || {
+                let specifiers = facts.imports.iter().map(|import| facts.name(import.specifier));
+                let mut specifiers = specifiers.map(plain_path);
+                specifiers.any(|specifier| paths.iter().any(|top| below(top, &specifier).is_some()))
+            };
+            let is_sure = watches.iter().any(|watch| (watch.has_file)(path))
+                || !codebase.imports[file.index()].external.is_empty() && imports_one();
+            (is_sure || facts.names().any(|name| last_names.contains(name)))
+                .then_some((file, is_sure))
+        };
+        let files = files.par_iter().filter_map(judge).collect();
+        Candidates { watches, last_names, files }
+    }
+
+    pub(super) fn is_empty(&self) -> bool {
+        self.files.is_empty()
+    }
+
+    pub(super) fn confirm(&self, binder: &Binder<'_>) -> Vec<FileId> {
+        let seeds =
+            self.files.iter().filter(|&&(file, is_sure)| is_sure || self.uses_one(binder, file));
+        seeds.map(|&(file, _)| file).collect()
+    }
+
+    fn uses_one(&self, binder: &Binder<'_>, file: FileId) -> bool {
+        let facts = binder.project().facts(file);
+        facts.indexed_terms().any(|(index, term)| {
+            last_name(facts, term).is_some_and(|name| self.last_names.contains(name))
+                && paths_of(binder, file, index)
+                    .iter()
+                    .any(|path| Interest::of(self.watches, path).is_watched)
+        })
+    }
+}
+
+fn last_name(facts: &Facts, term: Term) -> Option<&str> {
+    match term {
+        Term::Name { name, .. } | Term::Member { name, .. } => Some(facts.name(name)),
+        Term::Import { import, .. } => match facts.import(import).takes {
+            Takes::Name(name) => Some(facts.name(name)),
+            _ => None,
+        },
+        _ => None,
+    }
+}
+
+/// The paths from outside that a term may stand for. A built-in has its name as its path.
+fn paths_of(binder: &Binder<'_>, file: FileId, term: codelore_facts::TermIndex) -> Vec<String> {
+    let (facts, found) = (binder.project().facts(file), binder.evaluate(file, term));
+    let paths: Vec<String> =
+        found.values.iter().filter_map(|&value| outside_path(binder, value)).collect();
+    match facts.term(term) {
+        _ if !paths.is_empty() || found.symbols().next().is_some() => paths,
+        Term::Name { name, .. } => vec![facts.name(name).to_owned()],
+        Term::Member { of, name, .. } if matches!(facts.term(of), Term::Name { .. }) => {
+            let owners = paths_of(binder, file, of).into_iter();
+            owners.map(|owner| format!("{owner}.{}", facts.name(name))).collect()
+        }
+        _ => paths,
+    }
+}
+
+/// An item of the stubs has its name there as its path.
+pub(super) fn outside_path(binder: &Binder<'_>, value: codelore_facts::Value) -> Option<String> {
+    match value.symbol().filter(|symbol| symbol.file.is_stub()) {
+        Some(item) => Some(binder.project().facts(item.file).qualified_name(item.definition)),
+        None => binder.path_of(value).map(|path| plain_path(&path)),
+    }
+}

@@ -1,0 +1,108 @@
+//! What the rules of one language ask the evaluator to look out for.
+
+use codelore_facts::SymbolId;
+use rustc_hash::FxHashMap;
+
+/// Each entry is a dotted path from outside the repository, and stands for all that lies below it.
+/// A file that imports or names one is run.
+#[derive(Clone, Copy)]
+pub(crate) struct Watch {
+    /// What these make is followed wherever it is passed, and so is all that it gives in turn.
+    pub(crate) routers: &'static [&'static str],
+    /// What these make is followed, but not what its methods give: a client, a parser of flags.
+    pub(crate) objects: &'static [&'static str],
+    /// Functions, decorators, annotations and bases.
+    pub(crate) names: &'static [&'static str],
+    /// Exact paths of things whose every member or key that is read is logged, as `process.env`.
+    pub(crate) tables: &'static [&'static str],
+    /// The names of watched methods and functions that hand a router to a function of ours.
+    pub(crate) callbacks: &'static [&'static str],
+    /// Whether a file is run for its path alone.
+    pub(crate) has_file: fn(path: &str) -> bool,
+}
+
+impl Watch {
+    pub(crate) const NOTHING: Watch = Watch {
+        routers: &[],
+        objects: &[],
+        names: &[],
+        tables: &[],
+        callbacks: &[],
+        has_file: |_| false,
+    };
+
+    pub(crate) fn paths(&self) -> impl Iterator<Item = &'static str> {
+        [self.routers, self.objects, self.names, self.tables].into_iter().flatten().copied()
+    }
+}
+
+/// How a language and its common libraries pass values on.
+#[derive(Clone, Copy)]
+pub(crate) struct Idioms {
+    /// Methods that give their receiver, as `clone` and `unwrap` do.
+    pub(crate) keeping: &'static [&'static str],
+    /// Methods that give their receiver, or else their argument or its result.
+    pub(crate) falling_back: &'static [&'static str],
+    /// Methods that give what their argument makes of their receiver, as `then` does.
+    pub(crate) continuing: &'static [&'static str],
+    /// Paths of functions that give their first argument, as `str` does.
+    pub(crate) converting: &'static [&'static str],
+    /// Paths of functions that may give one of their arguments, with its position and its keyword.
+    pub(crate) defaulting: &'static [(&'static str, usize, &'static str)],
+    /// Paths of functions that do what a method of their first argument does: see `builtins.rs`.
+    pub(crate) as_methods: &'static [(&'static str, &'static str)],
+}
+
+impl Idioms {
+    pub(crate) const NONE: Idioms = Idioms {
+        keeping: &[],
+        falling_back: &[],
+        continuing: &[],
+        converting: &[],
+        defaulting: &[],
+        as_methods: &[],
+    };
+}
+
+/// For a function whose parameters a framework fills: each name, and the function that gives it.
+pub(crate) type Suppliers = FxHashMap<SymbolId, Vec<(String, SymbolId)>>;
+
+/// What the watches say of one path.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Interest {
+    pub(super) is_watched: bool,
+    pub(super) is_followed: bool,
+    pub(super) is_router: bool,
+    pub(super) is_table: bool,
+}
+
+impl Interest {
+    pub(super) fn of(watches: &[Watch], path: &str) -> Interest {
+        let mut interest = Interest::default();
+        for watch in watches {
+            let rests = |all: &'static [&str]| all.iter().filter_map(|top| below(top, path));
+            interest.is_watched |= watch.paths().any(|top| below(top, path).is_some());
+            interest.is_router |= rests(watch.routers).any(|rest| rest.contains('('));
+            interest.is_followed |= rests(watch.objects).any(|rest| rest == "()");
+            interest.is_table |= watch.tables.contains(&path);
+        }
+        Interest { is_followed: interest.is_followed || interest.is_router, ..interest }
+    }
+}
+
+/// What follows `top` in a path that is it, or one of its members or results.
+pub(crate) fn below<'path>(top: &str, path: &'path str) -> Option<&'path str> {
+    path.strip_prefix(top).filter(|rest| rest.is_empty() || rest.starts_with(['.', '(']))
+}
+
+/// A path as the watches write it: with no major version, as in `echo/v4`, and with no `::`.
+pub(crate) fn plain_path(path: &str) -> String {
+    let mut plain = path.replace("::", ".");
+    let version = plain.match_indices("/v").find_map(|(start, _)| {
+        let rest = plain[start + 2..].trim_start_matches(|digit: char| digit.is_ascii_digit());
+        let end = plain.len() - rest.len();
+        (end > start + 2 && (rest.is_empty() || rest.starts_with(['.', '/']))).then_some(start..end)
+    });
+    version.into_iter().for_each(|version| plain.replace_range(version, ""));
+    plain
+}

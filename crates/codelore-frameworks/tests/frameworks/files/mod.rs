@@ -1,0 +1,1 @@
+//! The rules for schemas, task files and configuration.
