@@ -5,7 +5,7 @@ use crate::application::{
 };
 use crate::codebase::Codebase;
 use crate::requests::{self, Request};
-use crate::{entities, settings};
+use crate::{entities, files, settings};
 
 #[derive(Default)]
 pub(crate) struct Findings {
@@ -42,17 +42,14 @@ impl Findings {
         self
     }
 
-    pub(crate) fn finish(self, codebase: Codebase<'_>) -> Application {
+    pub(crate) fn finish(mut self, codebase: Codebase<'_>) -> Application {
+        files::complete(codebase, &mut self);
+        let entities = sorted(entities::merge(codebase, &mut self));
         let mut routes = crate::routers::merge(self.routes);
         requests::attach(&mut routes, &self.requests);
         Application {
             routes,
-            entities: sorted(entities::merge(
-                codebase,
-                self.entities,
-                &self.accesses,
-                &self.statements,
-            )),
+            entities,
             settings: sorted(settings::merge(self.settings)),
             tasks: sorted(self.tasks),
             links: sorted(self.links),

@@ -69,7 +69,7 @@ pub(crate) fn merge(mut all: Vec<Setting>) -> Vec<Setting> {
 }
 
 /// A secret is known by the name beside it, so the two are masked together.
-fn masked(name: &str, default: &str) -> String {
+pub(crate) fn masked(name: &str, default: &str) -> String {
     let default = default.split_whitespace().collect::<Vec<_>>().join(" ");
     let start = format!("{} = \"", name.trim_start_matches('-').replace(['.', '-'], "_"));
     let line = mask(&format!("{start}{}\"", default.replace('"', "'"))).into_owned();

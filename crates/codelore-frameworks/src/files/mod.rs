@@ -5,3 +5,6 @@ use crate::findings::Findings;
 
 /// It runs before the rules for code, which may add to what it finds.
 pub(crate) fn read(_codebase: Codebase<'_>, _found: &mut Findings) {}
+
+/// It runs after them, and adds to what they have found.
+pub(crate) fn complete(_codebase: Codebase<'_>, _found: &mut Findings) {}
