@@ -41,6 +41,7 @@ impl<'a> Collector<'a, '_, '_> {
             Expression::Identifier(it) => {
                 self.mention(it.name.as_str(), Space::Value, it.span.start)
             }
+            Expression::ImportMeta(it) => self.mention("import.meta", Space::Value, it.span.start),
             Expression::ThisExpression(_) => self.context.this,
             Expression::Super(_) => self.drafts.add(Term::Super(self.context.this)),
             Expression::CallExpression(call) => self.call(call, wanted),

@@ -13,6 +13,7 @@ mod jsdoc;
 mod jsdoc_types;
 mod modules;
 mod narrowing;
+mod script;
 mod types;
 mod values;
 mod walk;
@@ -56,6 +57,9 @@ pub(super) fn collect(path: &str, facts: &mut FactsBuilder<'_>) {
         collector.scan_imports(gap);
     }
     collector.finish();
+    if facts.script.is_wanted() {
+        script::write(&parsed.program, code, facts);
+    }
 }
 
 struct Collector<'a, 'facts, 'source> {

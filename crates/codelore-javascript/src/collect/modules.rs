@@ -292,7 +292,11 @@ impl<'a> Collector<'a, '_, '_> {
 
     fn import_argument(&mut self, argument: &Expression<'a>, form: Form, span: Span) -> Draft {
         match literal(argument) {
-            Some(specifier) => self.import(specifier, Takes::Module, form, span),
+            Some(specifier) => {
+                let import = self.import(specifier, Takes::Module, form, span);
+                self.drafts.point_at(argument.span().start, import);
+                import
+            }
             None => self.computed_import(argument, span),
         }
     }

@@ -3,6 +3,7 @@ mod definitions;
 mod generics;
 mod imports;
 mod packages;
+mod script;
 mod uses;
 
 codelore_facts::checks_for!(codelore_javascript::FRONTEND);
