@@ -25,6 +25,7 @@ mod settings;
 pub use application::*;
 pub use codebase::{Codebase, Purpose};
 use rayon::prelude::*;
+pub use requests::{is_parameter, segments};
 
 use crate::findings::Findings;
 use crate::rule::Family;

@@ -98,7 +98,7 @@ fn local_path(url: &str) -> Option<(&str, bool)> {
 }
 
 /// A slash inside a parameter's pattern separates nothing.
-fn segments(url: &str) -> Vec<&str> {
+pub fn segments(url: &str) -> Vec<&str> {
     let mut depth = 0_i32;
     let is_separator = move |letter: char| {
         depth += i32::from("([{".contains(letter)) - i32::from(")]}".contains(letter));
@@ -110,7 +110,7 @@ fn segments(url: &str) -> Vec<&str> {
         .collect()
 }
 
-fn is_parameter(segment: &str) -> bool {
+pub fn is_parameter(segment: &str) -> bool {
     segment.contains(['{', '<', '[', '(', ':', '*'])
 }
 
