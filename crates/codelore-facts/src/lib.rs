@@ -50,7 +50,7 @@ pub use link::{
 pub use lower::{Draft, DraftList, Drafts, Node, ScopeId, ScopeKind, Scopes, Typing};
 pub use project::{FileId, Project, ProjectFile, SymbolId};
 pub use scanner::*;
-pub use script::{Mark, NodeId, Op, Script, ScriptNode};
+pub use script::{Mark, NodeId, Op, PARTS_IN_BRACES, Script, ScriptNode};
 pub use term::{
     Kinds, LiteralKind, ParameterKind, Reference, ReferenceKind, Scope, Space, Term, TermIndex,
     TermList,

@@ -8,6 +8,9 @@
 use crate::facts::Span;
 use crate::term::{ParameterKind, ReferenceKind, TermIndex};
 
+/// The text of a `Call` that lists the parts of a value, as Go's `T{a}` does where `T(a)` converts one.
+pub const PARTS_IN_BRACES: &str = "{}";
+
 /// What a node does with its children, which are listed in brackets, and with its text.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Op {

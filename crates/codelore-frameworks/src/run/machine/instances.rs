@@ -1,6 +1,8 @@
 //! Values of our own classes: how they are built, and what they inherit from outside.
 
-use codelore_facts::{Kind, Op, Space, SymbolId, Types, Value};
+use std::rc::Rc;
+
+use codelore_facts::{Kind, Op, PARTS_IN_BRACES, Space, SymbolId, Types, Value};
 
 use super::heap::{Object, Site, ValueId};
 use super::log::{Action, Argument};
@@ -15,6 +17,9 @@ impl Machine<'_> {
         arguments: &[Argument],
         context: Context,
     ) -> ValueId {
+        if self.stage.binder.project().definition(class).kind == Kind::Type {
+            return self.underlying_value(arguments, context);
+        }
         let instance = self.make(Object::Instance { class, unbuilt: None }, context.site);
         let call = self.log(Action::Call, (callee, arguments), instance, context);
         self.entry_mut(instance).object = Object::Instance { class, unbuilt: Some(call) };
@@ -32,6 +37,31 @@ impl Machine<'_> {
             self.build(instance);
         }
         instance
+    }
+
+    /// A value of a type such as Go's `type Routes []Route` is one of the type that it is made from.
+    fn underlying_value(&mut self, arguments: &[Argument], context: Context) -> ValueId {
+        let site = context.site;
+        if let [only] = arguments
+            && self.code(site.file).script.text(site.node) != PARTS_IN_BRACES
+        {
+            return only.value;
+        }
+        let named =
+            arguments.iter().filter_map(|given| Some((given.keyword.as_ref()?, given.value)));
+        let entries: Vec<_> = named.map(|(name, value)| (self.text(name, site), value)).collect();
+        match entries.is_empty() {
+            true => self.list(arguments.iter().map(|given| given.value).collect(), site),
+            false => self.make(Object::Record(Rc::new(entries)), site),
+        }
+    }
+
+    /// A struct whose type is left out, and whose fields are given in order, is written as a list.
+    pub(super) fn listed_field(&self, values: &[ValueId], context: Context) -> Option<ValueId> {
+        let field = self.bound_at(context.site).symbols().find(|it| !it.file.is_stub())?;
+        let fields = self.members(self.stage.binder.project().parent_of(field)?, Kind::Field);
+        let position = fields.iter().position(|&other| other == field)?;
+        (fields.len() == values.len()).then(|| values[position])
     }
 
     /// Gives an instance its fields, if that has not been done.

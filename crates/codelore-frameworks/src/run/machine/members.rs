@@ -34,6 +34,7 @@ impl Machine<'_> {
                     entries.find(|&&(key, _)| self.known_text(key).as_deref() == Some(name));
                 Some(entry.map_or_else(|| self.make(Object::Nothing, site), |entry| entry.1))
             }
+            Object::List(values) => self.listed_field(&values, context),
             Object::Instance { class, .. } => self.member_of_instance(of, class, name, context),
             Object::Super { class, instance } => {
                 self.member_of_bases(instance, class, name, context)
