@@ -17,6 +17,9 @@ pub(crate) struct Watch {
     pub(crate) tables: &'static [&'static str],
     /// The names of watched methods and functions that hand a router to a function of ours.
     pub(crate) callbacks: &'static [&'static str],
+    /// The positions of the arguments that the rule reads in a call, where those are not the first two.
+    /// A function that hands one of its parameters on as such an argument is run for each caller.
+    pub(crate) telling: fn(path: &str) -> Option<&'static [usize]>,
     /// Whether a file is run for its path alone.
     pub(crate) has_file: fn(path: &str) -> bool,
 }
@@ -28,6 +31,7 @@ impl Watch {
         names: &[],
         tables: &[],
         callbacks: &[],
+        telling: |_| None,
         has_file: |_| false,
     };
 
@@ -51,6 +55,8 @@ pub(crate) struct Idioms {
     pub(crate) defaulting: &'static [(&'static str, usize, &'static str)],
     /// Paths of functions that do what a method of their first argument does: see `builtins.rs`.
     pub(crate) as_methods: &'static [(&'static str, &'static str)],
+    /// Paths of constants, each with the string that it is.
+    pub(crate) constants: &'static [(&'static str, &'static str)],
 }
 
 impl Idioms {
@@ -61,6 +67,7 @@ impl Idioms {
         converting: &[],
         defaulting: &[],
         as_methods: &[],
+        constants: &[],
     };
 }
 

@@ -87,7 +87,7 @@ impl Machine<'_> {
 
     /// Where a parameter reaches a framework, only the callers can tell what that is told.
     fn want_callers(&mut self, callee: ValueId, arguments: &[Argument]) {
-        let Object::Outside { interest, .. } = self.entry(callee).object else { return };
+        let Object::Outside { path, interest, .. } = self.object(callee) else { return };
         // Of a request or a setting, only the name matters. A body would lead to most of a program.
         let is_name = |&value: &ValueId| {
             !matches!(self.entry(value).object, Object::Record(_) | Object::Instance { .. })
@@ -95,6 +95,11 @@ impl Machine<'_> {
         let values = arguments.iter().map(|given| given.value);
         let telling: Vec<ValueId> = match interest.is_router {
             _ if !interest.is_watched => return,
+            _ if let Some(positions) =
+                self.stage.watches.iter().find_map(|it| (it.telling)(&path)) =>
+            {
+                positions.iter().filter_map(|&position| argument(arguments, position, "")).collect()
+            }
             true => values.chain([callee]).collect(),
             false => values.take(2).filter(is_name).collect(),
         };

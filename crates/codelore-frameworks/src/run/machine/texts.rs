@@ -15,6 +15,10 @@ impl Machine<'_> {
         let mut texts = match self.object(value) {
             _ if self.steps >= self.last_step => Vec::new(),
             Object::Text(text) | Object::Constant(text) => vec![text.to_string()],
+            Object::Outside { path, .. } => {
+                let known = self.stage.idioms.constants.iter().filter(|(own, _)| **own == *path);
+                known.map(|&(_, text)| text.to_owned()).collect()
+            }
             Object::Either(all) => {
                 let mut texts: Vec<String> =
                     with_stack(|| all.iter().flat_map(|&one| self.texts(one)).collect());
