@@ -122,7 +122,8 @@ impl<'run, 'a> Routers<'run, 'a> {
         &mut self.routers[router.0]
     }
 
-    /// Adds `route` for each of the methods and URLs. `call` is what declares it.
+    /// Adds `route` for each of the methods and URLs. `call` is what declares it. It keeps a
+    /// framework that it names, as the routers of several libraries may be mounted in each other.
     pub(crate) fn add(
         &mut self,
         router: RouterId,
@@ -133,7 +134,8 @@ impl<'run, 'a> Routers<'run, 'a> {
         let conditions = self.conditions(router, call).into_iter().chain(route.condition.clone());
         let route = Route {
             condition: all_of(conditions),
-            framework: self.framework.to_owned(),
+            framework: if route.framework.is_empty() { self.framework } else { &route.framework }
+                .to_owned(),
             ..route.clone()
         };
         for (method, url) in

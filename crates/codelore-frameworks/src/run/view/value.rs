@@ -233,6 +233,12 @@ impl<'run, 'a> Value<'run, 'a> {
         self.handler_within(4)
     }
 
+    /// The arguments of the call that gave it, among which is what a middleware wraps.
+    pub(crate) fn wrapped(self) -> Vec<Value<'run, 'a>> {
+        let wrapped = self.run.machine.borrow().wrapped(self.given);
+        wrapped.into_iter().map(|id| self.run.value(id)).collect()
+    }
+
     fn handler_within(self, depth: u32) -> Handler {
         let wrapped = self.run.machine.borrow().wrapped(self.given);
         let inner = wrapped
