@@ -1,1 +1,4 @@
 //! The rules for schemas, task files and configuration.
+
+mod configuration;
+mod prisma;
