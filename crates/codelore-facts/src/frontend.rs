@@ -99,6 +99,9 @@ pub struct TypeRules {
     pub constructor: Option<&'static str>,
     /// The method that runs when a value is called.
     pub call_member: Option<&'static str>,
+    /// Whether to call a field is to call an accessor that the compiler makes for it. With no
+    /// argument that gives the field's value, and with any it gives its owner.
+    pub calls_accessors: bool,
     /// The type of the stubs that has the members of a tuple, and that rest arguments make.
     pub sequence: &'static str,
     /// The types of the stubs that strings, numbers and booleans are of.
@@ -113,6 +116,7 @@ impl TypeRules {
         is_structural: false,
         constructor: None,
         call_member: None,
+        calls_accessors: false,
         sequence: "Array",
         literals: ["String", "Number", "Boolean"],
         stub_of: |_| None,

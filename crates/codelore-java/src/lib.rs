@@ -40,6 +40,7 @@ pub static FRONTEND: Frontend = Frontend {
     },
     types: TypeRules {
         overloads: Overloads::MostSpecific,
+        calls_accessors: true,
         sequence: primitives::ARRAY,
         literals: ["String", "$int", "$boolean"],
         stub_of: |path| {

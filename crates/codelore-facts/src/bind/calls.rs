@@ -82,13 +82,10 @@ impl<'a> Binder<'a> {
         let callees = self.evaluate(file, callee);
         let (mut results, mut signatures) = (SmallVec::<[Found; 1]>::new(), Signatures::new());
         for &value in &callees.values {
-            // A record's component is both a field and the method that reads it.
-            let is_accessor = value
-                .symbol()
-                .map(|it| self.project.definition(it))
-                .is_some_and(|it| it.kind.is_data() && it.arity.is_some());
-            if is_accessor {
-                results.push(self.settle(value));
+            if self.rules.calls_accessors
+                && value.symbol().is_some_and(|it| self.project.definition(it).kind.is_data())
+            {
+                results.push(self.result_of_accessor(value, arguments));
                 continue;
             }
             let is_alias =
@@ -129,6 +126,17 @@ impl<'a> Binder<'a> {
             }));
         }
         Found::any_of(results)
+    }
+
+    fn result_of_accessor(&self, field: Value, arguments: Arguments<'_>) -> Found {
+        let facts = self.project.facts(arguments.file);
+        // A reference to a method has a spread in place of its arguments.
+        let reads = arguments.terms.iter().all(|&term| matches!(facts.term(term), Term::Spread(_)));
+        match field {
+            _ if reads => self.settle(field),
+            Value::Bound { receiver: Some(owner), .. } => self.value(owner).into(),
+            _ => Found::default(),
+        }
     }
 
     /// The value that calling a type makes.

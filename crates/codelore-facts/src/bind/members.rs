@@ -16,6 +16,11 @@ impl Binder<'_> {
         self.member_through(file, of, of, name, space)
     }
 
+    /// Whether any type of the repository has a member of that name.
+    pub(crate) fn is_member_name(&self, name: &str) -> bool {
+        self.hierarchy.is_member_name(name) || self.resolver.makes_member(name)
+    }
+
     /// Looks in `of`, and binds what it finds to `receiver`, which is a type parameter if `of` is its bound.
     fn member_through(
         &self,

@@ -158,7 +158,7 @@ impl<'a> Hierarchy<'a> {
         self.member_names.get(name) == Some(&true)
     }
 
-    pub(super) fn is_member_name(&self, name: &str) -> bool {
+    pub(crate) fn is_member_name(&self, name: &str) -> bool {
         self.member_names.contains_key(name)
     }
 

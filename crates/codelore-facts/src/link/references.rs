@@ -51,7 +51,7 @@ pub(super) fn bind(
             term => term,
         };
         !matches!(named, Term::Member { name, space: Space::Method(_) | Space::Field, .. }
-            if !binder.hierarchy().is_member_name(facts.name(name)))
+            if !binder.is_member_name(facts.name(name)))
     };
     let bound = facts.references().iter().filter(may_be_ours).map(bind_one).collect();
     binder.leave(file);

@@ -85,6 +85,11 @@ pub trait Resolver: Send + Sync {
         false
     }
 
+    /// Whether the compiler gives some type a member of this name that no definition has.
+    fn makes_member(&self, _name: &str) -> bool {
+        false
+    }
+
     /// What `method` overrides in `base` or above it, for a language in which the name does not
     /// settle that.
     fn overridden(
