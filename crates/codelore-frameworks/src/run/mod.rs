@@ -36,12 +36,13 @@ pub(crate) fn follow(
 ) {
     let files = codebase.sources(frontend);
     let candidates = Candidates::new(codebase, &files, watches);
-    if candidates.is_empty() {
+    let has_package = seeds::imports_package(codebase, &files, watches);
+    if candidates.is_empty() && !has_package {
         return;
     }
     with_binder(codebase.project, frontend, |binder| {
         let mut plan = Plan { files: candidates.confirm(binder), wanted: FxHashSet::default() };
-        if plan.files.is_empty() {
+        if plan.files.is_empty() && !has_package {
             return;
         }
         let (library, users) =

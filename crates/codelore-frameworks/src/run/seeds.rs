@@ -67,6 +67,14 @@ impl<'a> Candidates<'a> {
     }
 }
 
+/// Whether any file imports from one of [`Watch::packages`].
+pub(super) fn imports_package(codebase: Codebase<'_>, files: &[FileId], watches: &[Watch]) -> bool {
+    let mut imported = files.iter().flat_map(|file| &codebase.imports[file.index()].external);
+    let packages: Vec<&str> = watches.iter().flat_map(|watch| watch.packages).copied().collect();
+    !packages.is_empty()
+        && imported.any(|path| packages.iter().any(|top| below(top, path).is_some()))
+}
+
 fn last_name(facts: &Facts, term: Term) -> Option<&str> {
     match term {
         Term::Name { name, .. } | Term::Member { name, .. } => Some(facts.name(name)),

@@ -20,6 +20,9 @@ pub(crate) struct Watch {
     /// The positions of the arguments that the rule reads in a call, where those are not the first two.
     /// A function that hands one of its parameters on as such an argument is run for each caller.
     pub(crate) telling: fn(path: &str) -> Option<&'static [usize]>,
+    /// An import from one of these has the rules applied, but has no file run. That is enough for a
+    /// rule that reads only declarations, and asks for each one that it needs.
+    pub(crate) packages: &'static [&'static str],
     /// Whether a file is run for its path alone.
     pub(crate) has_file: fn(path: &str) -> bool,
 }
@@ -32,6 +35,7 @@ impl Watch {
         tables: &[],
         callbacks: &[],
         telling: |_| None,
+        packages: &[],
         has_file: |_| false,
     };
 

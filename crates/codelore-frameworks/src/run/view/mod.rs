@@ -90,6 +90,11 @@ impl<'a> Run<'a> {
         Some(Declaration { run: self, id })
     }
 
+    /// Parses files on all threads, ahead of questions about their declarations.
+    pub(crate) fn read_ahead(&self, files: &[FileId]) {
+        self.stage.library.read_ahead(files);
+    }
+
     /// A function or a class, or what a variable holds in the end.
     pub(crate) fn value_of(&self, symbol: SymbolId) -> Option<Value<'_, 'a>> {
         let id = self.machine.borrow_mut().value_of_symbol(symbol)?;
