@@ -44,6 +44,7 @@ pub static FRONTEND: Frontend = Frontend {
     types: TypeRules {
         overloads: Overloads::FirstMatch,
         is_structural: true,
+        calls_accessors: false,
         constructor: Some("__init__"),
         call_member: Some("__call__"),
         sequence: "FixedTuple",
