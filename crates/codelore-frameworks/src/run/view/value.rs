@@ -62,6 +62,14 @@ impl<'run, 'a> Value<'run, 'a> {
         Some(items.into_iter().map(|item| self.run.value(item)).collect())
     }
 
+    /// The two sides of a sum that is no known list, or the pieces of a formatted string.
+    pub(crate) fn pieces(self) -> Option<Vec<Value<'run, 'a>>> {
+        self.find(|object, _| match object {
+            Object::Joined(parts) => Some(parts.iter().map(|&part| self.run.value(part)).collect()),
+            _ => None,
+        })
+    }
+
     /// The items of a list, or else the value itself.
     pub(crate) fn one_or_many(self) -> Vec<Value<'run, 'a>> {
         self.items().unwrap_or_else(|| if self.is_nothing() { Vec::new() } else { vec![self] })
