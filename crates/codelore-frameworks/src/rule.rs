@@ -36,9 +36,10 @@ impl Family {
         };
         self.name_unruled(codebase, language, &mut found);
         let suppliers = (self.prepare)(codebase, &mut found);
-        let watches: Vec<Watch> = self.rules.iter().map(|rule| rule.watch).collect();
+        let rules = self.needed_rules(codebase, language);
+        let watches: Vec<Watch> = rules.iter().map(|rule| rule.watch).collect();
         run::follow(codebase, language.frontend(), (&watches, &self.idioms, &suppliers), |run| {
-            self.rules.iter().for_each(|rule| (rule.apply)(run, in_files, &mut found));
+            rules.iter().for_each(|rule| (rule.apply)(run, in_files, &mut found));
             for place in run.cut_short() {
                 for topic in [Topic::Routes, Topic::Entities, Topic::Settings] {
                     found.not_followed(topic, "code that takes too many steps", place);
@@ -46,6 +47,16 @@ impl Family {
             }
         });
         found
+    }
+
+    fn needed_rules(&self, codebase: Codebase<'_>, language: Language) -> Vec<&'static Rule> {
+        let files = codebase.sources(language.frontend()).into_iter();
+        let packages = files.flat_map(|file| &codebase.imports[file.index()].external);
+        let imported: rustc_hash::FxHashSet<&str> = packages.map(String::as_str).collect();
+        let is_needed = |needs: &[&str]| {
+            needs.is_empty() || needs.iter().any(|package| imported.contains(package))
+        };
+        self.rules.iter().copied().filter(|rule| is_needed(rule.watch.needs)).collect()
     }
 
     /// Each is named once, at its first import.

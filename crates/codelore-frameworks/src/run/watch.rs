@@ -7,6 +7,8 @@ use rustc_hash::FxHashMap;
 /// A file that imports or names one is run.
 #[derive(Clone, Copy)]
 pub(crate) struct Watch {
+    /// The rule is left out unless some file imports one of these packages. With none, it never is.
+    pub(crate) needs: &'static [&'static str],
     /// What these make is followed wherever it is passed, and so is all that it gives in turn.
     pub(crate) routers: &'static [&'static str],
     /// What these make is followed, but not what its methods give: a client, a parser of flags.
@@ -29,6 +31,7 @@ pub(crate) struct Watch {
 
 impl Watch {
     pub(crate) const NOTHING: Watch = Watch {
+        needs: &[],
         routers: &[],
         objects: &[],
         names: &[],
