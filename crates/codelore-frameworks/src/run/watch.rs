@@ -25,6 +25,9 @@ pub(crate) struct Watch {
     /// An import from one of these has the rules applied, but has no file run. That is enough for a
     /// rule that reads only declarations, and asks for each one that it needs.
     pub(crate) packages: &'static [&'static str],
+    /// The names of watched decorators whose result takes the place of the function, as a group of
+    /// commands does. The function then has the members of that result.
+    pub(crate) replacing: &'static [&'static str],
     /// Whether a file is run for its path alone.
     pub(crate) has_file: fn(path: &str) -> bool,
 }
@@ -39,6 +42,7 @@ impl Watch {
         callbacks: &[],
         telling: |_| None,
         packages: &[],
+        replacing: &[],
         has_file: |_| false,
     };
 

@@ -6,7 +6,7 @@ use super::heap::{Object, Site, ValueId};
 use super::log::{Action, Argument, CallId};
 use super::{Context, Machine};
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(in crate::run) struct DeclarationId(pub(in crate::run) usize);
 
 pub(in crate::run) struct Declared {
@@ -98,8 +98,35 @@ impl Machine<'_> {
         for decorator in code.parts(node, Op::Decorator) {
             let call = self.decorate(decorator, value, context);
             self.declarations[id.0].decorators.push(call);
+            self.note_replacement(id, call);
         }
         id
+    }
+
+    fn note_replacement(&mut self, function: DeclarationId, decorator: CallId) {
+        let (callee, result) = (self.calls[decorator.0].callee, self.calls[decorator.0].result);
+        let Object::Outside { path, interest, .. } = self.object(callee) else { return };
+        let name = path.rsplit('.').next().unwrap_or_default();
+        if interest.is_watched && self.stage.watches.iter().any(|it| it.replacing.contains(&name)) {
+            // A decorator that is written with no arguments has no result yet.
+            self.entry_mut(result).object = self.outside_object(&format!("{path}()"), None);
+            self.replacements.insert(function, result);
+            self.wanted.extend(self.declarations[function.0].symbol);
+        }
+    }
+
+    /// What a decorator has put in the place of a function.
+    pub(super) fn replacement(&mut self, function: ValueId) -> Option<ValueId> {
+        let declaration = match self.object(function) {
+            Object::Function { declaration, .. } => declaration,
+            Object::Symbol { symbol, .. }
+                if self.is_wanted(Some(symbol)) || self.wanted.contains(&symbol) =>
+            {
+                self.declaration(symbol)?
+            }
+            _ => return None,
+        };
+        self.replacements.get(&declaration).copied()
     }
 
     fn read_part(&mut self, id: DeclarationId, part: NodeId, outer: Context) {

@@ -22,6 +22,7 @@ impl Machine<'_> {
 
     pub(super) fn member_of_one(&mut self, of: ValueId, name: &str, context: Context) -> ValueId {
         let (site, binder) = (context.site, self.stage.binder);
+        let of = self.replacement(of).unwrap_or(of);
         if let Some(&stored) = self.fields.get(&(of, name.into())) {
             return stored;
         }

@@ -72,6 +72,8 @@ pub(super) struct Machine<'a> {
     pub(super) declarations: Vec<Declared>,
     declared_at: FxHashMap<(Site, FrameId), DeclarationId>,
     pub(super) declaration_of: FxHashMap<SymbolId, DeclarationId>,
+    /// What a decorator has put in the place of a function.
+    replacements: FxHashMap<DeclarationId, ValueId>,
     roots: Vec<Root>,
     /// Functions that are run with unknown arguments unless something calls them first.
     waiting: VecDeque<DeclarationId>,
@@ -129,6 +131,7 @@ impl<'a> Machine<'a> {
             declarations,
             declared_at,
             declaration_of,
+            replacements: FxHashMap::default(),
             roots,
             waiting,
             entered,
