@@ -68,7 +68,11 @@ pub(crate) struct Idioms {
     pub(crate) as_methods: &'static [(&'static str, &'static str)],
     /// Paths of constants, each with the string that it is.
     pub(crate) constants: &'static [(&'static str, &'static str)],
+    /// The path of a thing that a framework fills with variables of ours, and what finds those.
+    pub(crate) mirror: Option<(&'static str, FindVariables)>,
 }
+
+type FindVariables = fn(crate::codebase::Codebase<'_>) -> Vec<SymbolId>;
 
 impl Idioms {
     pub(crate) const NONE: Idioms = Idioms {
@@ -79,6 +83,7 @@ impl Idioms {
         defaulting: &[],
         as_methods: &[],
         constants: &[],
+        mirror: None,
     };
 }
 

@@ -49,6 +49,9 @@ impl Machine<'_> {
                     .or_else(|| self.member_of_outside_base(of, symbol, name, context))
             }
             Object::Indexed { of, .. } => Some(self.member(of, name, context)),
+            Object::Outside { path, .. } if let Some(own) = self.mirrored(&path, name, context) => {
+                Some(own)
+            }
             Object::Outside { path, interest, .. } => {
                 let typed = (!interest.is_watched).then(|| self.watched_by_type(of, name, context));
                 Some(
@@ -60,6 +63,23 @@ impl Machine<'_> {
             _ => None,
         };
         found.unwrap_or_else(|| self.member_by_type(of, name, context))
+    }
+
+    /// The variable of ours that a member from outside stands for.
+    fn mirrored(&mut self, path: &str, name: &str, context: Context) -> Option<ValueId> {
+        let (_, find) = self.stage.idioms.mirror.filter(|&(own, _)| own == path)?;
+        let codebase = self.stage.codebase;
+        let by_name = self.mirrored.get_or_insert_with(|| {
+            let mut by_name = rustc_hash::FxHashMap::<_, Vec<_>>::default();
+            for variable in find(codebase) {
+                by_name.entry(codebase.project.name_of(variable)).or_default().push(variable);
+            }
+            by_name
+        });
+        let variables = by_name.get(name)?.clone().into_iter();
+        let values: Vec<ValueId> =
+            variables.map(|variable| self.defer(Pending::Global(variable), context)).collect();
+        Some(self.either(&values, context.site))
     }
 
     /// Of a value that is not known, the binder may know the type.

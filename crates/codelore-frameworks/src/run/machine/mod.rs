@@ -74,6 +74,8 @@ pub(super) struct Machine<'a> {
     pub(super) declaration_of: FxHashMap<SymbolId, DeclarationId>,
     /// What a decorator has put in the place of a function.
     replacements: FxHashMap<DeclarationId, ValueId>,
+    /// The variables of [`Idioms::mirror`] by name, once something has asked for one.
+    mirrored: Option<FxHashMap<&'a str, Vec<SymbolId>>>,
     roots: Vec<Root>,
     /// Functions that are run with unknown arguments unless something calls them first.
     waiting: VecDeque<DeclarationId>,
@@ -132,6 +134,7 @@ impl<'a> Machine<'a> {
             declared_at,
             declaration_of,
             replacements: FxHashMap::default(),
+            mirrored: None,
             roots,
             waiting,
             entered,
