@@ -68,6 +68,8 @@ pub(crate) struct Idioms {
     pub(crate) as_methods: &'static [(&'static str, &'static str)],
     /// Paths of constants, each with the string that it is.
     pub(crate) constants: &'static [(&'static str, &'static str)],
+    /// The methods that a test runner calls on an instance before each of the others.
+    pub(crate) preparing: &'static [&'static str],
     /// The path of a thing that a framework fills with variables of ours, and what finds those.
     pub(crate) mirror: Option<(&'static str, FindVariables)>,
 }
@@ -83,6 +85,7 @@ impl Idioms {
         defaulting: &[],
         as_methods: &[],
         constants: &[],
+        preparing: &[],
         mirror: None,
     };
 }

@@ -162,6 +162,9 @@ impl Machine<'_> {
             return self.bound_value(&chosen.or_else(|| found), Some(instance), context);
         }
         self.build(instance);
+        if self.entry(instance).parameter_of.is_some() && !found.is_unknown() {
+            self.prepare(instance, class, context);
+        }
         if let Some(&stored) = self.fields.get(&(instance, name.into())) {
             return Some(stored);
         }
@@ -170,6 +173,22 @@ impl Machine<'_> {
             Some(_) if self.entry(instance).parameter_of.is_some() => None,
             Some(_) => self.bound_value(&found, Some(instance), context),
             None => self.member_of_outside_base(instance, class, name, context),
+        }
+    }
+
+    /// Runs a test's set-up on its instance, once.
+    fn prepare(&mut self, instance: ValueId, class: SymbolId, context: Context) {
+        let (binder, running) = (self.stage.binder, self.entry(instance).parameter_of);
+        let names = self.stage.idioms.preparing;
+        let is_running = running.is_some_and(|it| names.contains(&binder.project().name_of(it)));
+        for &name in names.iter().filter(|_| !is_running) {
+            let found = binder.inherited_member(class, name, Space::Any);
+            if let Some(method) = found.symbols().find(|method| !method.file.is_stub())
+                && self.fields.insert((instance, name.into()), instance).is_none()
+                && let Some(function) = self.declaration(method)
+            {
+                self.enter(function, Some(instance), &[], context);
+            }
         }
     }
 

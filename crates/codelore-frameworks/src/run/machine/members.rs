@@ -217,7 +217,16 @@ impl Machine<'_> {
                     let globals = found.symbols().filter(|symbol| !symbol.file.is_stub());
                     globals.for_each(|global| self.set_global(global, value, context));
                 }
-                _ => self.build(of),
+                _ => {
+                    // The other methods reach it through the field.
+                    if self.entry(value).is_followed
+                        && self.purpose_of(context) == crate::codebase::Purpose::Test
+                    {
+                        let fields = self.bound_at(context.site);
+                        self.wanted.extend(fields.symbols().filter(|field| !field.file.is_stub()));
+                    }
+                    self.build(of)
+                }
             }
             let Some(name) = name.as_deref() else { continue };
             let old =
