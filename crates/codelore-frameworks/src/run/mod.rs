@@ -21,7 +21,7 @@ use self::machine::{Machine, Stage};
 use self::seeds::Candidates;
 use self::users::Users;
 pub(crate) use self::view::{Call, Declaration, Named, Run, Value, ValueId};
-pub(crate) use self::watch::{Idioms, Suppliers, Watch, below, plain_path};
+pub(crate) use self::watch::{Idioms, Supplier, Suppliers, Watch, below, plain_path};
 use crate::codebase::{Codebase, Purpose};
 
 /// Each round follows a router or a wrapper one file further.
@@ -43,6 +43,16 @@ pub(crate) fn follow(
     with_binder(codebase.project, frontend, |binder| {
         let mut plan = Plan { files: candidates.confirm(binder), wanted: FxHashSet::default() };
         if plan.files.is_empty() && !has_package {
+    let is_outside = |(_, supplier): &(String, Supplier)| matches!(supplier, Supplier::Outside(_));
+    let supplied = suppliers.iter().filter(|(_, supplied)| supplied.iter().any(is_outside));
+    let mut seeds: Vec<FileId> = supplied.map(|(function, _)| function.file).collect();
+    if candidates.is_empty() && seeds.is_empty() {
+        return;
+    }
+    with_binder(codebase.project, frontend, |binder| {
+        seeds.extend(candidates.confirm(binder));
+        let mut plan = Plan { files: crate::findings::sorted(seeds), wanted: FxHashSet::default() };
+        if plan.files.is_empty() {
             return;
         }
         let (library, users) =
@@ -86,7 +96,8 @@ impl Plan {
             }
         }
         for (function, supplied) in stage.suppliers {
-            if supplied.iter().any(|(_, supplier)| new.contains(supplier)) {
+            if supplied.iter().any(|(_, by)| matches!(by, Supplier::Own(own) if new.contains(own)))
+            {
                 added.push(function.file);
                 is_wider = true;
             }

@@ -90,8 +90,16 @@ impl Idioms {
     };
 }
 
-/// For a function whose parameters a framework fills: each name, and the function that gives it.
-pub(crate) type Suppliers = FxHashMap<SymbolId, Vec<(String, SymbolId)>>;
+/// For a function whose parameters a framework fills: each name, and what gives it.
+pub(crate) type Suppliers = FxHashMap<SymbolId, Vec<(String, Supplier)>>;
+
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Supplier {
+    /// The result of a function of ours.
+    Own(SymbolId),
+    /// A thing of the framework's own, by its path. The file of a function that takes one is run.
+    Outside(&'static str),
+}
 
 /// What the watches say of one path.
 #[derive(Clone, Copy, Default)]

@@ -10,6 +10,7 @@ use super::log::{Argument, Caller, argument};
 use super::names::RECEIVER;
 use super::{Context, Machine};
 use crate::codebase::Purpose;
+use crate::run::Supplier;
 use crate::run::seeds::outside_path;
 
 const MOST_CALL_DEPTH: usize = 32;
@@ -78,7 +79,10 @@ impl<'a> Machine<'a> {
         depth: usize,
     ) -> Option<ValueId> {
         let suppliers = self.stage.suppliers.get(&function?)?;
-        let &(_, supplier) = suppliers.iter().find(|(own, _)| own == name)?;
+        let supplier = match suppliers.iter().find(|(own, _)| own == name)?.1 {
+            Supplier::Own(supplier) => supplier,
+            Supplier::Outside(path) => return Some(self.outside(path, None, context.site)),
+        };
         let body = (self.is_wanted(Some(supplier)) && depth < MOST_RECURSION)
             .then(|| self.declaration(supplier))??;
         let mut arguments = Vec::new();
