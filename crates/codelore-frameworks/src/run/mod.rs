@@ -37,22 +37,16 @@ pub(crate) fn follow(
     let files = codebase.sources(frontend);
     let candidates = Candidates::new(codebase, &files, watches);
     let has_package = seeds::imports_package(codebase, &files, watches);
-    if candidates.is_empty() && !has_package {
-        return;
-    }
-    with_binder(codebase.project, frontend, |binder| {
-        let mut plan = Plan { files: candidates.confirm(binder), wanted: FxHashSet::default() };
-        if plan.files.is_empty() && !has_package {
     let is_outside = |(_, supplier): &(String, Supplier)| matches!(supplier, Supplier::Outside(_));
     let supplied = suppliers.iter().filter(|(_, supplied)| supplied.iter().any(is_outside));
     let mut seeds: Vec<FileId> = supplied.map(|(function, _)| function.file).collect();
-    if candidates.is_empty() && seeds.is_empty() {
+    if candidates.is_empty() && seeds.is_empty() && !has_package {
         return;
     }
     with_binder(codebase.project, frontend, |binder| {
         seeds.extend(candidates.confirm(binder));
         let mut plan = Plan { files: crate::findings::sorted(seeds), wanted: FxHashSet::default() };
-        if plan.files.is_empty() {
+        if plan.files.is_empty() && !has_package {
             return;
         }
         let (library, users) =
