@@ -7,6 +7,7 @@ use super::heap::{Object, Pending, ValueId};
 use super::log::{Action, Argument, argument};
 use super::{Context, Machine, with_stack};
 use crate::codebase::Purpose;
+use crate::run::watch::{Watch, below};
 
 /// How often a function is entered only because an argument holds a router somewhere inside.
 const MOST_TRIALS: u32 = 12;
@@ -158,8 +159,10 @@ impl Machine<'_> {
         let result = self.outside(&format!("{path}()"), None, context.site);
         self.entry_mut(result).parameter_of = self.entry(callee).parameter_of;
         let call = self.log(Action::Call, (callee, arguments), result, context);
-        if interest.is_watched
-            && self.stage.watches.iter().any(|watch| watch.callbacks.contains(&name))
+        let hands_over = |watch: &Watch| {
+            watch.callbacks.contains(&name) && watch.paths().any(|top| below(top, &path).is_some())
+        };
+        if interest.is_watched && self.stage.watches.iter().any(hands_over)
         {
             let router = self.outside(&format!("{path}(0)"), None, context.site);
             let entry = self.entry_mut(router);
