@@ -25,6 +25,7 @@
 
 mod analyze;
 mod answers;
+mod application;
 mod build;
 mod catalog;
 mod compile;
@@ -62,6 +63,10 @@ pub use analyze::{
     UnreadLanguage, UnresolvedImport,
 };
 pub use answers::{Answer, Citation, Passage, Question};
+pub use application::{
+    ApplicationQuery, ApplicationSetting, Entities, EntityField, EntityRelation, Gap, Gaps,
+    Location, Route, Routes, SettingKind, Settings, StoredEntity, Task, TaskKind, Tasks,
+};
 pub use build::{Build, BuildQuery, BuiltPage, PageState};
 pub use catalog::{
     Catalog, CodeCitation, Definition, DocumentCitation, ForgeLinks, Highlight, HighlightKind,

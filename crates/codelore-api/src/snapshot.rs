@@ -6,7 +6,7 @@ use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
 use codelore_context::domains::Evidence;
 use codelore_context::{Usage, importance};
-use codelore_index::{FileMap, Indexer, Progress, Repo, TreeVersion};
+use codelore_index::{FileMap, Indexer, MapOrRepo, NamedApplication, Progress, Repo, TreeVersion};
 
 use crate::domains::has_code;
 use crate::error::from_index;
@@ -30,6 +30,8 @@ type Lazy<T> = OnceLock<Result<T, Error>>;
 struct Code {
     /// Only for an operation on the file graph alone, which is quicker without the definitions.
     file_map: Lazy<FileMap>,
+    /// That of `file_map`, if the cache had it.
+    cached_application: OnceLock<Option<NamedApplication>>,
     repo: Lazy<Arc<Repo>>,
     usage: OnceLock<Arc<Usage>>,
     importance: OnceLock<Arc<[f64]>>,
@@ -200,12 +202,31 @@ impl Snapshot {
     /// The same, for an operation that can do without source files.
     pub(crate) fn any_repo(&self) -> Result<&Repo, Error> {
         let repo = self.loaded_repo()?;
-        match self.codelore.check(repo) {
-            Err(error) if repo.files().next().is_none() && !self.root().join(".lore").is_dir() => {
-                Err(error)
+        self.check_any(repo).map(|()| &**repo)
+    }
+
+    /// The application with the files that it is of. No facts are loaded if the cache has it.
+    pub(crate) fn application(&self) -> Result<(&FileMap, &NamedApplication), Error> {
+        let code = &*self.code;
+        if code.repo.get().is_none() && code.file_map.get().is_none() {
+            match self.codelore.load(|indexer| indexer.map_or_repo())? {
+                MapOrRepo::Map(map) => drop(code.file_map.set(Ok(*map))),
+                MapOrRepo::Repo(repo) => drop(code.repo.set(Ok(repo.into()))),
             }
-            _ => Ok(repo),
         }
+        if let (None, Some(Ok(map))) = (code.repo.get(), code.file_map.get())
+            && let Some(cached) = code.cached_application.get_or_init(|| map.cached_application())
+        {
+            return self.check_any(map).map(|()| (map, cached));
+        }
+        let repo = self.any_repo()?;
+        self.codelore.begin("following frameworks");
+        Ok((repo, repo.application().map_err(from_index)?))
+    }
+
+    fn check_any(&self, map: &FileMap) -> Result<(), Error> {
+        let is_bare = || map.files().next().is_none() && !self.root().join(".lore").is_dir();
+        self.codelore.check(map).or_else(|error| if is_bare() { Err(error) } else { Ok(()) })
     }
 
     /// The index with its weights, if there is code, read or not.

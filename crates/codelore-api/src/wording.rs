@@ -3,6 +3,8 @@
 //! A caveat is a clause in lower case. A front end sets it as a note or a sentence, and may add the
 //! next step in its own terms, such as a flag.
 
+mod application;
+
 use std::collections::HashSet;
 use std::fmt::{self, Display};
 
@@ -13,7 +15,7 @@ use serde::Serialize;
 use crate::{
     Answer, Change, ChangeStatus, Cover, Cycle, CycleKind, EdgeKind, FileRole, HighlightKind, Hit,
     Hits, Impact, MapNodeKind, NameFit, Pack, PageKind, PageSummary, Ranking, Relation,
-    SettingOrigin, Shown, UnreadLanguage,
+    SettingKind, SettingOrigin, Shown, TaskKind, UnreadLanguage,
 };
 
 macro_rules! display_as_in_json {
@@ -27,7 +29,7 @@ macro_rules! display_as_in_json {
 }
 
 display_as_in_json!(ChangeStatus, CycleKind, EdgeKind, FileRole, HighlightKind, MapNodeKind);
-display_as_in_json!(NameFit, PageKind, Relation, SettingOrigin, Shown);
+display_as_in_json!(NameFit, PageKind, Relation, SettingKind, SettingOrigin, Shown, TaskKind);
 
 impl Impact {
     /// The remark on a diff that is empty, which has no headline.
@@ -238,4 +240,18 @@ pub fn some_of(names: &[impl AsRef<str>], most: usize) -> String {
         0 => shown.join(", "),
         more => format!("{} +{}", shown.join(", "), number(more)),
     }
+}
+
+/// At most `most` characters of a text, with a space for each run of white space.
+pub fn on_one_line(text: &str, most: usize) -> String {
+    let line = text.split_whitespace().collect::<Vec<_>>().join(" ");
+    match line.chars().nth(most) {
+        Some(_) => line.chars().take(most.saturating_sub(1)).chain(['…']).collect(),
+        None => line,
+    }
+}
+
+/// Whether so few routes, entities, settings or tasks were picked out that each is shown in full.
+pub fn is_few(count: usize, are_picked: bool) -> bool {
+    are_picked && count <= 5
 }

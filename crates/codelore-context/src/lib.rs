@@ -2,6 +2,7 @@
 //!
 //! Everything here is a function of one snapshot. It knows nothing of models or terminals.
 
+pub mod application;
 pub mod cover;
 mod cycles;
 pub mod domains;

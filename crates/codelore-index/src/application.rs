@@ -1,25 +1,57 @@
 //! The application's routes, entities, settings and tasks, worked out when they are first asked for.
 
+use std::ops::Deref;
 use std::sync::{Mutex, PoisonError};
 
-use codelore_frameworks::{Application, Codebase, Purpose, describe};
-use codelore_lang::{FileId, Project, ProjectFile};
+use codelore_frameworks::{Application, Codebase, Handler, Place, Purpose, describe};
+use codelore_lang::{FileId, Project, ProjectFile, SymbolId};
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
 use crate::cache::{Blob, Key, digest};
 use crate::{Error, File, FileMap, Repo, Role};
 
+/// The application, with all that it takes to show it without any file's facts.
+#[derive(Serialize, Deserialize)]
+pub struct NamedApplication {
+    application: Application,
+    /// Each symbol that it mentions, but for those of its links, in order.
+    symbols: Vec<(SymbolId, SymbolName)>,
+}
+
+#[derive(Serialize, Deserialize)]
+pub struct SymbolName {
+    /// What follows `#` in its id.
+    pub local_id: String,
+    pub first_line: u32,
+    pub is_test: bool,
+}
+
+impl NamedApplication {
+    pub fn name_of(&self, symbol: SymbolId) -> Option<&SymbolName> {
+        let index = self.symbols.binary_search_by_key(&symbol, |(symbol, _)| *symbol).ok()?;
+        Some(&self.symbols[index].1)
+    }
+}
+
+impl Deref for NamedApplication {
+    type Target = Application;
+
+    fn deref(&self) -> &Application {
+        &self.application
+    }
+}
+
 #[derive(Serialize, Deserialize)]
 struct Stored {
-    application: Application,
+    application: NamedApplication,
     /// The files that were read and are not source, with a digest of each.
     inputs: Vec<(FileId, u64)>,
 }
 
 impl FileMap {
     /// What [`Repo::application`] gives, if the cache has it. This needs no file's facts.
-    pub fn cached_application(&self) -> Option<Application> {
+    pub fn cached_application(&self) -> Option<NamedApplication> {
         let Stored { application, inputs } = self.cache.get(self.application_key())?;
         let is_unchanged = |&(file, sum): &(FileId, u64)| digest(self.text(file).ok()) == sum;
         inputs.par_iter().all(is_unchanged).then_some(application)
@@ -32,7 +64,7 @@ impl FileMap {
 }
 
 impl Repo {
-    pub fn application(&self) -> Result<&Application, Error> {
+    pub fn application(&self) -> Result<&NamedApplication, Error> {
         if let Some(known) = self.application.get() {
             return Ok(known);
         }
@@ -52,7 +84,7 @@ impl Repo {
         Project::new(files.collect(), self.symlinks(), read)
     }
 
-    fn describe(&self) -> Result<Application, Error> {
+    fn describe(&self) -> Result<NamedApplication, Error> {
         let notes = Mutex::new((Vec::new(), None));
         let read = |file: FileId| {
             let text = self.text(file);
@@ -76,9 +108,19 @@ impl Repo {
         }
         inputs.sort_unstable();
         inputs.dedup();
-        let stored = Stored { application, inputs };
+        let stored = Stored { application: self.with_names(application), inputs };
         self.cache.put(&[Blob::encode(self.application_key(), &stored)]);
         Ok(stored.application)
+    }
+
+    fn with_names(&self, application: Application) -> NamedApplication {
+        let name = |symbol: SymbolId| SymbolName {
+            local_id: self.facts(symbol.file).local_id(symbol.definition),
+            first_line: self.definition(symbol).lines[0],
+            is_test: self.definition(symbol).is_test,
+        };
+        let symbols = mentioned(&application).into_par_iter().map(|symbol| (symbol, name(symbol)));
+        NamedApplication { symbols: symbols.collect(), application }
     }
 
     fn purposes(&self) -> Vec<Purpose> {
@@ -95,4 +137,26 @@ impl Repo {
         };
         self.files.par_iter().map(purpose).collect()
     }
+}
+
+fn mentioned(application: &Application) -> Vec<SymbolId> {
+    let (mut symbols, mut places) = (Vec::new(), Vec::<&Place>::new());
+    for route in &application.routes {
+        if let Handler::Definition(handler) = route.handler {
+            symbols.push(handler);
+        }
+        places.extend(&route.clients);
+    }
+    for entity in &application.entities {
+        symbols.extend(entity.symbol);
+        places.extend(entity.accesses.iter().map(|access| &access.place));
+    }
+    for setting in &application.settings {
+        places.extend(setting.also_at.iter().chain([&setting.place]));
+    }
+    symbols.extend(application.tasks.iter().filter_map(|task| task.handler));
+    symbols.extend(places.into_iter().filter_map(|place| place.symbol()));
+    symbols.sort_unstable();
+    symbols.dedup();
+    symbols
 }

@@ -48,16 +48,23 @@ impl Indexer<'_> {
 
     /// The files, their definitions and both graphs, as they are now.
     pub fn repo(&self) -> Result<Repo, Error> {
-        let mut refresh = Refresh::start(self)?;
-        refresh.load_facts();
-        let cached = refresh.cached_connections().and_then(|connections| {
-            let uses = refresh.cache.get(uses_key(refresh.state(), &connections))?;
-            Some((connections, uses))
-        });
-        let (connections, uses) = cached.unwrap_or_else(|| refresh.link(true));
-        let (map, facts) = refresh.finish(connections);
-        Ok(Repo { map, facts, uses, application: OnceLock::new() })
+        Ok(Refresh::start(self)?.into_repo())
     }
+
+    /// For what is cached, but is worked out from a [`Repo`]: the map alone if the cache has it, and
+    /// else all, so that nothing is linked twice.
+    pub fn map_or_repo(&self) -> Result<MapOrRepo, Error> {
+        let refresh = Refresh::start(self)?;
+        Ok(match refresh.cached_connections() {
+            Some(connections) => MapOrRepo::Map(Box::new(refresh.finish(connections).0)),
+            None => MapOrRepo::Repo(Box::new(refresh.into_repo())),
+        })
+    }
+}
+
+pub enum MapOrRepo {
+    Map(Box<FileMap>),
+    Repo(Box<Repo>),
 }
 
 const FACTS_AT_ONCE: usize = 64;
@@ -126,6 +133,17 @@ impl<'a> Refresh<'a> {
             entry.source.map(|(_, stamp)| stamp) != slot.record.as_ref().and_then(|it| it.stamp)
         });
         Ok(refresh)
+    }
+
+    fn into_repo(mut self) -> Repo {
+        self.load_facts();
+        let cached = self.cached_connections().and_then(|connections| {
+            let uses = self.cache.get(uses_key(self.state(), &connections))?;
+            Some((connections, uses))
+        });
+        let (connections, uses) = cached.unwrap_or_else(|| self.link(true));
+        let (map, facts) = self.finish(connections);
+        Repo { map, facts, uses, application: OnceLock::new() }
     }
 
     fn read_where(&mut self, is_due: impl Fn(&Entry, &Slot) -> bool) {

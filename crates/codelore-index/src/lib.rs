@@ -21,8 +21,9 @@ mod walk;
 
 use std::path::PathBuf;
 
+pub use application::{NamedApplication, SymbolName};
 pub use cache::default_cache_folder;
-pub use indexer::{Indexer, Progress};
+pub use indexer::{Indexer, MapOrRepo, Progress};
 pub use repo::{EXPORT_SEAL, File, FileMap, Repo, Skipped, Source};
 pub use role::Role;
 pub use sight::Unseen;

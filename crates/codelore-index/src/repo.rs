@@ -5,7 +5,6 @@ use std::ops::Deref;
 use std::path::{Path, PathBuf};
 use std::sync::OnceLock;
 
-use codelore_frameworks::Application;
 use codelore_graph::{Graph, Node};
 use codelore_lang::{
     Definition, Edge, EntryPoint, Facts, FileId, FileImports, FileUses, Language, Package, Problem,
@@ -18,7 +17,7 @@ use xxhash_rust::xxh3::xxh3_128;
 use crate::cache::{Blob, Cache, Key};
 use crate::sight::Sight;
 use crate::walk::Repository;
-use crate::{Error, Filters, Role, source};
+use crate::{Error, Filters, NamedApplication, Role, source};
 use codelore_text::decode;
 
 /// The files of a repository and the edges between them.
@@ -259,7 +258,7 @@ pub struct Repo {
     /// Indexed by file, and empty for a file that is not source.
     pub(crate) facts: Vec<Facts>,
     pub(crate) uses: Vec<FileUses>,
-    pub(crate) application: OnceLock<Application>,
+    pub(crate) application: OnceLock<NamedApplication>,
 }
 
 impl Repo {

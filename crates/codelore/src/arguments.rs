@@ -62,6 +62,8 @@ pub(crate) enum Command {
         #[arg(long)]
         all: bool,
     },
+    #[command(flatten)]
+    Application(commands::application::Command),
     /// Print every dependency between two files
     Graph {
         /// Write it for another tool

@@ -113,6 +113,7 @@ fn run(arguments: &Arguments, console: &Arc<Console>) -> Result<Text, codelore_a
             let grouping = if no_affinity { Grouping::EdgesOnly } else { Grouping::Architecture };
             render(json, &codelore.domains(grouping)?, |domains| show::domains(domains, files))
         }
+        Command::Application(command) => command.run(&codelore, json)?,
         Command::Documents(command) => command.run(codelore, json, console)?,
         Command::Compile(command) => command.run(codelore, json, console)?,
         Command::Answers(command) => command.run(codelore, json, console)?,

@@ -1,8 +1,8 @@
 //! `/api/NAME`: what the command of that name prints with `--json`. Nothing here writes.
 
 use codelore_api::{
-    Codelore, CoverQuery, DepsQuery, Error, ErrorKind, FindQuery, Grouping, ImpactQuery, MapScope,
-    Question, RankQuery, SearchQuery,
+    ApplicationQuery, Codelore, CoverQuery, DepsQuery, Error, ErrorKind, FindQuery, Grouping,
+    ImpactQuery, MapScope, Question, RankQuery, SearchQuery,
 };
 use serde::Serialize;
 
@@ -11,8 +11,12 @@ use crate::route::MEASURES;
 use crate::views::pack;
 
 /// Each with the parameters that it takes.
-const OPERATIONS: [(&str, &[&str]); 22] = [
+const OPERATIONS: [(&str, &[&str]); 26] = [
     ("analyze", &[]),
+    ("routes", &["text"]),
+    ("entities", &["text"]),
+    ("settings", &["text"]),
+    ("tasks", &["text"]),
     ("graph", &[]),
     ("rank", &["by", "top", "exact"]),
     ("domains", &["no-affinity"]),
@@ -59,8 +63,13 @@ pub(super) fn answer(
 ) -> Result<String, Error> {
     check(operation, given)?;
     let kind = || given.text("kind").map(str::to_owned);
+    let filtered = || ApplicationQuery::new().text(given.text("text").unwrap_or_default());
     match operation {
         "analyze" => json(codelore.analyze()),
+        "routes" => json(codelore.routes(&filtered())),
+        "entities" => json(codelore.entities(&filtered())),
+        "settings" => json(codelore.settings(&filtered())),
+        "tasks" => json(codelore.tasks(&filtered())),
         "graph" => json(codelore.graph()),
         "rank" => {
             let by = MEASURES.iter().find(|it| it.1 == given.text("by").unwrap_or(MEASURES[0].1));
