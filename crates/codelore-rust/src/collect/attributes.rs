@@ -9,7 +9,7 @@ use super::{Collector, Context, Place, Values};
 use crate::details::{PathAttribute, Reach};
 
 /// `cfg_attr` and `all` nest, but never this deeply.
-const MOST_NESTING: u32 = 16;
+pub(super) const MOST_NESTING: u32 = 16;
 
 #[derive(Default)]
 pub(super) struct Attributes {
@@ -59,13 +59,14 @@ impl Collector<'_, '_> {
     pub(super) fn attribute_macros(&mut self, attributes: &Attributes) -> Values {
         let mut all = Values::new();
         for &start in &attributes.macros {
-            let segments = self.loose_segments(start);
+            let segments = self.tokens.path_at(start);
             let Some((&last, qualifiers)) = segments.split_last() else { continue };
             let qualifier = self.loose_qualifier(qualifiers);
             let path = self.segment(qualifier, last, Space::Macro).term;
             // A `macro_rules!` of that name cannot be meant.
             let function = self.only(path, &[Kind::Function]);
             self.refer(function, ReferenceKind::Call, last);
+            self.point_at(self.tokens.span(last).end, path);
             all.push(self.with_arguments(path, last + 1, 0));
         }
         all
@@ -86,7 +87,7 @@ impl Collector<'_, '_> {
 
     /// The attribute's macro decides what a name means here, so none is a reference.
     fn attribute_argument(&mut self, start: usize, nesting: u32) -> Draft {
-        let (kind, names) = (self.tokens.kind(start), self.loose_segments(start));
+        let (kind, names) = (self.tokens.kind(start), self.tokens.path_at(start));
         if nesting > MOST_NESTING {
             return Draft::UNKNOWN;
         } else if self.tokens.kind(start + 1) == T![=] {
@@ -98,6 +99,7 @@ impl Collector<'_, '_> {
         let Some((&last, outer)) = names.split_last() else { return Draft::UNKNOWN };
         let owner = outer.iter().fold(None, |of, &name| Some(self.segment(of, name, Space::Type)));
         let path = self.segment(owner, last, Space::Value).term;
+        self.point_at(self.offset(last), path);
         self.with_arguments(path, last + 1, nesting)
     }
 
@@ -164,10 +166,9 @@ impl Collector<'_, '_> {
             "derive" => {
                 attributes.macros.extend(tokens.comma_separated(arguments).map(|it| it.start))
             }
-            "allow" | "warn" | "deny" | "expect" | "inline" | "doc" | "must_use" | "repr"
-            | "deprecated" | "track_caller" | "cold" | "non_exhaustive" => {}
+            name if is_inert(name) => {}
             _ => {
-                let name = self.loose_segments(start).last().map_or("", |&last| tokens.word(last));
+                let name = self.tokens.path_at(start).last().map_or("", |&last| tokens.word(last));
                 let is_test = matches!(name, "test" | "bench" | "rstest" | "test_case");
                 attributes.is_test |= is_test || name.ends_with("_test");
                 attributes.macros.push(start);
@@ -186,4 +187,10 @@ impl Collector<'_, '_> {
             _ => false,
         }
     }
+}
+
+/// Whether an attribute is the compiler's, and says nothing of names.
+pub(super) fn is_inert(name: &str) -> bool {
+    matches!(name, "allow" | "warn" | "deny" | "expect" | "inline" | "doc" | "must_use" | "repr")
+        || matches!(name, "deprecated" | "track_caller" | "cold" | "non_exhaustive")
 }

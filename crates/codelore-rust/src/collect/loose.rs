@@ -5,13 +5,12 @@ use std::ops::Range;
 use codelore_facts::{Draft, Kind, ReferenceKind, Space};
 use ra_ap_parser::{SyntaxKind, T};
 use rustc_hash::FxHashSet;
-use smallvec::SmallVec;
 
 use super::macros::{is_item_keyword, quotes_its_arguments};
 use super::paths::Segment;
 use super::{Collector, is_capitalized};
 use crate::details::Namespace;
-use crate::syntax::Tree;
+use crate::syntax::{Tree, is_segment};
 
 impl<'source> Collector<'_, 'source> {
     /// Reads each run of tokens that is an item, also inside the branches of `cfg_if!` and its
@@ -47,14 +46,6 @@ impl<'source> Collector<'_, 'source> {
 
     pub(super) fn loose_paths(&mut self, range: Range<usize>) {
         self.scan(range, false);
-    }
-
-    /// The tokens that are the names of the path at `start`.
-    pub(super) fn loose_segments(&self, start: usize) -> SmallVec<[usize; 4]> {
-        let first = if self.tokens.is_path_separator(start) { start + 2 } else { start };
-        let next = |&name: &usize| self.tokens.is_path_separator(name + 1).then_some(name + 3);
-        let names = std::iter::successors(Some(first), next);
-        names.take_while(|&name| is_segment(self.tokens.kind(name))).collect()
     }
 
     pub(super) fn loose_qualifier(&mut self, names: &[usize]) -> Option<Segment<'source>> {
@@ -116,7 +107,7 @@ impl<'source> Collector<'_, 'source> {
             return Some(keyword);
         }
         let starts_statement = !matches!(tokens.kind(head.wrapping_sub(1)), T![:] | T![=] | T![,]);
-        let bang = starts_statement.then(|| self.loose_segments(head).pop()).flatten()? + 1;
+        let bang = starts_statement.then(|| self.tokens.path_at(head).pop()).flatten()? + 1;
         (tokens.kind(bang) == T![!]).then_some(bang)
     }
 
@@ -249,7 +240,7 @@ impl<'source> Collector<'_, 'source> {
         results: &mut Vec<(usize, Draft)>,
     ) -> usize {
         let tokens = self.tokens;
-        let segments = self.loose_segments(start);
+        let segments = self.tokens.path_at(start);
         let Some((&last, qualifiers)) = segments.split_last() else { return start + 1 };
         let (name, next) = (tokens.word(last), last + 1);
         if qualifiers.is_empty() && self.declares_name(last) {
@@ -294,7 +285,7 @@ impl<'source> Collector<'_, 'source> {
     }
 
     fn after_path(&self, start: usize) -> usize {
-        self.loose_segments(start).last().map_or(start, |&last| last) + 1
+        self.tokens.path_at(start).last().map_or(start, |&last| last) + 1
     }
 }
 
@@ -310,8 +301,4 @@ pub(super) fn item_kind(keyword: SyntaxKind) -> Option<(Kind, &'static [Namespac
         T![static] => (Kind::Variable, &[Namespace::Value]),
         _ => return None,
     })
-}
-
-fn is_segment(kind: SyntaxKind) -> bool {
-    matches!(kind, T![ident] | T![self] | T![Self] | T![super] | T![crate])
 }

@@ -9,6 +9,7 @@ mod loose;
 mod macros;
 mod paths;
 mod patterns;
+mod script;
 mod templates;
 mod types;
 
@@ -46,6 +47,9 @@ pub(super) fn collect(facts: &mut FactsBuilder<'_>) {
     collector.file(tree.root());
     let Collector { details, drafts, .. } = collector;
     drafts.finish(facts);
+    if facts.script.is_wanted() {
+        script::write(tree.root(), &tokens, facts);
+    }
     facts.set_details(&details);
 }
 
@@ -208,6 +212,13 @@ impl<'source> Collector<'_, 'source> {
 
     fn refer(&mut self, term: Draft, kind: ReferenceKind, token: usize) {
         self.drafts.refer(self.context.definition, term, kind, self.offset(token));
+    }
+
+    /// Lets the script bind a name that is no reference, or whose reference is a narrower term.
+    fn point_at(&mut self, offset: u32, term: Draft) {
+        if self.facts.script.is_wanted() {
+            self.drafts.point_at(offset, term);
+        }
     }
 
     fn name_at(&mut self, token: usize) -> Name {

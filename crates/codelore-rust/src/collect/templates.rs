@@ -143,7 +143,7 @@ impl<'source> Collector<'_, 'source> {
         let tokens = self.tokens;
         let start =
             start + usize::from(tokens.kind(start) == T![$] && tokens.kind(start + 1) == T![crate]);
-        let segments = self.loose_segments(start);
+        let segments = self.tokens.path_at(start);
         let Some((&last, qualifiers)) = segments.split_last() else { return };
         let kind = ReferenceKind::Mention;
         let qualifier = qualifiers

@@ -6,7 +6,7 @@ mod tokens;
 mod tree;
 
 use ra_ap_parser::TopEntryPoint;
-pub(super) use tokens::Tokens;
+pub(super) use tokens::{Tokens, is_segment};
 pub(super) use tree::{Node, Tree};
 
 /// A file's tokens and tree, with the offset and cause of each problem.

@@ -4,6 +4,7 @@ use std::ops::Range;
 
 use codelore_facts::Span;
 use ra_ap_parser::{Edition, LexedStr, SyntaxKind, T};
+use smallvec::SmallVec;
 
 /// A file does not say its edition. This one reads them all, once the words that became keywords
 /// in 2018 are told from names by their neighbours.
@@ -112,6 +113,12 @@ impl<'source> Tokens<'source> {
         self.span_of(range).of(self.source)
     }
 
+    /// Where a slice of the source lies in it.
+    pub(crate) fn span_of_part(&self, part: &str) -> Span {
+        let start = part.as_ptr().addr().saturating_sub(self.source.as_ptr().addr());
+        Span::new(start as u32, (start + part.len()) as u32)
+    }
+
     /// The token's text, without the `r#` of a raw identifier.
     pub(crate) fn word(&self, index: usize) -> &'source str {
         let text = self.span(index).of(self.source);
@@ -126,6 +133,14 @@ impl<'source> Tokens<'source> {
 
     pub(crate) fn is_path_separator(&self, index: usize) -> bool {
         self.kind(index) == T![:] && self.kind(index + 1) == T![:] && self.is_joint(index)
+    }
+
+    /// The tokens that are the names of the path at `start`.
+    pub(crate) fn path_at(&self, start: usize) -> SmallVec<[usize; 4]> {
+        let first = if self.is_path_separator(start) { start + 2 } else { start };
+        let next = |&name: &usize| self.is_path_separator(name + 1).then_some(name + 3);
+        let names = std::iter::successors(Some(first), next);
+        names.take_while(|&name| is_segment(self.kind(name))).collect()
     }
 
     pub(super) fn is_joint(&self, index: usize) -> bool {
@@ -193,4 +208,8 @@ pub(super) fn closer_of(opener: SyntaxKind) -> Option<SyntaxKind> {
 
 pub(super) fn is_closer(kind: SyntaxKind) -> bool {
     matches!(kind, T![')'] | T![']'] | T!['}'])
+}
+
+pub(crate) fn is_segment(kind: SyntaxKind) -> bool {
+    matches!(kind, T![ident] | T![self] | T![Self] | T![super] | T![crate])
 }

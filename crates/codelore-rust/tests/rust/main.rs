@@ -8,6 +8,7 @@ mod macros;
 mod members;
 mod modules;
 mod names;
+mod script;
 
 /// A fixture with a manifest for the package `shop` before it.
 fn package(files: &str) -> String {
