@@ -4,6 +4,7 @@
 
 pub mod pairs;
 pub mod prisma;
+pub mod sql;
 mod tokens;
 pub mod tree;
 

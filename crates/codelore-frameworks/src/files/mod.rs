@@ -2,7 +2,9 @@
 
 mod configuration;
 mod dotenv;
+mod migrations;
 mod prisma;
+pub(crate) mod tables;
 
 use codelore_facts::{FileId, paths};
 use codelore_formats::Parsed;
@@ -18,6 +20,7 @@ const MOST_PROBLEMS: usize = 5;
 /// It runs before the rules for code, which may add to what it finds.
 pub(crate) fn read(codebase: Codebase<'_>, found: &mut Findings) {
     prisma::read(codebase, found);
+    tables::read(codebase, found);
     configuration::read(codebase, found);
 }
 

@@ -2,3 +2,4 @@
 
 mod configuration;
 mod prisma;
+mod sql;

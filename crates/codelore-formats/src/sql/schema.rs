@@ -1,0 +1,186 @@
+//! The tables that are left once scripts have been applied in order.
+
+use std::collections::BTreeMap;
+
+use super::key_of;
+
+#[derive(Debug, Default)]
+pub struct Schema {
+    /// By `key_of` their names, since a script may leave the schema out.
+    tables: BTreeMap<String, Vec<Table>>,
+    /// Each name that a table has lost, with its next one, or none if it was dropped.
+    successors: BTreeMap<String, Option<String>>,
+}
+
+/// A line of the script that the caller has given this number.
+#[derive(Clone, Copy, Debug)]
+pub struct Origin {
+    pub script: usize,
+    pub line: u32,
+}
+
+#[derive(Clone, Debug)]
+pub struct Table {
+    /// With its schema, unless that is the default one.
+    pub name: String,
+    pub origin: Origin,
+    pub columns: Vec<Column>,
+    pub foreign_keys: Vec<ForeignKey>,
+    /// Whether it has more columns, which a query or a table that is not known gives it.
+    pub is_incomplete: bool,
+    pub(super) key_constraint: Option<String>,
+}
+
+#[derive(Clone, Debug)]
+pub struct Column {
+    pub name: String,
+    pub type_name: Option<String>,
+    pub is_key: bool,
+    pub origin: Origin,
+}
+
+#[derive(Clone, Debug)]
+pub struct ForeignKey {
+    pub columns: Vec<String>,
+    pub to: String,
+    /// The names by which it can be dropped: its own, or else those that databases give it.
+    pub(super) names: Vec<String>,
+}
+
+impl Schema {
+    /// Its tables, whose foreign keys name tables as they are called in the end.
+    pub fn tables(&self) -> Vec<Table> {
+        let mut tables: Vec<Table> = self.tables.values().flatten().cloned().collect();
+        for table in &mut tables {
+            table
+                .foreign_keys
+                .retain_mut(|key| self.last_name(&key.to).map(|to| key.to = to).is_some());
+        }
+        tables
+    }
+
+    /// A table that has a name now wins over one that had it, as SQLite changes a table by making it
+    /// anew.
+    fn last_name(&self, first: &str) -> Option<String> {
+        const MOST_RENAMINGS: usize = 64;
+        let mut name = first;
+        for _ in 0..MOST_RENAMINGS {
+            match (self.table(name), self.successors.get(&key_of(name))) {
+                (Some(table), _) => return Some(table.name.clone()),
+                (None, Some(next)) => name = next.as_deref()?,
+                (None, None) => break,
+            }
+        }
+        Some(name.to_owned())
+    }
+
+    pub(super) fn table(&self, name: &str) -> Option<&Table> {
+        let namesakes = self.tables.get(&key_of(name))?;
+        namesakes.get(position(namesakes, name)?)
+    }
+
+    pub(super) fn table_mut(&mut self, name: &str) -> Option<&mut Table> {
+        let namesakes = self.tables.get_mut(&key_of(name))?;
+        position(namesakes, name).map(|index| &mut namesakes[index])
+    }
+
+    pub(super) fn add(&mut self, table: Table) {
+        let namesakes = self.tables.entry(key_of(&table.name)).or_default();
+        namesakes.retain(|other| !other.name.eq_ignore_ascii_case(&table.name));
+        namesakes.push(table);
+    }
+
+    pub(super) fn remove(&mut self, name: &str) -> Option<Table> {
+        let namesakes = self.tables.get_mut(&key_of(name))?;
+        let table = namesakes.remove(position(namesakes, name)?);
+        self.successors.insert(key_of(name), None);
+        Some(table)
+    }
+
+    pub(super) fn rename(&mut self, old: &str, new: &str) {
+        let Some(table) = self.remove(old) else { return };
+        let name = match table.name.rsplit_once('.') {
+            Some((schema, _)) if !new.contains('.') => format!("{schema}.{new}"),
+            _ => new.to_owned(),
+        };
+        self.successors.insert(key_of(old), Some(name.clone()));
+        self.add(Table { name, ..table });
+    }
+}
+
+/// A name with no schema also means the only table of that name in any.
+fn position(namesakes: &[Table], name: &str) -> Option<usize> {
+    let exact = namesakes.iter().position(|table| table.name.eq_ignore_ascii_case(name));
+    exact.or((namesakes.len() == 1 && !name.contains('.')).then_some(0))
+}
+
+impl Table {
+    pub(super) fn new(name: String, origin: Origin) -> Table {
+        let (columns, foreign_keys) = (Vec::new(), Vec::new());
+        Table { name, origin, columns, foreign_keys, is_incomplete: false, key_constraint: None }
+    }
+
+    pub(super) fn column(&mut self, name: &str) -> Option<&mut Column> {
+        self.columns.iter_mut().find(|column| column.name.eq_ignore_ascii_case(name))
+    }
+
+    /// A column that is there already stays as it is.
+    pub(super) fn add_column(&mut self, column: Column) {
+        // No database allows more, and each is compared with the others.
+        const MOST_COLUMNS: usize = 2000;
+        self.is_incomplete |= self.columns.len() == MOST_COLUMNS;
+        if self.columns.len() < MOST_COLUMNS && self.column(&column.name).is_none() {
+            self.columns.push(column);
+        }
+    }
+
+    pub(super) fn drop_column(&mut self, name: &str) {
+        let is_it = |other: &String| other.eq_ignore_ascii_case(name);
+        if self.column(name).is_some_and(|column| column.is_key) {
+            self.set_key(&[]);
+        }
+        self.columns.retain(|column| !is_it(&column.name));
+        self.foreign_keys.retain(|key| !key.columns.iter().any(is_it));
+    }
+
+    pub(super) fn rename_column(&mut self, old: &str, new: &str) {
+        if self.column(old).is_some() && !old.eq_ignore_ascii_case(new) {
+            self.drop_column(new);
+        }
+        let in_keys = self.foreign_keys.iter_mut().flat_map(|key| &mut key.columns);
+        let names = self.columns.iter_mut().map(|column| &mut column.name).chain(in_keys);
+        names.filter(|name| name.eq_ignore_ascii_case(old)).for_each(|name| *name = new.to_owned());
+    }
+
+    pub(super) fn set_key(&mut self, names: &[String]) {
+        for column in &mut self.columns {
+            column.is_key = names.iter().any(|name| name.eq_ignore_ascii_case(&column.name));
+        }
+    }
+
+    pub(super) fn add_foreign_key(&mut self, name: Option<&str>, columns: Vec<String>, to: String) {
+        let (table, number) = (key_of(&self.name), self.foreign_keys.len() + 1);
+        let names = match name {
+            Some(name) => vec![name.to_owned()],
+            None => vec![
+                format!("{table}_{}_fkey", columns.join("_")),
+                format!("{table}_ibfk_{number}"),
+            ],
+        };
+        self.foreign_keys.retain(|key| key.columns != columns);
+        self.foreign_keys.push(ForeignKey { columns, to, names });
+    }
+
+    pub(super) fn drop_constraint(&mut self, name: &str) {
+        self.foreign_keys.retain(|key| !key.names.iter().any(|own| own.eq_ignore_ascii_case(name)));
+        if self.key_constraint.as_ref().is_some_and(|own| own.eq_ignore_ascii_case(name)) {
+            self.set_key(&[]);
+        }
+    }
+
+    pub(super) fn rename_constraint(&mut self, old: &str, new: &str) {
+        let names = self.foreign_keys.iter_mut().flat_map(|key| &mut key.names);
+        let names = names.chain(&mut self.key_constraint);
+        names.filter(|name| name.eq_ignore_ascii_case(old)).for_each(|name| *name = new.to_owned());
+    }
+}

@@ -1,0 +1,85 @@
+//! The tables that SQL schemas and migrations leave.
+
+use codelore_formats::Parsed;
+use codelore_formats::sql::{Origin, Schema, Table, bare_name, key_of};
+use codelore_text::secrets::mask;
+use rustc_hash::FxHashSet;
+
+use super::{folder_with, migrations};
+use crate::application::{Entity, EntityRelation, Field, Place, Topic};
+use crate::codebase::Codebase;
+use crate::findings::Findings;
+
+pub(crate) const FRAMEWORK: &str = "SQL";
+
+const MANIFESTS: [&str; 7] = [
+    "package.json",
+    "pyproject.toml",
+    "go.mod",
+    "Cargo.toml",
+    "pom.xml",
+    "build.gradle",
+    "build.gradle.kts",
+];
+/// The tables in which the tools note what they have applied.
+const LEDGERS: [&str; 7] = [
+    "schema_migrations",
+    "flyway_schema_history",
+    "goose_db_version",
+    "ar_internal_metadata",
+    "databasechangelog",
+    "databasechangeloglock",
+    "_prisma_migrations",
+];
+
+pub(super) fn read(codebase: Codebase<'_>, found: &mut Findings) {
+    let mut seen = FxHashSet::default();
+    for history in migrations::histories(codebase) {
+        let mut schema = Schema::default();
+        for (number, &file) in history.scripts.iter().enumerate() {
+            found.parse(codebase, file, Topic::Entities, |text| Parsed {
+                value: (),
+                problems: schema.apply(text, number),
+            });
+        }
+        // Within one package, a table of one name is the same table for another database.
+        let package = folder_with(codebase, history.folder, &MANIFESTS);
+        let tables = schema.tables().into_iter();
+        let mut tables: Vec<Table> =
+            tables.filter(|table| !seen.contains(&(package, key_of(&table.name)))).collect();
+        seen.extend(tables.iter().map(|table| (package, key_of(&table.name))));
+        tables.retain(|table| !LEDGERS.contains(&key_of(&table.name).as_str()));
+        for table in tables {
+            add(table, |origin| Place::line_of(history.scripts[origin.script], origin.line), found);
+        }
+    }
+}
+
+pub(crate) fn add(table: Table, place_of: impl Fn(Origin) -> Place, found: &mut Findings) {
+    let (name, place) = (bare_name(&table.name).to_owned(), place_of(table.origin));
+    if table.is_incomplete {
+        found.not_followed(Topic::Entities, &format!("some columns of `{name}`"), place);
+    }
+    let fields = table.columns.into_iter().map(|column| Field {
+        name: column.name,
+        type_name: column.type_name.map(|written| mask(&written).into_owned()),
+        column: None,
+        is_key: column.is_key,
+        place: place_of(column.origin),
+    });
+    let relations = table.foreign_keys.into_iter().map(|key| EntityRelation {
+        field: key.columns.join(", "),
+        to: bare_name(&key.to).to_owned(),
+        is_to_many: false,
+    });
+    found.entities.push(Entity {
+        name,
+        table: Some(table.name),
+        place,
+        symbol: None,
+        framework: FRAMEWORK.to_owned(),
+        fields: fields.collect(),
+        relations: relations.collect(),
+        accesses: Vec::new(),
+    });
+}

@@ -1,0 +1,254 @@
+use expect_test::expect;
+
+use crate::check_entities;
+
+#[test]
+fn flyway_applies_versions_in_their_order_and_undoes_nothing() {
+    check_entities(
+        r#"
+//- db/migration/V1__start.sql
+CREATE TABLE public.customer (id bigserial PRIMARY KEY, nick text, key varchar(20), tags text[]);
+CREATE TABLE "order" (
+    id int, buyer bigint REFERENCES customer, total numeric(10,2) DEFAULT 0 CHECK (total >= 0),
+    seller bigint REFERENCES customer, CONSTRAINT order_key PRIMARY KEY (id), UNIQUE (buyer, id));
+CREATE TABLE draft (id int);
+CREATE TEMPORARY TABLE scratch (id int);
+//- db/migration/V1_1__rename.sql
+ALTER TABLE ONLY customer RENAME TO client;
+//- db/migration/V2__change.sql
+ALTER TABLE client ADD COLUMN IF NOT EXISTS seen timestamp with time zone NOT NULL, DROP nick;
+ALTER TABLE "order" DROP CONSTRAINT order_seller_fkey, ALTER total TYPE money USING total::money;
+//- db/migration/V10__scale_down.sql
+ALTER TABLE client RENAME COLUMN seen TO last_seen;
+DROP TABLE IF EXISTS draft, other CASCADE;
+//- db/migration/U10__scale_down.sql
+DROP TABLE client;"#,
+        expect![[r#"
+            client in client db/migration/V1__start.sql:1
+              id: bigserial key
+              key: varchar(20)
+              tags: text[]
+              last_seen: timestamp with time zone
+            order in order db/migration/V1__start.sql:2
+              id: int key
+              buyer: bigint
+              total: money
+              seller: bigint
+              buyer -> client
+        "#]],
+    );
+}
+
+#[test]
+fn what_undoes_a_migration_is_passed_over() {
+    check_entities(
+        "
+//- diesel/migrations/2024-01-02-000000_a/up.sql
+CREATE TABLE diesel (id int);
+//- diesel/migrations/2024-01-02-000000_a/down.sql
+CREATE TABLE wrong (id int);
+//- migrate/1_a.up.sql
+CREATE TABLE migrate (id int);
+//- migrate/1_a.down.sql
+CREATE TABLE wrong (id int);
+//- migrate/2_b.sql
+-- +goose Up
+CREATE TABLE goose (id int);
+-- +goose Down
+DROP TABLE goose;
+//- migrate/3_c.sql
+-- migrate:down transaction:false
+CREATE TABLE wrong (id int);
+-- migrate:up
+CREATE TABLE dbmate (id int);
+//- migrate/4_d.sql
+--changeset ann:1
+create table liquibase (id int)
+--rollback drop table liquibase
+--changeset ann:2
+alter table liquibase add name text",
+        expect![[r#"
+            dbmate in dbmate migrate/3_c.sql:4
+              id: int
+            diesel in diesel diesel/migrations/2024-01-02-000000_a/up.sql:1
+              id: int
+            goose in goose migrate/2_b.sql:2
+              id: int
+            liquibase in liquibase migrate/4_d.sql:2
+              id: int
+              name: text
+            migrate in migrate migrate/1_a.up.sql:1
+              id: int
+        "#]],
+    );
+}
+
+#[test]
+fn a_mysql_dump_gives_its_tables_and_not_its_data() {
+    check_entities(
+        r"
+//- dump.sql
+# It's a dump.
+CREATE TABLE `post` (
+  `id` int(11) unsigned NOT NULL AUTO_INCREMENT,
+  `state` enum('new','it\'s') CHARACTER SET utf8 COMMENT 'a, b; references c',
+  `parent` int,
+  PRIMARY KEY (`id`), KEY `by_state` (`state`(4)), FULLTEXT KEY words (`state`),
+  CONSTRAINT `up` FOREIGN KEY (`parent`) REFERENCES `post` (`id`)
+) ENGINE=InnoDB;
+INSERT INTO `post` VALUES (1,'\'; DROP TABLE post; --',NULL);
+DELIMITER $$
+CREATE PROCEDURE tidy() BEGIN
+  SELECT 1;
+  DROP TABLE post;
+END$$
+DELIMITER ;
+ALTER TABLE post CHANGE parent parent_id bigint AFTER id, MODIFY state text, DROP KEY by_state;
+RENAME TABLE post TO entry;",
+        expect![[r#"
+            entry in entry dump.sql:2
+              id: int(11) unsigned key
+              state: text
+              parent_id: bigint
+              parent_id -> entry
+        "#]],
+    );
+}
+
+#[test]
+fn postgresql_blocks_are_applied_but_not_functions_or_copied_rows() {
+    check_entities(
+        r"
+//- schema.sql
+CREATE TABLE stamped (at date);
+CREATE TABLE shop.disk (path text DEFAULT 'C:\', owner uuid) INHERITS (stamped);
+CREATE TABLE disk_2024 PARTITION OF shop.disk FOR VALUES IN ('a');
+COPY shop.disk (path) FROM stdin;
+it's; DROP TABLE stamped;
+\.
+CREATE FUNCTION wipe() RETURNS void AS $body$ BEGIN DROP TABLE stamped; END $body$;
+DO $$ BEGIN
+  ALTER TABLE disk ADD CONSTRAINT owned FOREIGN KEY (owner) REFERENCES auth.users (id);
+EXCEPTION WHEN duplicate_object THEN null;
+END $$;
+CREATE TABLE totals AS SELECT count(*) FROM disk;",
+        expect![[r#"
+            disk in shop.disk schema.sql:2
+              at: date
+              path: text
+              owner: uuid
+              owner -> users
+            stamped in stamped schema.sql:1
+              at: date
+            totals in totals schema.sql:12
+            schema.sql:12 not followed: some columns of `totals`
+        "#]],
+    );
+}
+
+#[test]
+fn sqlite_changes_a_table_by_making_it_anew() {
+    check_entities(
+        "
+//- migrations/0001_start.sql
+CREATE TABLE note (id INTEGER PRIMARY KEY AUTOINCREMENT, old);
+CREATE TABLE [pin] (note REFERENCES note);
+CREATE VIRTUAL TABLE search USING fts5(body, tokenize = 'porter');
+//- migrations/0002_again.sql
+ALTER TABLE note RENAME TO note_old;
+CREATE TABLE note (id INTEGER PRIMARY KEY, body TEXT);
+DROP TABLE note_old;",
+        expect![[r#"
+            note in note migrations/0002_again.sql:2
+              id: INTEGER key
+              body: TEXT
+            pin in pin migrations/0001_start.sql:2
+              note: ?
+              note -> note
+            search in search migrations/0001_start.sql:3
+              body: ?
+        "#]],
+    );
+}
+
+#[test]
+fn one_schema_for_several_databases_is_listed_once() {
+    check_entities(
+        "
+//- db/mysql/migrations/1_start.sql
+CREATE TABLE cart (id int AUTO_INCREMENT, gone int);
+CREATE TABLE counter (next int);
+//- db/postgres/migrations/1_start.sql
+CREATE TABLE cart (id serial, gone int);
+//- db/migrations/2_drop.sql
+ALTER TABLE cart DROP COLUMN gone;",
+        expect![[r#"
+            cart in cart db/postgres/migrations/1_start.sql:1
+              id: serial
+            counter in counter db/mysql/migrations/1_start.sql:2
+              next: int
+        "#]],
+    );
+}
+
+#[test]
+fn a_bad_statement_loses_only_itself() {
+    check_entities(
+        "
+//- schema.sql
+CREATE TABLE first (id int;
+CREATE TABLE second (id int);
+ALTER TABLE second ADD note text DEFAULT 'open;
+CREATE TABLE third (id int);",
+        expect![[r#"
+            second in second schema.sql:2
+              id: int
+              note: text
+            third in third schema.sql:4
+              id: int
+            schema.sql:1 not followed: a part of schema.sql that cannot be read: CREATE TABLE lacks a name or a bracket
+            schema.sql:3 not followed: a part of schema.sql that cannot be read: a quote is not closed
+        "#]],
+    );
+}
+
+#[test]
+fn a_models_table_is_that_model_and_a_join_table_is_a_relation() {
+    check_entities(
+        r#"
+//- prisma/schema.prisma
+model Book {
+  id      Int @id
+  shelfId Int @map("shelf_id")
+  @@map("books")
+}
+model Shelf {
+  id Int @id
+}
+model Tag {
+  id Int @id
+}
+//- prisma/migrations/20240101000000_start/migration.sql
+CREATE TABLE "books" ("id" INT, "shelf_id" INT REFERENCES "Shelf");
+CREATE TABLE "Shelf" ("id" INT);
+CREATE TABLE "book_tags" ("A" INT REFERENCES "books", "B" INT REFERENCES "Tag");
+CREATE TABLE "loans" ("book" INT REFERENCES "books", "tag" INT REFERENCES "Tag", "due" DATE);"#,
+        expect![[r#"
+            Book in books prisma/schema.prisma:1
+              id: Int key
+              shelfId: Int in shelf_id
+              book_tags -> many Tag
+              shelfId -> Shelf
+            Shelf in Shelf prisma/schema.prisma:6
+              id: Int key
+            Tag in Tag prisma/schema.prisma:9
+              id: Int key
+            loans in loans prisma/migrations/20240101000000_start/migration.sql:4
+              book: INT
+              tag: INT
+              due: DATE
+              book -> Book
+              tag -> Tag
+        "#]],
+    );
+}
