@@ -2,8 +2,11 @@
 //!
 //! Each takes a text and gives plain values with their lines. None knows a repository or does I/O.
 
+pub mod gradle;
 pub mod pairs;
 pub mod prisma;
+pub mod recipes;
+pub mod shell;
 pub mod sql;
 mod tokens;
 pub mod tree;

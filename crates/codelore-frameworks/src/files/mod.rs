@@ -5,6 +5,7 @@ mod dotenv;
 mod migrations;
 mod prisma;
 pub(crate) mod tables;
+mod tasks;
 
 use codelore_facts::{FileId, paths};
 use codelore_formats::Parsed;
@@ -22,6 +23,7 @@ pub(crate) fn read(codebase: Codebase<'_>, found: &mut Findings) {
     prisma::read(codebase, found);
     tables::read(codebase, found);
     configuration::read(codebase, found);
+    tasks::read(codebase, found);
 }
 
 /// It runs after them, and adds to what they have found.

@@ -82,7 +82,8 @@ fn paths(mut base: String) -> Option<Vec<String>> {
                     Text /{
                     Name 0
                     Text }
-    "#]].assert_eq(&FRONTEND.script_of("lib.rs", source).outline());
+    "#]]
+    .assert_eq(&FRONTEND.script_of("lib.rs", source).outline());
 }
 
 #[test]

@@ -162,8 +162,7 @@ impl Machine<'_> {
         let hands_over = |watch: &Watch| {
             watch.callbacks.contains(&name) && watch.paths().any(|top| below(top, &path).is_some())
         };
-        if interest.is_watched && self.stage.watches.iter().any(hands_over)
-        {
+        if interest.is_watched && self.stage.watches.iter().any(hands_over) {
             let router = self.outside(&format!("{path}(0)"), None, context.site);
             let entry = self.entry_mut(router);
             (entry.is_followed, entry.made_by) = (true, Some(call));

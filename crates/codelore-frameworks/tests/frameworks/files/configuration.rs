@@ -108,13 +108,6 @@ next: 1",
 }
 
 #[test]
-fn aliases_cannot_blow_a_file_up() {
-    let levels = (1..40).map(|level| format!("- &a{level} [*a{0}, *a{0}]\n", level - 1));
-    let fixture = format!("//- compose.yml\n- &a0 [x]\n{}", levels.collect::<String>());
-    crate::check_tasks(&fixture, expect![""]);
-}
-
-#[test]
 fn an_example_explains_only_what_code_reads_and_a_real_file_is_not_read() {
     check_settings(
         r#"

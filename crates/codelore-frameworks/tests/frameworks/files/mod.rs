@@ -3,3 +3,4 @@
 mod configuration;
 mod prisma;
 mod sql;
+mod tasks;
