@@ -6,7 +6,7 @@ use codelore_lang::Language;
 use serde::Serialize;
 
 use crate::analyze::{external_packages, possible_importers, unresolved_imports};
-use crate::files::source_named;
+use crate::files::{inside_root, source_named};
 use crate::{ArticleLink, Codelore, Error, FileEdge, Snapshot, UnresolvedImport};
 
 /// The arguments of [`Codelore::deps`].
@@ -24,7 +24,7 @@ impl DepsQuery {
         DepsQuery { file: file.into(), reverse: false, depth: 1 }
     }
 
-    /// Whether to give what depends on the file instead.
+    /// Whether to give what depends on the file instead, which may then be a template or a data file.
     pub fn reverse(self, reverse: bool) -> DepsQuery {
         DepsQuery { reverse, ..self }
     }
@@ -45,6 +45,8 @@ pub struct Deps {
     pub files: Vec<Dependency>,
     /// How many more files lie beyond the depth limit.
     pub beyond: usize,
+    /// The templates and other data files that the file itself loads. Empty for dependents.
+    pub data: Vec<FileEdge>,
     /// The outside packages that the file itself imports. Empty for dependents.
     pub external: Vec<String>,
     /// The imports that could hide more files: the file's own or, for dependents, those of every file
@@ -99,25 +101,23 @@ impl Snapshot {
     /// See [`Codelore::deps`].
     pub fn deps(&self, query: &DepsQuery) -> Result<Deps, Error> {
         let map = self.file_map()?;
-        let (file, node) = source_named(map, &query.file)?;
-        let direction = if query.reverse { Direction::Backward } else { Direction::Forward };
-        let reached = map.graph().reachable(&[node], direction, None);
-        let count = reached.partition_point(|it| query.depth == 0 || it.depth <= query.depth);
-        let describe = |it: &Reached| {
-            let edge =
-                if query.reverse { edge(map, it.node, it.via) } else { edge(map, it.via, it.node) };
-            Some(Dependency {
-                path: map.path(map.file_of(it.node)).to_owned(),
-                depth: it.depth,
-                edge: edge?,
-            })
-        };
+        let named = source_named(map, &query.file);
+        if named.is_err()
+            && query.reverse
+            && let Some(loaders) = loaders_of_data(map, query)
+        {
+            return Ok(loaders);
+        }
+        let (file, node) = named?;
+        let (files, beyond) = within_depth(reached_from(map, &[node], query.reverse), query.depth);
+        let data = if query.reverse { &[] } else { map.data_loaded_by(file) };
         let external = external_packages(map, (!query.reverse).then_some(file).into_iter());
         let importers = if query.reverse { possible_importers(map, &[file]) } else { vec![file] };
         Ok(Deps {
             file: map.path(file).to_owned(),
-            files: reached[..count].iter().filter_map(describe).collect(),
-            beyond: reached.len() - count,
+            files,
+            beyond,
+            data: data.iter().map(|edge| FileEdge::new(map, edge)).collect(),
             external: external.into_iter().map(|package| package.name).collect(),
             unresolved: unresolved_imports(map, importers.into_iter()),
         })
@@ -145,6 +145,43 @@ impl Snapshot {
             links: None,
         })
     }
+}
+
+/// What depends on a template or another data file, if any code is known to load it.
+fn loaders_of_data(map: &FileMap, query: &DepsQuery) -> Option<Deps> {
+    let path = inside_root(map.root(), &query.file);
+    let ending = format!("/{path}");
+    let mut by_ending = map.files().filter(|(_, file)| file.path.ends_with(&ending));
+    let sole = || Some(by_ending.next().filter(|_| by_ending.next().is_none())?.0);
+    let file = map.file_at(&path).or_else(sole)?;
+    let edges = Some(map.loaders_of(file)).filter(|edges| !edges.is_empty())?;
+    let nodes: Vec<Node> = edges.iter().filter_map(|edge| map.node_of(edge.from)).collect();
+    let loaders = edges.iter().map(|edge| Dependency {
+        path: map.path(edge.from).to_owned(),
+        depth: 1,
+        edge: FileEdge::new(map, edge),
+    });
+    let further = reached_from(map, &nodes, true).into_iter();
+    let further = further.map(|file| Dependency { depth: file.depth + 1, ..file });
+    let (files, beyond) = within_depth(loaders.chain(further).collect(), query.depth);
+    let (data, external, unresolved) = Default::default();
+    Some(Deps { file: map.path(file).to_owned(), files, beyond, data, external, unresolved })
+}
+
+/// By depth, then by path.
+fn reached_from(map: &FileMap, nodes: &[Node], reverse: bool) -> Vec<Dependency> {
+    let direction = if reverse { Direction::Backward } else { Direction::Forward };
+    let describe = |Reached { node, via, depth, .. }| {
+        let edge = if reverse { edge(map, node, via) } else { edge(map, via, node) };
+        Some(Dependency { path: map.path(map.file_of(node)).to_owned(), depth, edge: edge? })
+    };
+    map.graph().reachable(nodes, direction, None).into_iter().filter_map(describe).collect()
+}
+
+/// Those within `depth`, and how many lie beyond it.
+fn within_depth(mut files: Vec<Dependency>, depth: u32) -> (Vec<Dependency>, usize) {
+    let beyond = files.split_off(files.partition_point(|file| depth == 0 || file.depth <= depth));
+    (files, beyond.len())
 }
 
 fn edge(map: &FileMap, from: Node, to: Node) -> Option<FileEdge> {

@@ -97,6 +97,8 @@ pub enum EdgeKind {
     Reference,
     /// Only `mod x;`.
     Module,
+    /// Only a framework, a bundler or a test runner ties the two, or the target is a data file.
+    Dynamic,
 }
 
 impl FileEdge {
@@ -108,12 +110,17 @@ impl FileEdge {
                 codelore_lang::EdgeKind::Import => EdgeKind::Import,
                 codelore_lang::EdgeKind::Reference => EdgeKind::Reference,
                 codelore_lang::EdgeKind::Module => EdgeKind::Module,
+                codelore_lang::EdgeKind::Dynamic => EdgeKind::Dynamic,
             },
             weight: edge.weight,
             line: edge.line,
             type_only: edge.is_type_only,
             lazy: edge.is_lazy,
         }
+    }
+
+    fn is_loose(&self) -> bool {
+        self.type_only || self.lazy || self.kind == EdgeKind::Dynamic
     }
 }
 
@@ -140,14 +147,14 @@ impl Snapshot {
 }
 
 impl FileGraph {
-    /// The graph for Graphviz. Type-only and lazy edges are dashed.
+    /// The graph for Graphviz. Type-only, lazy and dynamic edges are dashed.
     pub fn to_dot(&self) -> String {
         let quoted = |path: &str| printable(path).replace('\\', "\\\\").replace('"', "\\\"");
         self.render(
             "digraph files {\n  rankdir=LR;\n  node [shape=box];\n",
             |_, node| format!("  \"{}\";\n", quoted(&node.path)),
             |_, edge| {
-                let style = if edge.type_only || edge.lazy { ", style=dashed" } else { "" };
+                let style = if edge.is_loose() { ", style=dashed" } else { "" };
                 format!(
                     "  \"{}\" -> \"{}\" [weight={}{style}];\n",
                     quoted(&edge.from),
@@ -159,16 +166,13 @@ impl FileGraph {
         )
     }
 
-    /// The graph as a Mermaid flowchart. Type-only and lazy edges are dotted.
+    /// The graph as a Mermaid flowchart. Type-only, lazy and dynamic edges are dotted.
     pub fn to_mermaid(&self) -> String {
         self.render(
             "flowchart LR\n",
             |id, node| format!("  n{id}[{}]\n", mermaid_label(&node.path)),
             |(from, to), edge| {
-                format!(
-                    "  n{from} {} n{to}\n",
-                    if edge.type_only || edge.lazy { "-.->" } else { "-->" }
-                )
+                format!("  n{from} {} n{to}\n", if edge.is_loose() { "-.->" } else { "-->" })
             },
             "",
         )

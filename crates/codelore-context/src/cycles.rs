@@ -42,11 +42,12 @@ impl CycleKind {
     }
 }
 
-/// All cycles, the most harmful kind first and then the largest.
+/// All cycles, the most harmful kind first and then the largest. A dynamic edge is in none.
 pub fn cycles(map: &FileMap) -> Vec<Cycle> {
-    let graph = map.graph();
-    let at_load = map.graph_with(|edge| (!edge.is_type_only && !edge.is_lazy).then_some(1.0));
-    let at_run = map.graph_with(|edge| (!edge.is_type_only).then_some(1.0));
+    let graph = &map.static_graph();
+    let runs = |edge: &Edge| !edge.is_type_only && !edge.is_dynamic();
+    let at_load = map.graph_with(|edge| (runs(edge) && !edge.is_lazy).then_some(1.0));
+    let at_run = map.graph_with(|edge| runs(edge).then_some(1.0));
     let layers =
         [(CycleKind::Runtime, &at_load), (CycleKind::Lazy, &at_run), (CycleKind::TypeOnly, graph)];
     let describe = |nodes: Vec<Node>| {

@@ -1,5 +1,6 @@
 //! A score from 0 to 100 for each file, from its name, its place, its content and its edges.
 
+use codelore_graph::Graph;
 use codelore_index::{Repo, Role, Source};
 use codelore_lang::{Facts, FileId, Kind, Visibility, paths};
 use serde::{Deserialize, Serialize};
@@ -44,13 +45,13 @@ const FOLDER_POINTS: &[(&[&str], u8)] = &[
 
 /// The significance of each source file, by node.
 pub fn significance(repo: &Repo) -> Vec<Significance> {
-    repo.sources().map(|(file, source)| of_file(repo, file, source)).collect()
+    let graph = repo.static_graph();
+    repo.sources().map(|(file, source)| of_file(repo, &graph, file, source)).collect()
 }
 
-fn of_file(repo: &Repo, file: FileId, source: &Source) -> Significance {
+fn of_file(repo: &Repo, graph: &Graph, file: FileId, source: &Source) -> Significance {
     let path = repo.path(file);
     let is_test = source.role == Role::Test;
-    let graph = repo.graph();
     Significance {
         name: if is_test { TEST_POINTS } else { best(NAME_POINTS, paths::stem(path)) },
         path: if is_test { TEST_POINTS } else { best(FOLDER_POINTS, paths::parent(path)) },

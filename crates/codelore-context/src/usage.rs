@@ -179,7 +179,7 @@ fn targets_of(repo: &Repo, file: FileId, used: &[SymbolId]) -> Vec<(Node, f64)> 
     let by_symbol = groups.map(|group| (group[0].file, (group.len() as f64).sqrt()));
     let imported = repo.edges_from(file).iter().filter(|edge| {
         let is_counted = used.binary_search_by_key(&edge.to, |symbol| symbol.file).is_ok();
-        !is_counted && !edge.is_test_only
+        !is_counted && !edge.is_test_only && !edge.is_dynamic()
     });
     let by_import =
         imported.map(|edge| (edge.to, if edge.kind == EdgeKind::Module { 0.1 } else { 0.3 }));

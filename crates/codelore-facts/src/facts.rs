@@ -6,6 +6,7 @@
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
+use crate::loads::Load;
 use crate::term::{Reference, Scope, Term, TermIndex, TermList};
 use crate::term_table::{Bodies, Lazy, TermTable};
 
@@ -17,6 +18,7 @@ pub struct Facts {
     /// The package that the file declares itself to be in.
     pub package: Option<Name>,
     pub imports: Vec<Import>,
+    pub loads: Vec<Load>,
     /// What the file exports by a statement. Elsewhere, see [`Definition::visibility`].
     pub exports: Vec<Export>,
     /// A parent comes before its children.

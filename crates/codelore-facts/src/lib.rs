@@ -18,6 +18,7 @@ mod highlight;
 mod interface;
 mod lines;
 mod link;
+mod loads;
 mod lower;
 mod namesakes;
 pub mod paths;
@@ -44,11 +45,12 @@ pub use interface::StableId;
 pub use lines::LineIndex;
 pub use link::{
     Depth, Edge, EdgeKind, EdgeRule, EntryKind, EntryPoint, FileImports, FileUses, Hierarchy,
-    ImportTarget, Links, Package, PossibleCall, Relation, Resolver, UnresolvedImport, Use, link,
-    with_binder,
+    ImportTarget, Links, Package, PossibleCall, Relation, Resolver, Templates, UnresolvedImport,
+    Use, link, with_binder,
 };
+pub use loads::{LONGEST_LOAD, Load, LoadForm, has_template_extension};
 pub use lower::{Draft, DraftList, Drafts, Node, ScopeId, ScopeKind, Scopes, Typing};
-pub use project::{FileId, Project, ProjectFile, SymbolId};
+pub use project::{FileId, Project, ProjectFile, SymbolId, glob};
 pub use scanner::*;
 pub use script::{Mark, NodeId, Op, PARTS_IN_BRACES, Script, ScriptNode};
 pub use term::{

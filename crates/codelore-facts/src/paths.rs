@@ -62,6 +62,11 @@ pub fn common_folder<'path>(first: &'path str, second: &str) -> &'path str {
     ancestors(first).find(|folder| below(folder, second).is_some()).unwrap_or("")
 }
 
+/// The whole names that a pattern starts with, before any wildcard.
+pub fn fixed_part(pattern: &str) -> &str {
+    pattern.find(['*', '?', '[', '{', '\\']).map_or(pattern, |wild| parent(&pattern[..wild]))
+}
+
 /// Names are so short that a plain loop beats `rfind`, which sets up a search first.
 fn last_of(wanted: u8, text: &str) -> Option<usize> {
     text.bytes().rposition(|byte| byte == wanted)

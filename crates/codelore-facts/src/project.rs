@@ -3,6 +3,7 @@
 use std::borrow::Cow;
 use std::sync::{Arc, LazyLock};
 
+use globset::{GlobBuilder, GlobMatcher};
 use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
 
@@ -157,4 +158,10 @@ impl<'a> Project<'a> {
         }
         path
     }
+}
+
+/// Compiles a pattern of paths, in which only `**` passes a `/`.
+pub fn glob(pattern: &str) -> Option<GlobMatcher> {
+    let glob = GlobBuilder::new(pattern).literal_separator(true).backslash_escape(true).build();
+    Some(glob.ok()?.compile_matcher())
 }

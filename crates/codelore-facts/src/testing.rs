@@ -7,10 +7,10 @@ use crate::{
     Term, TermIndex, link, prose, with_binder,
 };
 
-/// Lists `from -> to` for each file edge.
+/// Lists `from -> to` for each file edge that is not dynamic.
 pub fn check_edges(frontend: &Frontend, fixture: &str, expected: Expect) {
     let tree = Tree::new(frontend, fixture);
-    let edges = tree.links.edges.iter();
+    let edges = tree.links.edges.iter().filter(|edge| !edge.is_dynamic());
     check(
         edges.map(|edge| format!("{} -> {}", tree.path(edge.from), tree.path(edge.to))),
         expected,
@@ -27,6 +27,16 @@ pub fn check_edge_details(frontend: &Frontend, fixture: &str, expected: Expect) 
         let flags: String = flags.iter().filter(|flag| flag.0).map(|flag| flag.1).collect();
         format!("{from}:{} -> {to} {} {}{flags}", edge.line, edge.kind.name(), edge.weight)
     });
+    check(lines, expected);
+}
+
+/// Lists each dynamic edge with its line, those to data files too.
+pub fn check_loads(frontend: &Frontend, fixture: &str, expected: Expect) {
+    let tree = Tree::new(frontend, fixture);
+    let edges = tree.links.edges.iter().filter(|edge| edge.is_dynamic());
+    let lines = edges
+        .chain(&tree.links.data_edges)
+        .map(|edge| format!("{}:{} -> {}", tree.path(edge.from), edge.line, tree.path(edge.to)));
     check(lines, expected);
 }
 
@@ -219,7 +229,7 @@ impl Tree {
 #[macro_export]
 macro_rules! checks_for {
     ($frontend:expr) => {
-        $crate::checks_for!($frontend; check_calls check_definitions check_edge_details check_edges check_project check_uses);
+        $crate::checks_for!($frontend; check_calls check_definitions check_edge_details check_edges check_loads check_project check_uses);
 
         #[allow(dead_code)]
         fn tree(fixture: &str) -> $crate::testing::Tree {

@@ -228,6 +228,7 @@ impl<'a> Refresh<'a> {
         manifests.dedup();
         let connections = Connections {
             edges: links.edges,
+            data_edges: links.data_edges,
             imports: links.imports,
             packages: links.packages,
             entry_points: links.entry_points,

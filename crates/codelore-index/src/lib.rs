@@ -6,6 +6,7 @@
 
 mod application;
 mod cache;
+mod data;
 pub mod forge;
 pub mod git;
 mod indexer;

@@ -17,7 +17,7 @@ use xxhash_rust::xxh3::xxh3_128;
 use crate::cache::{Blob, Cache, Key};
 use crate::sight::Sight;
 use crate::walk::Repository;
-use crate::{Error, Filters, NamedApplication, Role, source};
+use crate::{Error, Filters, NamedApplication, Role, data, source};
 use codelore_text::decode;
 
 /// The files of a repository and the edges between them.
@@ -47,6 +47,7 @@ pub struct FileMap {
 #[derive(Default, Serialize, Deserialize)]
 pub(crate) struct Connections {
     pub(crate) edges: Vec<Edge>,
+    pub(crate) data_edges: Vec<Edge>,
     pub(crate) imports: Vec<FileImports>,
     pub(crate) packages: Vec<Package>,
     pub(crate) entry_points: Vec<EntryPoint>,
@@ -162,8 +163,7 @@ impl FileMap {
     }
 
     pub fn edges_from(&self, file: FileId) -> &[Edge] {
-        let edges = &self.edges()[self.edges().partition_point(|edge| edge.from < file)..];
-        &edges[..edges.partition_point(|edge| edge.from == file)]
+        data::starting_at(self.edges(), file)
     }
 
     pub fn edge(&self, from: FileId, to: FileId) -> Option<&Edge> {
@@ -174,6 +174,11 @@ impl FileMap {
     /// The source files and their edges, by weight.
     pub fn graph(&self) -> &Graph {
         self.graph.get_or_init(|| self.graph_with(|edge| Some(f64::from(edge.weight))))
+    }
+
+    /// The same without the dynamic edges, which say nothing of how the code is arranged.
+    pub fn static_graph(&self) -> Graph {
+        self.graph_with(|edge| (!edge.is_dynamic()).then_some(f64::from(edge.weight)))
     }
 
     /// The source files and those edges to which `weigh` gives a positive weight.

@@ -52,7 +52,7 @@ fn main() -> Result<(), Box<dyn Error>> {
     let sources = facts.iter().enumerate().filter_map(|(file, it)| Some((file, it.as_ref()?)));
     match topic.as_str() {
         "edges" => {
-            for edge in &links.edges {
+            for edge in links.edges.iter().chain(&links.data_edges) {
                 let (from, to) = (&paths[edge.from.index()], &paths[edge.to.index()]);
                 writeln!(
                     out,

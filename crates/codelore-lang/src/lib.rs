@@ -9,8 +9,8 @@ pub use codelore_facts::prose::opening;
 pub use codelore_facts::{
     CanonicalFile, Customs, Definition, DefinitionIndex, Edge, EdgeKind, EntryKind, EntryPoint,
     Export, Extent, Facts, FileId, FileImports, FileUses, Fingerprint, Import, Kind, LineIndex,
-    Links, Name, Outline, Package, PossibleCall, Problem, Project, ProjectFile, Relation, Shade,
-    Span, SymbolId, Takes, TestPlace, UnresolvedImport, Use, Visibility, paths,
+    Links, LoadForm, Name, Outline, Package, PossibleCall, Problem, Project, ProjectFile, Relation,
+    Shade, Span, SymbolId, Takes, Templates, TestPlace, UnresolvedImport, Use, Visibility, paths,
 };
 use codelore_facts::{Depth, Frontend};
 pub use language::Language;

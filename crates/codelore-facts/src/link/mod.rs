@@ -1,10 +1,12 @@
 //! Binds the facts of a whole project into file edges and a symbol graph.
 
+mod dynamic;
 mod edges;
 mod hierarchy;
 mod output;
 mod references;
 mod resolver;
+mod templates;
 mod uses;
 
 use std::sync::atomic::{AtomicUsize, Ordering};
@@ -18,6 +20,7 @@ pub use self::output::{
     Relation, UnresolvedImport, Use,
 };
 pub use self::resolver::{EdgeRule, ImportTarget, Resolver};
+pub use self::templates::Templates;
 use crate::bind::Binder;
 use crate::frontend::Frontend;
 use crate::project::{FileId, Project};
@@ -36,13 +39,16 @@ pub fn link(project: &Project<'_>, frontends: &[&Frontend], depth: Depth) -> Lin
         uses: vec![FileUses::default(); project.file_count()],
         ..Links::default()
     };
+    let others = project.files().filter(|(_, file)| file.facts.is_none());
+    let templates = Templates::new(others.map(|(id, file)| (id, file.path)));
     for frontend in frontends {
         let files = files_of(project, frontend);
         if !files.is_empty() {
-            link_family(depth, project, frontend, &files, &mut links);
+            link_family(depth, project, frontend, &files, &templates, &mut links);
         }
     }
     links.edges.sort_by_key(|edge| (edge.from, edge.to));
+    links.data_edges.sort_by_key(|edge| (edge.from, edge.to));
     links.packages.sort();
     links.entry_points.sort();
     links.entry_points.dedup();
@@ -99,6 +105,7 @@ fn link_family(
     project: &Project<'_>,
     frontend: &Frontend,
     files: &[FileId],
+    templates: &Templates<'_>,
     links: &mut Links,
 ) {
     let (has_symbols, runs_imports) = (depth == Depth::Symbols, frontend.customs.runs_imports);
@@ -126,8 +133,17 @@ fn link_family(
         let imports = project.facts(file).indexed_imports();
         let targets: Vec<ImportTarget> =
             imports.map(|(import, _)| resolver.import_target(importer, file, import)).collect();
+        let mut edges =
+            edges::of_file(project, importer, resolver.edge_rule(), file, &targets, &bound);
+        let loads = dynamic::of_file(project, resolver, templates, file, &targets, &edges);
+        let (to_sources, to_data): (Vec<Edge>, Vec<Edge>) =
+            loads.into_iter().partition(|edge| project.is_source(edge.to));
+        if !to_sources.is_empty() {
+            edges.extend(to_sources);
+            edges.sort_by_key(|edge| edge.to);
+        }
         (
-            edges::of_file(project, importer, resolver.edge_rule(), file, &targets, &bound),
+            (edges, to_data),
             edges::count_imports(project.facts(file), targets),
             has_symbols.then(|| uses::of_file(project, binder, file, &bound)),
         )
@@ -140,8 +156,9 @@ fn link_family(
             })
         },
     );
-    for (file, (edges, imports, uses)) in files.iter().zip(linked) {
+    for (file, ((edges, data_edges), imports, uses)) in files.iter().zip(linked) {
         links.edges.extend(edges);
+        links.data_edges.extend(data_edges);
         links.imports[file.index()] = imports;
         links.uses[file.index()] = uses.unwrap_or_default();
     }

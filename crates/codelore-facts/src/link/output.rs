@@ -10,6 +10,8 @@ use crate::project::{FileId, SymbolId};
 pub struct Links {
     /// One for each ordered pair of files, sorted.
     pub edges: Vec<Edge>,
+    /// The same for the files that are loaded and are no source, such as templates.
+    pub data_edges: Vec<Edge>,
     /// Indexed by [`FileId`].
     pub imports: Vec<FileImports>,
     /// Indexed by [`FileId`].
@@ -40,6 +42,12 @@ pub struct Edge {
     pub is_test_only: bool,
 }
 
+impl Edge {
+    pub fn is_dynamic(&self) -> bool {
+        self.kind == EdgeKind::Dynamic
+    }
+}
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub enum EdgeKind {
     Import,
@@ -47,6 +55,8 @@ pub enum EdgeKind {
     Reference,
     /// There is only `mod x;`.
     Module,
+    /// Only a framework, a bundler or a test runner ties the two.
+    Dynamic,
 }
 
 impl EdgeKind {
@@ -55,6 +65,7 @@ impl EdgeKind {
             EdgeKind::Import => "import",
             EdgeKind::Reference => "reference",
             EdgeKind::Module => "module",
+            EdgeKind::Dynamic => "dynamic",
         }
     }
 }

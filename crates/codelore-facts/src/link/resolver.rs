@@ -18,6 +18,12 @@ pub trait Resolver: Send + Sync {
     fn import_target(&self, binder: &Binder<'_>, file: FileId, import: ImportIndex)
     -> ImportTarget;
 
+    /// The files that a framework loads for `file`, each with the line that causes it. Templates
+    /// are found alike in all languages, and are not asked for.
+    fn loaded(&self, _file: FileId) -> Vec<(FileId, u32)> {
+        Vec::new()
+    }
+
     /// What an import brings in: the value of `Term::Import`.
     fn imported(
         &self,

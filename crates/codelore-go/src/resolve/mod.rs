@@ -1,5 +1,6 @@
 //! Binds Go's names: to the file's imports, its package, its dot imports, or the universe.
 
+mod embedded;
 mod entry_points;
 mod implementations;
 mod imports;
@@ -85,6 +86,10 @@ impl Resolver for GoResolver<'_> {
             Target::External(module) => ImportTarget::External(module.clone()),
             Target::Unresolved(reason) => ImportTarget::Unresolved(reason.clone()),
         }
+    }
+
+    fn loaded(&self, file: FileId) -> Vec<(FileId, u32)> {
+        embedded::by(self.project, file)
     }
 
     fn imported(&self, binder: &Binder<'_>, file: FileId, import: ImportIndex, _: Space) -> Found {

@@ -8,6 +8,7 @@ use super::{Collector, text};
 
 impl Collector<'_, '_> {
     pub(super) fn call(&mut self, call: &ast::ExprCall) -> Draft {
+        self.note_loading_call(call);
         let standard = ast::name::Name::new(self.standard_name(&call.func).unwrap_or_default());
         let is_type_variable = matches!(&*standard, "TypeVar" | "ParamSpec" | "TypeVarTuple");
         let (callee, mut arguments) = (self.value(&call.func), SmallVec::<[Draft; 4]>::new());

@@ -56,10 +56,13 @@ impl<'source> Collector<'_, 'source> {
             Expr::Call(call) => self.call(call),
             Expr::Subscript(subscript) => self.subscript(subscript),
             Expr::NoneLiteral(_) | Expr::EllipsisLiteral(_) => Draft::NOTHING,
-            Expr::StringLiteral(string) => match self.verbatim(string) {
-                Some(text) => self.drafts.literal(LiteralKind::Text, text),
-                None => self.drafts.literal(LiteralKind::SomeText, ""),
-            },
+            Expr::StringLiteral(string) => {
+                self.note_string(string);
+                match self.verbatim(string) {
+                    Some(text) => self.drafts.literal(LiteralKind::Text, text),
+                    None => self.drafts.literal(LiteralKind::SomeText, ""),
+                }
+            }
             Expr::NumberLiteral(number) => {
                 self.drafts.literal(LiteralKind::Number, self.spelling(number))
             }
@@ -70,6 +73,7 @@ impl<'source> Collector<'_, 'source> {
             Expr::List(list) => self.display("list", &list.elts),
             Expr::Set(set) => self.display("set", &set.elts),
             Expr::Dict(dict) => {
+                self.note_loggers(dict);
                 let keys = self.expressions(dict.iter_keys().flatten());
                 let mut values = self.expressions(dict.iter_values());
                 let is_plain = keys.len() == values.len() && keys.len() <= MOST_ITEMS;
@@ -126,7 +130,10 @@ impl<'source> Collector<'_, 'source> {
             _ => {
                 visitor::walk_expr(&mut Operands(self), expression);
                 match expression {
-                    Expr::FString(_) => self.drafts.literal(LiteralKind::SomeText, ""),
+                    Expr::FString(string) => {
+                        self.note_formatted_string(string);
+                        self.drafts.literal(LiteralKind::SomeText, "")
+                    }
                     Expr::BytesLiteral(_) | Expr::TString(_) => Draft::EXTERNAL,
                     _ => Draft::UNKNOWN,
                 }

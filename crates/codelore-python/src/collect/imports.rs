@@ -130,6 +130,7 @@ impl Collector<'_, '_> {
 
     pub(super) fn note_module_assignment(&mut self, target: &Expr, value: &Expr) {
         self.note_exports(target, value);
+        self.note_loading_setting(target, value);
         self.search_path.note_assignment(target, value);
         self.details.extends_path |= text::last_name(target) == "__path__";
     }
@@ -141,6 +142,7 @@ impl Collector<'_, '_> {
             && matches!(method.attr.as_str(), "append" | "extend")
         {
             self.note_exports(&method.value, added);
+            self.note_loading_setting(&method.value, added);
         }
     }
 

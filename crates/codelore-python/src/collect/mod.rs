@@ -7,6 +7,7 @@ mod conditions;
 mod definitions;
 mod expressions;
 mod imports;
+mod loads;
 mod script;
 mod search_path;
 mod setup_script;
@@ -18,7 +19,7 @@ use codelore_facts::{
     DefinitionIndex, Draft, Drafts, FactsBuilder, ReferenceKind, ScopeId, Space, Term, Visibility,
     paths,
 };
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use self::assignments::{OutsideAssignment, Variable};
 use self::conditions::Narrowings;
@@ -91,6 +92,8 @@ struct Seen<'source> {
     returned: Vec<Draft>,
     yielded: Vec<Draft>,
     exports: ExportList<'source>,
+    /// Where the strings start that look like names of modules, and are known to be something else.
+    explained_strings: FxHashSet<u32>,
 }
 
 /// What is true of the code that is being read.

@@ -22,6 +22,7 @@ impl Collector<'_, '_> {
             Stmt::AnnAssign(assignment) => self.annotated_assignment(assignment, following),
             Stmt::AugAssign(assignment) => {
                 self.note_exports(&assignment.target, &assignment.value);
+                self.note_loading_setting(&assignment.target, &assignment.value);
                 self.expression(&assignment.target);
                 self.expression(&assignment.value);
             }

@@ -9,6 +9,8 @@ const ROOTS: &[&str] = &[
     "tool.setuptools.packages.find.where",
     "tool.hatch.build.sources",
     "tool.hatch.build.targets.wheel.sources",
+    "tool.hatch.build.dev-mode-dirs",
+    "tool.hatch.build.targets.wheel.dev-mode-dirs",
     "tool.pdm.build.package-dir",
     "tool.maturin.python-source",
     "tool.uv.build-backend.module-root",

@@ -108,6 +108,13 @@ impl<'resolver, 'a> Finder<'resolver, 'a> {
         }
     }
 
+    /// A quick test, which most strings that only look like a module's name fail.
+    pub(super) fn may_be_local(&self, dotted: &str) -> bool {
+        let top = dotted.split(['.', ':']).next().unwrap_or_default();
+        self.roots.iter().any(|root| self.modules.child(root.folder, top).is_some())
+            || !self.resolver.roots.offers(top).is_empty()
+    }
+
     /// The submodule that another root adds to a namespace package.
     pub(super) fn portion(&self, namespace: ModuleId, name: &str) -> Option<ModuleId> {
         let dotted = self.resolver.roots.dotted_name(self.modules, namespace)?;

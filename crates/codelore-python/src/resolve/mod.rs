@@ -6,6 +6,7 @@
 mod distributions;
 mod entry_points;
 mod imports;
+mod loads;
 mod modules;
 mod names;
 mod roots;
@@ -69,6 +70,10 @@ impl Resolver for PythonResolver<'_> {
             Location::External(package) => ImportTarget::External(package.to_string()),
             Location::Missing(reason) => ImportTarget::Unresolved(reason.clone()),
         }
+    }
+
+    fn loaded(&self, file: FileId) -> Vec<(FileId, u32)> {
+        self.find_loaded(file)
     }
 
     fn imported(&self, binder: &Binder<'_>, file: FileId, import: ImportIndex, _: Space) -> Found {

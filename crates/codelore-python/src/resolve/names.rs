@@ -92,6 +92,12 @@ impl PythonResolver<'_> {
         bound.or_else(|| submodule.into_iter().map(Value::Module).collect())
     }
 
+    /// Whether the module's code binds `name`, itself or by a star import.
+    pub(super) fn has_attribute(&self, module: ModuleId, name: &str) -> bool {
+        self.modules.binding(module, name).is_some()
+            || self.modules.get(module).file.is_some_and(|file| self.starred(file, name).is_some())
+    }
+
     pub(super) fn submodule(
         &self,
         file: FileId,

@@ -2,6 +2,7 @@ mod broken;
 mod definitions;
 mod generics;
 mod imports;
+mod loads;
 mod projects;
 mod roots;
 mod symbols;

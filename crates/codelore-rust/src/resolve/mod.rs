@@ -1,6 +1,7 @@
 //! Binds names as rustc does, for every target and under every `cfg` at once.
 
 mod cargo;
+mod included;
 mod lookup;
 mod manifest;
 mod members;
@@ -219,6 +220,10 @@ impl Resolver for RustResolver<'_> {
         space: Space,
     ) -> Found {
         Members { resolver: self, binder, name, space }.delegate(value)
+    }
+
+    fn loaded(&self, file: FileId) -> Vec<(FileId, u32)> {
+        included::by(self.project, &self.modules.cargo, file)
     }
 
     fn test_files(&self) -> Vec<FileId> {

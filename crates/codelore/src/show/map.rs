@@ -162,7 +162,11 @@ pub(crate) fn deps(deps: &Deps, reverse: bool) -> Text {
         });
         text.table(if is_deep { "  " } else { "" }, [Left, Aside, Aside], rows);
     }
-    if deps.files.is_empty() {
+    if !deps.data.is_empty() {
+        text.heading("Templates and data");
+        let rows = deps.data.iter().map(|edge| [edge.to.clone(), format!("line {}", edge.line)]);
+        text.table("  ", [Left, Aside], rows);
+    } else if deps.files.is_empty() {
         text.note(match reverse {
             true => format!("no file of the repository depends on {}", deps.file),
             false => format!("{} depends on no file of the repository", deps.file),
@@ -230,6 +234,7 @@ fn about(edge: &FileEdge) -> String {
         (edge.weight > 1, names.as_str()),
         (edge.kind == EdgeKind::Reference, "no import"),
         (edge.kind == EdgeKind::Module, "module declaration"),
+        (edge.kind == EdgeKind::Dynamic, "dynamic"),
         (edge.type_only, "type-only"),
         (edge.lazy, "lazy"),
     ];
