@@ -8,6 +8,7 @@ mod build;
 mod canonical;
 mod details;
 mod lexer;
+mod literals;
 mod parser;
 mod primitives;
 mod resolver;

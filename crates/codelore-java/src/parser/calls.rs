@@ -3,8 +3,9 @@
 //! The types of a lambda's parameters come from where it stands, which is read only after it. So it
 //! leaves a slot open, and so does a call that takes it. Whatever takes their value fills that in.
 
-use codelore_facts::{Draft, LiteralKind, ParameterKind, ReferenceKind, Space, Term};
+use codelore_facts::{Draft, LiteralKind, Op, ParameterKind, ReferenceKind, Space, Term};
 
+use super::script::Begun;
 use super::{OpenClass, Parser, Values};
 use crate::lexer::Token;
 use crate::primitives::Primitive;
@@ -23,11 +24,18 @@ impl Arguments {
 }
 
 impl<'source> Parser<'_, 'source> {
-    /// Reads `name(arguments)`.
-    pub(super) fn call(&mut self, receiver: Option<Draft>, type_arguments: &[Draft]) -> Draft {
+    /// Reads `name(arguments)`. The call starts at `begun`, with its receiver.
+    pub(super) fn call(
+        &mut self,
+        receiver: Option<Draft>,
+        type_arguments: &[Draft],
+        begun: Begun,
+    ) -> Draft {
         let offset = self.offset();
         let name = self.bump();
+        self.end_named(begun, receiver.map_or(Op::Name, |_| Op::Member), self.position - 1);
         let arguments = self.arguments();
+        self.end(begun, Op::Call);
         let overloads = match receiver {
             Some(receiver) => self.drafts.member(receiver, name, arguments.space()),
             None => self.free_name(name, arguments.space()),
@@ -90,7 +98,7 @@ impl<'source> Parser<'_, 'source> {
 
     pub(super) fn lambda(&mut self) -> Draft {
         let (function, mut parameters) = (self.drafts.slot(), Values::new());
-        let result = self.drafts.slot();
+        let (result, begun) = (self.drafts.slot(), self.begin());
         let outer = std::mem::replace(&mut self.result, result);
         self.scoped(|parser| {
             let mut parameter = |parser: &mut Self| {
@@ -105,10 +113,11 @@ impl<'source> Parser<'_, 'source> {
             if parser.at(Token::OpenBrace) {
                 parser.block();
             } else {
-                let value = parser.expression();
+                let value = parser.node(Op::Return, Self::expression);
                 parser.drafts.fill(result, value);
             }
         });
+        self.end(begun, Op::Function);
         self.result = outer;
         let lambda = self.drafts.function(&parameters, result);
         self.untyped = parameters.contains(&Draft::UNKNOWN).then_some((lambda, function));
@@ -124,6 +133,7 @@ impl<'source> Parser<'_, 'source> {
             let position = u8::try_from(position).unwrap_or(u8::MAX);
             let value = self.drafts.add(Term::ParameterOf { function, position });
             self.expect_name().into_iter().for_each(|name| self.declare(name, value));
+            self.leaf(Op::Parameter(ParameterKind::Required));
             return Draft::UNKNOWN;
         }
         let parameter = self.parameter();
@@ -145,15 +155,21 @@ impl<'source> Parser<'_, 'source> {
 
     /// Reads `this` or `super`, as a value or as the call of a constructor.
     pub(super) fn this_or_super(&mut self) -> Draft {
+        let (begun, first) = (self.begin(), self.position);
         let (offset, is_this) = (self.offset(), self.eat(Token::This));
         if !is_this && !self.expect(Token::Super, "`this` or `super`") {
             return Draft::UNKNOWN;
         }
         let Some(&class) = self.classes.last() else { return Draft::UNKNOWN };
+        self.leaf(if is_this { Op::Name } else { Op::Super });
         if !self.at(Token::OpenParenthesis) {
             return if is_this { self.type_of(class).value } else { self.superclass_of(class) };
         }
+        if is_this {
+            self.end_as(begun, Op::Member, class.name, first);
+        }
         let arguments = self.arguments();
+        self.end(begun, Op::Call);
         let target =
             if is_this { Some((self.type_of(class).class, class.name)) } else { class.superclass };
         if let Some((class, name)) = target {
@@ -168,10 +184,11 @@ impl<'source> Parser<'_, 'source> {
 
     /// Reads `new …`. After `outer.`, the class is a member of that value's.
     pub(super) fn creation(&mut self, outer: Option<Draft>) -> Draft {
-        let (first, offset) = (self.position, self.offset());
+        let (first, offset, begun) = (self.position, self.offset(), self.begin());
         self.bump();
         self.type_arguments();
         self.annotations();
+        let name = self.begin();
         let mut written = match outer {
             Some(outer) if self.at(Token::Name) => {
                 let name = self.bump();
@@ -192,27 +209,36 @@ impl<'source> Parser<'_, 'source> {
             }
             if self.at(Token::OpenBrace) {
                 self.initializer();
+            } else {
+                self.end(begun, Op::Unknown);
             }
             return written.value;
         }
+        self.end_class_name(name);
         let has_diamond = self.token(self.position.saturating_sub(2)) == Token::Less;
         let arguments = self.arguments();
         let creation = self.drafts.construct(written.specialized, &arguments.values);
         self.drafts.refer(self.from, creation, ReferenceKind::Call, offset);
         self.call_constructor(written.specialized, written.name, &arguments, offset);
+        let mut value = if has_diamond { creation } else { written.value };
         if self.at(Token::OpenBrace) {
-            return self.anonymous_class(written, first);
+            value = self.anonymous_class(written, first);
+            self.swap_in_class(begun);
         }
-        if has_diamond { creation } else { written.value }
+        self.end(begun, Op::Call);
+        value
     }
 
     /// What follows `of::`. It gives no arguments, so it names every overload.
-    pub(super) fn method_reference(&mut self, of: Draft) -> Draft {
+    pub(super) fn method_reference(&mut self, of: Draft, begun: Begun) -> Draft {
         let class_name = self.text(self.position.saturating_sub(2));
         self.type_arguments();
         let (offset, is_creation) = (self.offset(), self.eat(Token::New));
         let name = if is_creation { Some(class_name) } else { self.expect_name() };
         let Some(name) = name else { return Draft::UNKNOWN };
+        if !is_creation {
+            self.end_named(begun, Op::Member, self.position - 1);
+        }
         let overloads = self.drafts.member(of, name, Space::Any);
         self.drafts.refer(self.from, overloads, ReferenceKind::Call, offset);
         let arguments = self.drafts.add(Term::Spread(Draft::UNKNOWN));

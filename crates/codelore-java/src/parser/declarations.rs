@@ -1,7 +1,8 @@
 //! Classes, interfaces, enums and records, and what all declarations share.
 
 use codelore_facts::{
-    Definition, DefinitionIndex, Draft, DraftList, Kind, ScopeKind, Space, Span, Term, Visibility,
+    Definition, DefinitionIndex, Draft, DraftList, Kind, Op, ScopeKind, Space, Span, Term,
+    Visibility,
 };
 
 use super::calls::Arguments;
@@ -53,7 +54,7 @@ impl<'source> Parser<'_, 'source> {
         let (mut start, mut annotations) = (None, Vec::new());
         loop {
             if self.at_annotation() {
-                let (name, annotation) = self.annotation();
+                let (name, annotation) = self.node(Op::Decorator, Self::annotation);
                 annotations.push(annotation);
                 match name {
                     "Test" | "ParameterizedTest" | "RepeatedTest" | "TestFactory"
@@ -75,6 +76,7 @@ impl<'source> Parser<'_, 'source> {
                 Token::Final => modifiers.is_final = true,
                 _ => {}
             }
+            self.write_modifier();
             self.position += length;
         }
     }
@@ -106,7 +108,7 @@ impl<'source> Parser<'_, 'source> {
     /// Reads a type's declaration, whose name is at `name_position`.
     pub(super) fn type_declaration(&mut self, kind: Kind, name_position: usize, is_local: bool) {
         let (first, name) = (self.position, self.text(name_position));
-        let definition = self.define(name, kind);
+        let (definition, begun) = (self.define(name, kind), self.begin());
         if is_local {
             let class = self.drafts.definition(definition);
             self.drafts.scopes.bind(name, Space::Type, class);
@@ -129,7 +131,10 @@ impl<'source> Parser<'_, 'source> {
             while matches!(parser.current(), Token::Extends | Token::Implements) {
                 let is_superclass = parser.bump() == "extends" && kind == Kind::Class;
                 parser.separated(Token::Comma, |parser| {
+                    let begun = parser.begin();
                     let base = parser.type_use();
+                    parser.end_class_name(begun);
+                    parser.end(begun, Op::Base);
                     bases.push(base.specialized);
                     if is_superclass {
                         class.superclass = Some((base.specialized, base.name));
@@ -148,6 +153,7 @@ impl<'source> Parser<'_, 'source> {
             parser.end_signature(definition, modifiers.start);
             parser.class_body(class, first);
         });
+        self.end_named(begun, Op::Class, name_position);
     }
 
     pub(super) fn type_of(&mut self, class: OpenClass<'source>) -> Type<'source> {
@@ -163,16 +169,17 @@ impl<'source> Parser<'_, 'source> {
             self.expected("a component");
             return None;
         };
-        let definition = self.define(self.text(name), Kind::Property);
+        let (definition, begun) = (self.define(self.text(name), Kind::Property), self.begin());
         let parameter = self.inside(definition, |parser| {
-            parser.drafts.typing(definition).decorators = parser.annotations();
+            parser.drafts.typing(definition).decorators = parser.decorators();
             let start = parser.offset();
-            let parameter = parser.parameter();
+            let parameter = parser.typed_name();
             parser.end_signature(definition, start);
             parameter
         });
         self.drafts.typing(definition).yields = parameter.written.value;
         self.facts.definition_mut(definition).arity = Some([0, 0]);
+        self.end_named(begun, Op::InstanceField, name);
         self.finish(definition);
         Some(parameter.draft)
     }
@@ -181,7 +188,8 @@ impl<'source> Parser<'_, 'source> {
     /// that it is given from ever being looked up.
     pub(super) fn anonymous_class(&mut self, base: Type<'source>, first: usize) -> Draft {
         let signature = self.span_from(self.lexeme(first).span.start);
-        let name = self.facts.name(&format!("new-{}", base.name));
+        let (text, begun, brace) = (format!("new-{}", base.name), self.begin(), self.position);
+        let name = self.facts.name(&text);
         let definition = self.facts.define(Definition {
             parent: self.from,
             visibility: Visibility::Private,
@@ -192,6 +200,7 @@ impl<'source> Parser<'_, 'source> {
         let class =
             OpenClass { definition, name: "", superclass, components: DraftList::default() };
         self.inside(definition, |parser| parser.class_body(class, first));
+        self.end_as(begun, Op::Class, &text, brace);
         self.type_of(class).value
     }
 
@@ -280,23 +289,36 @@ impl<'source> Parser<'_, 'source> {
     }
 
     fn enum_constant(&mut self, name: &str, enumeration: Type<'source>) {
-        let definition = self.define(name, Kind::Variant);
+        let (definition, begun) = (self.define(name, Kind::Variant), self.begin());
         self.drafts.typing(definition).yields = enumeration.value;
         self.inside(definition, |parser| {
-            parser.drafts.typing(definition).decorators = parser.annotations();
+            parser.drafts.typing(definition).decorators = parser.decorators();
             let (first, start) = (parser.position, parser.offset());
             parser.bump();
             parser.end_signature(definition, start);
             parser.body(definition, |parser| {
                 let has_arguments = parser.at(Token::OpenParenthesis);
-                let arguments =
-                    if has_arguments { parser.arguments() } else { Arguments::default() };
+                let arguments = if has_arguments {
+                    parser.constant_arguments(enumeration)
+                } else {
+                    Arguments::default()
+                };
                 parser.call_constructor(enumeration.class, enumeration.name, &arguments, start);
                 if parser.at(Token::OpenBrace) {
                     parser.anonymous_class(enumeration, first);
                 }
             });
+            parser.end_named(begun, Op::Field, first);
         });
         self.finish(definition);
+    }
+
+    fn constant_arguments(&mut self, enumeration: Type<'source>) -> Arguments {
+        let begun = self.begin();
+        self.write_unnamed_class(enumeration.class, enumeration.name, self.position);
+        let arguments = self.arguments();
+        self.end(begun, Op::Call);
+        self.end(begun, Op::Default);
+        arguments
     }
 }

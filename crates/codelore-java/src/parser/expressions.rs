@@ -2,8 +2,9 @@
 //!
 //! No name depends on the precedence of operators, so operands are read in one flat loop.
 
-use codelore_facts::{Draft, Kind, Kinds, LiteralKind, ScopeId, ScopeKind, Space, Term};
+use codelore_facts::{Draft, Kind, Kinds, LiteralKind, Op, ScopeId, ScopeKind, Space, Term};
 
+use super::script::Begun;
 use super::{Parser, Values};
 use crate::lexer::Token;
 use crate::primitives::Primitive;
@@ -20,7 +21,7 @@ impl<'source> Parser<'_, 'source> {
         } else if !self.at(Token::OpenBrace) {
             return self.expression();
         }
-        let mut elements = Values::new();
+        let (mut elements, begun) = (Values::new(), self.begin());
         self.nested(|parser| {
             parser.bump();
             parser.separated(Token::Comma, |parser| {
@@ -30,6 +31,7 @@ impl<'source> Parser<'_, 'source> {
             });
             parser.expect(Token::CloseBrace, "`}`");
         });
+        self.end(begun, Op::List);
         self.drafts.tuple(&elements)
     }
 
@@ -39,10 +41,13 @@ impl<'source> Parser<'_, 'source> {
             // The branches of `a ? b : c ? d : e`, and the `a` of `a = b`, which gives the type.
             let (mut branches, mut assigned) = (Values::new(), None);
             loop {
+                let begun = parser.begin();
                 let value = parser.binary(allows_lambda);
                 if parser.eat(Token::Assign) || parser.eat(Token::CompoundAssign) {
                     assigned.get_or_insert(value);
+                    parser.open_assignment(begun);
                 } else if parser.eat(Token::Question) {
+                    parser.postpone(begun, Op::If);
                     branches.push(parser.expression());
                     if !parser.expect(Token::Colon, "`:`") {
                         return Draft::UNKNOWN;
@@ -56,17 +61,24 @@ impl<'source> Parser<'_, 'source> {
                 }
             }
         };
-        self.nested(rule).unwrap_or(Draft::UNKNOWN)
+        let (whole, count) = (self.begin(), self.postponed.len());
+        let value = self.nested(rule).unwrap_or(Draft::UNKNOWN);
+        self.end_postponed(count);
+        self.end_as_one(whole, Op::Unknown);
+        value
     }
 
     fn binary(&mut self, allows_lambda: bool) -> Draft {
+        let begun = self.begin();
         let mut value = self.unary(allows_lambda);
         let mut is_test = false;
         loop {
+            let operator = self.position;
             match self.current() {
                 Token::Instanceof => {
                     self.bump();
                     self.pattern();
+                    self.end(begun, Op::Unknown);
                     is_test = true;
                     continue;
                 }
@@ -85,6 +97,7 @@ impl<'source> Parser<'_, 'source> {
                 _ => return if is_test { self.primitive(Primitive::Boolean) } else { value },
             }
             let right = self.unary(allows_lambda);
+            self.end_binary(begun, operator, [value, right]);
             value = match [value, right] {
                 _ if is_test => continue,
                 both if both.iter().any(|&operand| self.is_text(operand)) => {
@@ -103,7 +116,7 @@ impl<'source> Parser<'_, 'source> {
         matches!(self.drafts.node(value), Some(Term::Literal { kind: Text | SomeText, .. }))
     }
 
-    fn is_int(&self, value: Draft) -> bool {
+    pub(super) fn is_int(&self, value: Draft) -> bool {
         value == self.primitive(Primitive::Int)
             || matches!(
                 self.drafts.node(value),
@@ -112,12 +125,13 @@ impl<'source> Parser<'_, 'source> {
     }
 
     fn unary(&mut self, allows_lambda: bool) -> Draft {
-        let count = self.patterns.len();
-        let (mut cast, mut is_negated) = (None, false);
+        let (count, begun) = (self.patterns.len(), self.begin());
+        let (mut cast, mut is_negated, mut has_operator) = (None, false, false);
         let value = loop {
             match self.current() {
                 Token::Not | Token::Tilde | Token::Sign | Token::Increment => {
                     is_negated ^= self.bump() == "!";
+                    has_operator = true;
                 }
                 _ if allows_lambda && self.at_lambda() => break self.lambda(),
                 Token::OpenParenthesis if self.at_cast() => {
@@ -127,11 +141,13 @@ impl<'source> Parser<'_, 'source> {
                     cast.get_or_insert(value);
                 }
                 _ => {
+                    let operand = self.begin();
                     let primary = self.primary();
-                    break self.selectors(primary);
+                    break self.selectors(primary, operand);
                 }
             }
         };
+        self.end_unary(begun, has_operator);
         if is_negated {
             self.patterns[count..].iter_mut().for_each(|variable| variable.outcome ^= true);
         }
@@ -157,6 +173,7 @@ impl<'source> Parser<'_, 'source> {
             _ => return self.named_primary(),
         };
         self.bump();
+        self.write_literal();
         literal
     }
 
@@ -166,11 +183,14 @@ impl<'source> Parser<'_, 'source> {
                 self.expected("an expression");
                 Draft::UNKNOWN
             }
-            Token::Name if self.peek(1) == Token::OpenParenthesis => self.call(None, &[]),
+            Token::Name if self.peek(1) == Token::OpenParenthesis => {
+                self.call(None, &[], self.begin())
+            }
             Token::Name if !self.at_type_in_expression() => self.simple_name(),
             Token::Name | Token::Primitive | Token::Void | Token::At => {
-                let first = self.position;
+                let (first, begun) = (self.position, self.begin());
                 let written = self.type_use();
+                self.end_class_name(begun);
                 self.position = self.position.max(first + 1);
                 if self.peek(1) == Token::Class && self.eat(Token::Dot) {
                     self.bump();
@@ -199,6 +219,7 @@ impl<'source> Parser<'_, 'source> {
     /// A variable, or before a dot also a type or a package, in that order.
     fn simple_name(&mut self) -> Draft {
         let name = self.bump();
+        self.leaf(Op::Name);
         let space = self.space_of_last_name();
         if let Some((value, scope)) = self.drafts.scopes.latest(name, Space::Value) {
             return self.local_unless_hidden(name, value, scope);
@@ -239,31 +260,36 @@ impl<'source> Parser<'_, 'source> {
         }
     }
 
-    fn selectors(&mut self, mut value: Draft) -> Draft {
+    fn selectors(&mut self, mut value: Draft, begun: Begun) -> Draft {
         loop {
+            self.end_as_one(begun, Op::Sequence);
             if self.eat(Token::Dot) {
-                value = self.selection(value);
+                value = self.selection(value, begun);
             } else if self.eat(Token::OpenBracket) {
                 self.expression();
                 self.expect(Token::CloseBracket, "`]`");
+                self.end(begun, Op::Index);
                 value = self.drafts.method_result(value, "$element");
             } else if self.eat(Token::DoubleColon) {
-                value = self.method_reference(value);
-            } else if !self.eat(Token::Increment) {
+                value = self.method_reference(value, begun);
+            } else if self.eat(Token::Increment) {
+                self.end_increment(begun);
+            } else {
                 return value;
             }
         }
     }
 
     /// What follows `of.`.
-    fn selection(&mut self, of: Draft) -> Draft {
+    fn selection(&mut self, of: Draft, begun: Begun) -> Draft {
         let type_arguments = self.type_arguments();
         match self.current() {
             Token::Name if self.peek(1) == Token::OpenParenthesis => {
-                self.call(Some(of), &type_arguments)
+                self.call(Some(of), &type_arguments, begun)
             }
             Token::Name => {
                 let name = self.bump();
+                self.end_named(begun, Op::Member, self.position - 1);
                 let member = self.drafts.member(of, name, self.space_of_last_name());
                 self.mention(member)
             }
@@ -272,6 +298,7 @@ impl<'source> Parser<'_, 'source> {
             Token::Super => {
                 let qualifier = self.text(self.position.saturating_sub(2));
                 self.bump();
+                self.end(begun, Op::Unknown);
                 match self.classes.iter().rfind(|class| class.name == qualifier) {
                     Some(&class) => self.superclass_of(class),
                     None => self.drafts.instance(of, &[]),
@@ -279,6 +306,7 @@ impl<'source> Parser<'_, 'source> {
             }
             Token::This => {
                 self.bump();
+                self.end(begun, Op::Unknown);
                 self.drafts.instance(of, &[])
             }
             _ => {

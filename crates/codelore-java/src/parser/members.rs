@@ -1,8 +1,9 @@
 //! Fields, methods, constructors and initializers.
 
-use codelore_facts::{DefinitionIndex, Draft, Kind, ParameterKind, Term, Visibility};
+use codelore_facts::{DefinitionIndex, Draft, Kind, Op, ParameterKind, Term, Visibility};
 
 use super::declarations::Modifiers;
+use super::script::Begun;
 use super::types::Type;
 use super::{Parser, Values};
 use crate::lexer::Token;
@@ -12,7 +13,9 @@ pub(super) struct Parameter<'source> {
     pub(super) name: Option<&'source str>,
     pub(super) written: Type<'source>,
     pub(super) draft: Draft,
-    is_variadic: bool,
+    kind: ParameterKind,
+    /// That of its name.
+    position: usize,
 }
 
 impl<'source> Parser<'_, 'source> {
@@ -55,7 +58,7 @@ impl<'source> Parser<'_, 'source> {
     }
 
     fn method(&mut self, name: &str, kind: Kind) {
-        let definition = self.define(name, kind);
+        let (definition, begun) = (self.define(name, kind), self.begin());
         self.inside(definition, |parser| {
             let modifiers = parser.modifiers();
             parser.apply_modifiers(definition, modifiers);
@@ -65,7 +68,8 @@ impl<'source> Parser<'_, 'source> {
             }
             parser.type_parameters(definition);
             parser.annotations();
-            let result = (kind != Kind::Constructor).then(|| parser.type_use());
+            let result = (kind != Kind::Constructor).then(|| parser.node(Op::Type, Self::type_use));
+            let name_position = parser.position;
             parser.bump();
             let parameters = parser.parameters(definition);
             let result = result.map(|result| parser.dimensions(result));
@@ -79,12 +83,13 @@ impl<'source> Parser<'_, 'source> {
                 parser.type_list();
             }
             if parser.eat(Token::Default) {
-                parser.initializer();
+                parser.node(Op::Default, Self::initializer);
             }
             parser.end_signature(definition, modifiers.start);
             let outer = std::mem::replace(&mut parser.result, value);
             parser.method_body(definition);
             parser.result = outer;
+            parser.end_as(begun, Op::Function, name, name_position);
         });
         self.finish(definition);
     }
@@ -118,7 +123,8 @@ impl<'source> Parser<'_, 'source> {
         }
         let (mut parameters, mut tag) = (Values::new(), String::new());
         self.parenthesized_list(|parser| {
-            let Parameter { name, written, draft, is_variadic } = parser.parameter();
+            let Parameter { name, written, draft, kind, .. } = parser.parameter();
+            let is_variadic = kind == ParameterKind::Rest;
             let Some(name) = name else { return };
             parser.declare(name, written.value);
             tag.extend([if parameters.is_empty() { "" } else { "," }, written.name]);
@@ -141,36 +147,59 @@ impl<'source> Parser<'_, 'source> {
     }
 
     pub(super) fn parameter(&mut self) -> Parameter<'source> {
+        let begun = self.begin();
+        let parameter = self.typed_name();
+        match parameter.name {
+            Some(_) => self.end_named(begun, Op::Parameter(parameter.kind), parameter.position),
+            None => self.discard(begun),
+        }
+        parameter
+    }
+
+    /// Reads a parameter or a record's component.
+    pub(super) fn typed_name(&mut self) -> Parameter<'source> {
         self.modifiers();
-        let written = self.type_use();
+        let written = self.node(Op::Type, Self::type_use);
         self.annotations();
         let is_variadic = self.eat(Token::Ellipsis);
         while self.at(Token::Name) && self.peek(1) == Token::Dot {
             self.position += 2;
         }
+        let position = self.position;
         let name = if self.eat(Token::This) { None } else { self.expect_name() };
         let written = self.dimensions(written);
         let kind = if is_variadic { ParameterKind::Rest } else { ParameterKind::Required };
         let draft = self.drafts.parameter(name.unwrap_or_default(), kind, written.value);
         let written = if is_variadic { self.array_of(written) } else { written };
-        Parameter { name, written, draft, is_variadic }
+        Parameter { name, written, draft, kind, position }
     }
 
     /// In `int a, b;` the first field has the modifiers and the type in its span and signature.
     fn fields(&mut self, first_name: &str) {
-        let mut definition = self.define(first_name, Kind::Field);
-        let (modifiers, written) =
-            self.inside(definition, |parser| (parser.modifiers(), parser.type_use()));
-        self.field(definition, modifiers, written);
+        let (mut definition, begun) = (self.define(first_name, Kind::Field), self.begin());
+        let (modifiers, written) = self.inside(definition, |parser| {
+            (parser.modifiers(), parser.node(Op::Type, Self::type_use))
+        });
+        let shared = self.written_since(begun);
+        self.field(definition, modifiers, written, begun);
         while self.peek(1) == Token::Name && self.eat(Token::Comma) {
             definition = self.define(self.text(self.position), Kind::Field);
-            self.field(definition, Modifiers { start: self.offset(), ..modifiers }, written);
+            let begun = self.begin();
+            self.write_again(&shared);
+            self.field(definition, Modifiers { start: self.offset(), ..modifiers }, written, begun);
         }
         self.semicolon();
         self.finish(definition);
     }
 
-    fn field(&mut self, definition: DefinitionIndex, modifiers: Modifiers, written: Type<'source>) {
+    fn field(
+        &mut self,
+        definition: DefinitionIndex,
+        modifiers: Modifiers,
+        written: Type<'source>,
+        begun: Begun,
+    ) {
+        let name_position = self.position;
         let kind = match self.from.map(|class| self.kind_of(class)) {
             Some(Kind::Interface) => Kind::Constant,
             _ if modifiers.is_static && modifiers.is_final => Kind::Constant,
@@ -187,7 +216,7 @@ impl<'source> Parser<'_, 'source> {
             parser.end_signature(definition, modifiers.start);
             if parser.eat(Token::Assign) {
                 parser.body(definition, |parser| {
-                    let value = parser.initializer();
+                    let value = parser.node(Op::Default, Self::initializer);
                     parser.want(value, declared);
                     // A path or a key is often named by a constant, whose text tells its type too.
                     if kind == Kind::Constant && written.name == "String" && parser.is_text(value) {
@@ -196,6 +225,12 @@ impl<'source> Parser<'_, 'source> {
                 });
             }
         });
+        let is_of_instance = kind == Kind::Field && !modifiers.is_static;
+        self.end_named(
+            begun,
+            if is_of_instance { Op::InstanceField } else { Op::Field },
+            name_position,
+        );
         self.finish(definition);
     }
 }

@@ -8,12 +8,13 @@ mod declarations;
 mod expressions;
 mod lookahead;
 mod members;
+mod script;
 mod statements;
 mod types;
 mod unit;
 
 use codelore_facts::{
-    DefinitionIndex, Draft, DraftList, Drafts, FactsBuilder, ReferenceKind, Scope, ScopeKind,
+    DefinitionIndex, Draft, DraftList, Drafts, FactsBuilder, Op, ReferenceKind, Scope, ScopeKind,
     Space, Span,
 };
 use smallvec::SmallVec;
@@ -21,6 +22,7 @@ use smallvec::SmallVec;
 use super::details::Details;
 use super::lexer::{self, Lexeme, Token};
 use super::primitives::Primitive;
+use script::Begun;
 use statements::PatternVariable;
 
 type Values = SmallVec<[Draft; 4]>;
@@ -51,6 +53,7 @@ pub(super) fn collect(path: &str, facts: &mut FactsBuilder<'_>) {
         patterns: Vec::new(),
         result: Draft::UNKNOWN,
         untyped: None,
+        postponed: Vec::new(),
         details: Details::default(),
     };
     parser.compilation_unit(path);
@@ -82,6 +85,8 @@ struct Parser<'builder, 'source> {
     result: Draft,
     /// The last lambda or call whose types depend on its place, and the slot for what that wants.
     untyped: Option<(Draft, Draft)>,
+    /// The nodes of the script that end with the chain that is being read.
+    postponed: Vec<(Begun, Op)>,
     details: Details,
 }
 

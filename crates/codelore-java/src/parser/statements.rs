@@ -3,7 +3,7 @@
 //! A rule for a statement tells whether control can reach its end, because the variable of
 //! `if (!(o instanceof Cat cat)) return;` stays in scope only if it cannot.
 
-use codelore_facts::{Draft, Kind, Kinds, ScopeKind, Space, Term};
+use codelore_facts::{Draft, Kind, Kinds, Op, ScopeKind, Space, Term};
 
 use super::Parser;
 use crate::lexer::Token;
@@ -18,7 +18,7 @@ pub(super) struct PatternVariable<'source> {
 impl<'source> Parser<'_, 'source> {
     pub(super) fn block(&mut self) -> bool {
         let mut completes = true;
-        self.braced(|parser| completes = parser.statement());
+        self.node(Op::Block, |parser| parser.braced(|parser| completes = parser.statement()));
         completes
     }
 
@@ -72,7 +72,7 @@ impl<'source> Parser<'_, 'source> {
                 self.assume(&bindings, false);
                 self.semicolon();
             }
-            Token::For => self.scoped(Self::for_statement),
+            Token::For => self.node(Op::Block, |parser| parser.scoped(Self::for_statement)),
             Token::Try => self.try_statement(),
             Token::Switch => self.switch(),
             Token::Synchronized => {
@@ -88,7 +88,9 @@ impl<'source> Parser<'_, 'source> {
             _ => match self.type_declaration_at(self.after_modifiers(self.position)) {
                 Some((kind, name)) => self.type_declaration(kind, name, true),
                 None => {
+                    let count = self.postponed.len();
                     self.variables_or_effect();
+                    self.end_postponed(count);
                     self.semicolon();
                 }
             },
@@ -97,7 +99,7 @@ impl<'source> Parser<'_, 'source> {
     }
 
     fn jump(&mut self) -> bool {
-        let keyword = self.bump();
+        let (begun, keyword) = (self.begin(), self.bump());
         if matches!(keyword, "break" | "continue") {
             self.eat(Token::Name);
         } else if !self.at(Token::Semicolon) {
@@ -107,6 +109,11 @@ impl<'source> Parser<'_, 'source> {
                 Some(_) => self.want(value, self.result),
                 None => self.drafts.fill(self.result, value),
             }
+        }
+        match keyword {
+            "return" => self.end(begun, Op::Return),
+            "throw" => self.end(begun, Op::Unknown),
+            _ => {}
         }
         self.semicolon();
         false
@@ -120,7 +127,9 @@ impl<'source> Parser<'_, 'source> {
     /// Reads `(condition)`, and gives the variables of its patterns.
     fn condition(&mut self) -> Vec<PatternVariable<'source>> {
         self.matched_by(|parser| {
+            let begun = parser.begin();
             parser.parenthesized(Self::expression);
+            parser.end_as_one(begun, Op::Unknown);
         })
     }
 
@@ -142,15 +151,19 @@ impl<'source> Parser<'_, 'source> {
 
     fn branch(&mut self, bindings: &[PatternVariable<'source>], outcome: bool) -> bool {
         self.scoped(|parser| {
+            let begun = parser.begin();
             parser.assume(bindings, outcome);
-            parser.statement()
+            let completes = parser.statement();
+            parser.end_as_one(begun, Op::Sequence);
+            completes
         })
     }
 
     /// A chain of `else if` is read in a loop, since it can be of any length.
     fn if_statement(&mut self) -> bool {
-        let mut any_completes = false;
+        let (mut any_completes, count) = (false, self.postponed.len());
         let completes = loop {
+            self.postpone(self.begin(), Op::If);
             self.bump();
             let bindings = self.condition();
             let then_completes = self.branch(&bindings, true);
@@ -171,6 +184,7 @@ impl<'source> Parser<'_, 'source> {
                 break true;
             }
         };
+        self.end_postponed(count);
         if any_completes {
             self.drafts.scopes.leave();
         }
@@ -178,6 +192,7 @@ impl<'source> Parser<'_, 'source> {
     }
 
     fn for_statement(&mut self) {
+        let count = self.postponed.len();
         self.bump();
         self.parenthesized(|parser| {
             if !parser.at(Token::Semicolon) {
@@ -194,18 +209,22 @@ impl<'source> Parser<'_, 'source> {
             }
         });
         self.statement();
+        self.end_postponed(count);
     }
 
     fn variables_or_effect(&mut self) {
         if self.declared_name().is_none() && self.after_modifiers(self.position) == self.position {
             return self.effect();
         }
-        self.modifiers();
+        self.local_modifiers();
         let shared = self.type_use();
         self.separated(Token::Comma, |parser| {
+            let begun = parser.begin();
             let Some(name) = parser.expect_name() else { return };
+            parser.leaf(Op::Name);
             let written = parser.dimensions(shared);
             if parser.eat(Token::Colon) {
+                parser.postpone(begun, Op::Loop);
                 let (all, mut value) = (parser.scoped(Self::expression), written.value);
                 if written.is_inferred() {
                     let iterator = parser.drafts.method_result(all, "iterator");
@@ -220,8 +239,18 @@ impl<'source> Parser<'_, 'source> {
                 if written.is_inferred() {
                     parser.declare(name, value);
                 }
+            } else {
+                parser.end(parser.begin(), Op::Nothing);
             }
+            parser.end(begun, Op::Declare);
         });
+    }
+
+    /// Those of a local variable, which the script has no use for.
+    fn local_modifiers(&mut self) {
+        let begun = self.begin();
+        self.modifiers();
+        self.discard(begun);
     }
 
     fn try_statement(&mut self) {
@@ -231,18 +260,24 @@ impl<'source> Parser<'_, 'source> {
                 parser.parenthesized(|parser| {
                     parser.separated(Token::Semicolon, |parser| {
                         if !parser.at(Token::CloseParenthesis) {
+                            let count = parser.postponed.len();
                             parser.variables_or_effect();
+                            parser.end_postponed(count);
                         }
                     });
                 });
             }
             parser.block();
         });
-        while self.eat(Token::Catch) {
+        while self.at(Token::Catch) {
+            let begun = self.begin();
             self.scoped(|parser| {
+                parser.bump();
                 parser.parenthesized(Self::catch_parameter);
+                parser.end(begun, Op::Unknown);
                 parser.block();
             });
+            self.end(begun, Op::If);
         }
         if self.eat(Token::Finally) {
             self.block();
@@ -250,7 +285,7 @@ impl<'source> Parser<'_, 'source> {
     }
 
     fn catch_parameter(&mut self) {
-        self.modifiers();
+        self.local_modifiers();
         let value = self.joined_types(Token::Bar);
         if let Some(name) = self.expect_name() {
             self.declare(name, value);
@@ -259,13 +294,17 @@ impl<'source> Parser<'_, 'source> {
 
     /// A switch statement or expression.
     pub(super) fn switch(&mut self) {
+        let (whole, count) = (self.begin(), self.postponed.len());
         self.bump();
         let selector = self.parenthesized(|parser| parser.scoped(Self::expression));
+        self.end(whole, Op::Unknown);
         self.braced(|parser| {
             if !matches!(parser.current(), Token::Case | Token::Default) {
                 parser.statement();
                 return;
             }
+            parser.end_postponed(count);
+            let case = parser.begin();
             let bindings = parser.matched_by(|parser| {
                 if parser.bump() == "case" {
                     parser.separated(Token::Comma, |parser| parser.case_label(selector));
@@ -274,6 +313,9 @@ impl<'source> Parser<'_, 'source> {
                     }
                 }
             });
+            parser.end(case, Op::Unknown);
+            parser.postpone(case, Op::If);
+            parser.postpone(parser.begin(), Op::Sequence);
             if !parser.eat(Token::Arrow) {
                 parser.expect(Token::Colon, "`:` or `->`");
                 return parser.assume(&bindings, true);
@@ -288,6 +330,8 @@ impl<'source> Parser<'_, 'source> {
                 }
             });
         });
+        self.end_postponed(count);
+        self.end(whole, Op::Either);
     }
 
     fn case_label(&mut self, selector: Draft) {
@@ -314,7 +358,7 @@ impl<'source> Parser<'_, 'source> {
         if self.eat_word("_") {
             return;
         }
-        self.modifiers();
+        self.local_modifiers();
         let written = self.type_use();
         if self.at(Token::OpenParenthesis) {
             self.nested(|parser| parser.parenthesized_list(Self::pattern));

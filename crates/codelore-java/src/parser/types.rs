@@ -1,6 +1,6 @@
 //! Types, type parameters and annotations.
 
-use codelore_facts::{DefinitionIndex, Draft, DraftList, ParameterKind, Space, Term};
+use codelore_facts::{DefinitionIndex, Draft, DraftList, Op, ParameterKind, Space, Term};
 
 use super::{Parser, Values};
 use crate::lexer::Token;
@@ -29,8 +29,9 @@ impl Type<'_> {
         dimensions: 0,
     };
 
+    /// `val` is Lombok's.
     pub(super) fn is_inferred(&self) -> bool {
-        self.name == "var"
+        matches!(self.name, "var" | "val")
     }
 }
 
@@ -188,10 +189,17 @@ impl<'source> Parser<'_, 'source> {
         }
     }
 
-    pub(super) fn annotations(&mut self) -> DraftList {
+    /// Reads annotations that are on no definition.
+    pub(super) fn annotations(&mut self) {
+        let begun = self.begin();
+        self.decorators();
+        self.discard(begun);
+    }
+
+    pub(super) fn decorators(&mut self) -> DraftList {
         let mut annotations = Vec::new();
         while self.at_annotation() {
-            annotations.push(self.annotation().1);
+            annotations.push(self.node(Op::Decorator, Self::annotation).1);
         }
         self.drafts.list(&annotations)
     }
@@ -199,6 +207,7 @@ impl<'source> Parser<'_, 'source> {
     /// Gives the annotation's simple name, and its class or the call of that.
     pub(super) fn annotation(&mut self) -> (&'source str, Draft) {
         self.bump();
+        let begun = self.begin();
         let mut name = self.bump();
         let mut class = self.free_name(name, Space::Type);
         self.mention(class);
@@ -207,6 +216,7 @@ impl<'source> Parser<'_, 'source> {
             class = self.drafts.member(class, name, Space::Type);
             self.mention(class);
         }
+        self.end_class_name(begun);
         if !self.at(Token::OpenParenthesis) {
             return (name, class);
         }
@@ -215,13 +225,16 @@ impl<'source> Parser<'_, 'source> {
             if !parser.at(Token::Name) || parser.peek(1) != Token::Assign {
                 return arguments.push(parser.initializer());
             }
+            let (keyword, first) = (parser.begin(), parser.position);
             let name = parser.bump();
             let element = parser.drafts.member(class, name, Space::Method(0));
             parser.mention(element);
             parser.bump();
             let value = parser.initializer();
             arguments.push(parser.drafts.add(Term::Keyword { name, value }));
+            parser.end_named(keyword, Op::Keyword, first);
         });
+        self.end(begun, Op::Call);
         (name, self.drafts.construct(class, &arguments))
     }
 }

@@ -3,6 +3,7 @@ mod edges;
 mod generics;
 mod modules;
 mod robustness;
+mod script;
 mod uses;
 
 codelore_facts::checks_for!(codelore_java::FRONTEND);
