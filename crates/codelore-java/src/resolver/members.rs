@@ -2,6 +2,7 @@
 
 use codelore_facts::{Binder, Definition, FileId, Found, Kind, Space, SymbolId, Value, Visibility};
 
+use super::lombok::Role;
 use super::{JavaResolver, Lookup};
 
 /// Libraries of assertions have about a hundred overloads of one name.
@@ -15,8 +16,11 @@ impl Lookup<'_> {
         }
         let lookup = |space| {
             let is_seen = |member: SymbolId| {
+                let definition = self.project.definition(member);
                 member.file == self.file
-                    || self.project.definition(member).visibility != Visibility::Private
+                    || definition.visibility != Visibility::Private
+                    // A field that is found as a method stands for its accessor.
+                    || definition.kind.is_data() && space != Space::Field
             };
             self.members(owner, name, space).filter(|member| member.symbol().is_some_and(is_seen))
         };
@@ -54,9 +58,20 @@ impl Lookup<'_> {
                     found.values.push(Value::Symbol(member));
                 }
             }
+            if found.is_unknown()
+                && let Some(field) = self.java.made_member(owner, name, space, Role::Accessor)
+            {
+                return Value::Symbol(field).into();
+            }
             if !is_overloaded && !found.is_unknown() {
                 break;
             }
+        }
+        if found.is_unknown() && self.java.made_names.contains(name) {
+            let mut owners = [class].into_iter().chain(hierarchy.ancestors(class).iter().copied());
+            let made =
+                owners.find_map(|owner| self.java.made_member(owner, name, space, Role::Builder));
+            return made.map(Value::Symbol).into_iter().collect();
         }
         if found.values.len() > 1 {
             self.drop_implicit_accessor(&mut found);

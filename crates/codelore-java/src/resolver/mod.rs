@@ -3,6 +3,7 @@
 mod conversions;
 mod entry_points;
 mod imports;
+mod lombok;
 mod members;
 mod missing;
 mod names;
@@ -14,11 +15,12 @@ use codelore_facts::{
     Package, Project, Resolver, Scope, Space, SymbolId, Value,
 };
 use rayon::prelude::*;
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::build::{Build, SourceSets};
 use super::details::Details;
 use imports::Imports;
+use lombok::{Configuration, Made};
 use packages::Packages;
 
 pub(super) struct JavaResolver<'a> {
@@ -28,9 +30,11 @@ pub(super) struct JavaResolver<'a> {
     sets: SourceSets<'a>,
     packages: Packages<'a>,
     foreign_sources: FxHashMap<&'a str, Vec<&'a str>>,
-    /// Indexed by [`FileId`], as is `imports`.
+    /// Indexed by [`FileId`], as are `imports` and `made`.
     details: Vec<Details>,
     imports: Vec<Imports<'a>>,
+    made: Vec<Made>,
+    made_names: FxHashSet<String>,
 }
 
 /// What is needed to look a name up as one file sees it.
@@ -58,11 +62,18 @@ impl<'a> JavaResolver<'a> {
             foreign_sources,
             details,
             imports,
+            made: Vec::new(),
+            made_names: FxHashSet::default(),
         };
         for (file, required) in resolver.required_modules() {
             resolver.sets.add_dependency(file, required);
         }
         resolver.imports = for_each_file(project, &resolver.files, |it| resolver.read_imports(it));
+        let lombok = Configuration::read(project);
+        resolver.made =
+            for_each_file(project, &resolver.files, |it| resolver.read_lombok(it, &lombok));
+        let names: FxHashSet<&str> = resolver.made.iter().flat_map(Made::names).collect();
+        resolver.made_names = names.into_iter().map(str::to_owned).collect();
         resolver
     }
 
@@ -149,14 +160,23 @@ impl Resolver for JavaResolver<'_> {
     }
 
     fn has_unseen_overloads(&self, binder: &Binder<'_>, methods: &Found) -> bool {
-        // They may come from a library's base class or a static import.
+        // They may come from a library's base class, a static import or Lombok.
         methods.symbols().filter(|method| !method.file.is_stub()).any(|method| {
             let class = self.project.parent_of(method);
-            self.project.definition(method).kind == Kind::Method
-                && (methods.is_imported && self.details(method.file).is_static(method.definition)
-                    || self.project.name_of(method) == "equals"
-                    || class.is_some_and(|class| members::has_library_base(binder, class)))
+            match self.project.definition(method).kind {
+                Kind::Method => {
+                    methods.is_imported && self.details(method.file).is_static(method.definition)
+                        || self.project.name_of(method) == "equals"
+                        || class.is_some_and(|class| members::has_library_base(binder, class))
+                }
+                Kind::Constructor => class.is_some_and(|class| self.has_made_constructor(class)),
+                _ => false,
+            }
         })
+    }
+
+    fn makes_member(&self, name: &str) -> bool {
+        self.made_names.contains(name)
     }
 
     fn overridden(&self, binder: &Binder<'_>, method: SymbolId, base: SymbolId) -> Option<Found> {

@@ -1,6 +1,7 @@
 mod definitions;
 mod edges;
 mod generics;
+mod lombok;
 mod modules;
 mod robustness;
 mod script;
