@@ -5,6 +5,7 @@
 pub mod gradle;
 pub mod pairs;
 pub mod prisma;
+pub mod proto;
 pub mod recipes;
 pub mod shell;
 pub mod sql;

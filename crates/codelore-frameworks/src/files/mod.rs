@@ -4,6 +4,7 @@ mod configuration;
 mod dotenv;
 mod migrations;
 mod prisma;
+mod services;
 pub(crate) mod tables;
 mod tasks;
 
@@ -23,6 +24,7 @@ pub(crate) fn read(codebase: Codebase<'_>, found: &mut Findings) {
     prisma::read(codebase, found);
     tables::read(codebase, found);
     configuration::read(codebase, found);
+    services::read(codebase, found);
     tasks::read(codebase, found);
 }
 

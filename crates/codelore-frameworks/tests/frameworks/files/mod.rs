@@ -2,5 +2,6 @@
 
 mod configuration;
 mod prisma;
+mod services;
 mod sql;
 mod tasks;
