@@ -1,6 +1,6 @@
 //! The tables that are left once scripts have been applied in order.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use super::key_of;
 
@@ -10,6 +10,8 @@ pub struct Schema {
     tables: BTreeMap<String, Vec<Table>>,
     /// Each name that a table has lost, with its next one, or none if it was dropped.
     successors: BTreeMap<String, Option<String>>,
+    /// The names of the tables that were changed although no script had made them.
+    presupposed: BTreeSet<String>,
 }
 
 /// A line of the script that the caller has given this number.
@@ -59,6 +61,30 @@ impl Schema {
         tables
     }
 
+    /// Every name that a table has or once had, as `key_of` gives it.
+    pub fn names(&self) -> impl Iterator<Item = &str> {
+        self.tables.keys().map(String::as_str)
+    }
+
+    /// For migrations that do not reach back to the start, the scripts that `whole` shows the effect
+    /// of, by having a table which they are the first to make.
+    pub fn scripts_shown_by(&self, whole: &Schema) -> impl Iterator<Item = usize> {
+        let is_new =
+            |key: &String| !self.presupposed.contains(key) && !self.successors.contains_key(key);
+        let new =
+            self.tables.iter().filter(move |(key, _)| !self.presupposed.is_empty() && is_new(key));
+        let shared =
+            new.flat_map(|(_, tables)| tables).filter(|table| whole.table(&table.name).is_some());
+        shared.map(|table| table.origin.script)
+    }
+
+    /// Notes that a script takes a table to be there.
+    pub(super) fn presuppose(&mut self, name: &str) {
+        if !self.tables.contains_key(&key_of(name)) {
+            self.presupposed.insert(key_of(name));
+        }
+    }
+
     /// A table that has a name now wins over one that had it, as SQLite changes a table by making it
     /// anew.
     fn last_name(&self, first: &str) -> Option<String> {
@@ -91,6 +117,7 @@ impl Schema {
     }
 
     pub(super) fn remove(&mut self, name: &str) -> Option<Table> {
+        self.presuppose(name);
         let namesakes = self.tables.get_mut(&key_of(name))?;
         let table = namesakes.remove(position(namesakes, name)?);
         self.successors.insert(key_of(name), None);

@@ -1,7 +1,7 @@
 //! The statements that create, change and drop tables.
 
 use super::lexer::Lexer;
-use super::schema::{Origin, Schema, Table};
+use super::schema::{Column, Origin, Schema, Table};
 use super::{names, table_name};
 use crate::Problem;
 use crate::tokens::{Cursor, Kind, Token};
@@ -70,6 +70,8 @@ impl Schema {
         }
         if rest.is_at("(") {
             self.define_all(rest, &mut table)?;
+        } else if let Some(query) = rest.after("as").and_then(|query| query.after("select")) {
+            self.select_columns(query, &mut table);
         } else {
             self.copy_columns(rest.after("like").or(rest.after("as"))?, &mut table);
         }
@@ -96,8 +98,39 @@ impl Schema {
         Some(())
     }
 
+    /// The columns that a query names. Their types are not known.
+    fn select_columns(&self, mut query: Cursor, table: &mut Table) {
+        _ = query.eat("distinct") && query.eat("on") && query.group("(").is_some();
+        let source = query.after("from");
+        let length = query.0.len() - source.map_or(0, |source| source.0.len() + 1);
+        for item in Cursor(&query.0[..length]).items() {
+            match (item.0, source) {
+                ([star], Some(source)) if star.is("*") && source.after("join").is_none() => {
+                    self.copy_columns(source, table)
+                }
+                ([.., last], _)
+                    if last.kind != Kind::Symbol
+                        && item
+                            .0
+                            .iter()
+                            .nth_back(1)
+                            .is_none_or(|before| before.is_among("as . )")) =>
+                {
+                    let origin = Origin { line: last.line, ..table.origin };
+                    table.add_column(Column {
+                        name: last.text.to_owned(),
+                        type_name: None,
+                        is_key: false,
+                        origin,
+                    });
+                }
+                _ => table.is_incomplete = true,
+            }
+        }
+    }
+
     fn copy_columns(&self, mut source: Cursor, table: &mut Table) {
-        _ = source.eat("select * from") || source.eat("table");
+        source.eat("table");
         let model = table_name(&mut source).and_then(|name| self.table(&name));
         table.is_incomplete |= model.is_none_or(|model| model.is_incomplete);
         for column in model.iter().flat_map(|model| &model.columns) {
@@ -109,6 +142,7 @@ impl Schema {
         rest.eat("if exists");
         rest.eat("only");
         let mut table = table_name(&mut rest)?;
+        self.presuppose(&table);
         if rest.eat("on cluster") {
             rest.bump();
         }

@@ -3,27 +3,41 @@
 use std::collections::BTreeMap;
 
 use codelore_facts::{FileId, paths};
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::codebase::Codebase;
+use crate::findings::sorted;
 
-/// Where a project has its schema for several, the first one's types are shown.
-const DATABASES: &str = "postgres postgresql pg pgsql psql mysql mariadb sqlite sqlite3 mssql \
-    sqlserver oracle h2 hsqldb derby db2 cockroach cockroachdb clickhouse";
+/// The names of each database. Where a project has its schema for several, the first one's is shown.
+const DATABASES: [&str; 11] = [
+    "postgres postgresql pg pgsql psql",
+    "mysql",
+    "mariadb",
+    "sqlite sqlite3",
+    "mssql sqlserver",
+    "oracle",
+    "h2",
+    "hsqldb",
+    "db2",
+    "cockroach cockroachdb",
+    "clickhouse",
+];
 /// All that lies below a folder with such a word in its name is one series.
 const SERIES: &str = "migrations migration migrate changelog changelogs changes changesets \
     evolutions updates upgrade upgrades patches versions up deploy";
-/// The whole name of a folder, or the last word of a file's, for scripts that undo others.
+/// The name of a folder, or a dotted part of a file's, for scripts that undo others.
 const UNDOING: &str = "down undo rollback revert downgrade downgrades verify";
 /// A script with no version and one of these words empties a database.
 const CLEARING: &str = "drop teardown uninstall destroy";
 /// One with one of these comes before the others that have no version.
 const FOUNDING: &str = "schema init create table tables structure latest install setup";
 
-/// The scripts of one database, in order.
+/// The scripts of one database, each list in order.
 pub(super) struct History<'a> {
     pub(super) folder: &'a str,
-    pub(super) scripts: Vec<FileId>,
+    /// Those that have no version.
+    pub(super) schemas: Vec<FileId>,
+    pub(super) migrations: Vec<FileId>,
 }
 
 struct Script<'a> {
@@ -38,69 +52,86 @@ pub(super) fn histories(codebase: Codebase<'_>) -> Vec<History<'_>> {
     let is_sql =
         |path: &str| paths::extension(path).is_some_and(|end| end.eq_ignore_ascii_case("sql"));
     let files: Vec<_> =
-        codebase.own_files().filter(|&(_, path)| is_sql(path) && !undoes(path)).collect();
+        codebase.own_files().filter(|&(_, path)| is_sql(path) && !is_left_out(path)).collect();
     let mut twins: FxHashMap<String, usize> = FxHashMap::default();
     files.iter().for_each(|(_, path)| *twins.entry(without_database(path)).or_default() += 1);
     let mut folders: BTreeMap<&str, Vec<Script>> = BTreeMap::new();
     for (file, path) in files {
-        // A name such as `V2__fix_mysql_index.sql` may only speak of a database.
-        let is_marked =
-            twins[&without_database(path)] > 1 || version(paths::file_name(path)).is_none();
-        let in_name = words(paths::file_name(path)).filter(|_| is_marked);
-        let database = in_name
-            .chain(words(paths::parent(path)).rev())
-            .find_map(|word| position(DATABASES, word));
+        let database = database_of(path, twins[&without_database(path)] > 1);
         folders.entry(root(path)).or_default().push(Script { file, path, database });
     }
-    let mut histories = Vec::new();
-    for (folder, mut scripts) in folders {
-        scripts.sort_by_cached_key(|script| {
-            order(paths::below(folder, script.path).unwrap_or(script.path))
-        });
-        let mut databases =
-            crate::findings::sorted(scripts.iter().filter_map(|script| script.database).collect());
-        if databases.is_empty() {
-            databases.push(0);
-        }
-        for database in databases {
-            let own =
-                scripts.iter().filter(|script| script.database.is_none_or(|own| own == database));
-            histories.push(History { folder, scripts: own.map(|script| script.file).collect() });
-        }
+    folders.into_iter().flat_map(|(folder, scripts)| in_folder(folder, scripts)).collect()
+}
+
+fn in_folder<'a>(folder: &'a str, mut scripts: Vec<Script<'a>>) -> Vec<History<'a>> {
+    let inner = |script: &Script<'a>| paths::below(folder, script.path).unwrap_or(script.path);
+    scripts.sort_by_cached_key(|script| order(inner(script)));
+    let mut databases = sorted(scripts.iter().filter_map(|script| script.database).collect());
+    if databases.is_empty() {
+        databases.push(0);
     }
-    histories
+    let history = |database: usize| {
+        let own = scripts.iter().filter(|script| script.database == Some(database));
+        // A script for all databases gives way to its twin for this one.
+        let replaced: FxHashSet<String> = own.map(|script| without_database(script.path)).collect();
+        let applied = scripts.iter().filter(|script| match script.database {
+            Some(own) => own == database,
+            None => !replaced.contains(&without_database(script.path)),
+        });
+        let (mut schemas, mut migrations) = (Vec::new(), Vec::new());
+        for script in applied {
+            let list = if order(inner(script)).0 < Stage::Versioned {
+                &mut schemas
+            } else {
+                &mut migrations
+            };
+            list.push(script.file);
+        }
+        History { folder, schemas, migrations }
+    };
+    databases.into_iter().map(history).collect()
+}
+
+/// A name such as `V2__fix_mysql_index.sql` may only speak of a database, unless it has a twin.
+fn database_of(path: &str, has_twin: bool) -> Option<usize> {
+    let name = paths::file_name(path);
+    let in_name = words(name).filter(|_| has_twin || version(name).is_none());
+    name.split('.').chain(in_name).chain(words(paths::parent(path)).rev()).find_map(database_named)
+}
+
+fn database_named(word: &str) -> Option<usize> {
+    DATABASES.iter().position(|names| is_among(names, word))
 }
 
 fn words(text: &str) -> impl DoubleEndedIterator<Item = &str> {
     text.split(|letter: char| !letter.is_alphanumeric()).filter(|word| !word.is_empty())
 }
 
-fn position(known: &str, word: &str) -> Option<usize> {
-    known.split(' ').position(|known| known.eq_ignore_ascii_case(word))
+fn is_among(known: &str, word: &str) -> bool {
+    known.split(' ').any(|known| known.eq_ignore_ascii_case(word))
 }
 
 fn has_word(text: &str, known: &str) -> bool {
-    words(text).any(|word| position(known, word).is_some())
+    words(text).any(|word| is_among(known, word))
 }
 
 fn without_database(path: &str) -> String {
-    words(path).filter(|word| position(DATABASES, word).is_none()).collect::<Vec<_>>().join(" ")
+    words(path).filter(|word| database_named(word).is_none()).collect::<Vec<_>>().join(" ")
 }
 
-fn undoes(path: &str) -> bool {
-    let name = paths::stem(path);
-    let is_flyway_undo =
-        name.starts_with('U') && name[1..].starts_with(char::is_numeric) && name.contains("__");
+/// Whether a script undoes others, or is only a sample for tests.
+fn is_left_out(path: &str) -> bool {
+    let (name, folders) = (paths::stem(path), || paths::parent(path).rsplit('/'));
+    let is_flyway = |prefix| {
+        name.strip_prefix(prefix).is_some_and(|rest| version(rest).is_some() && rest.contains("__"))
+    };
     // Flyway's `V3__scale_down` is applied like any other.
-    let is_flyway = name.starts_with('V') && name.contains("__");
-    let is_undoing = |word: &str| position(UNDOING, word).is_some();
-    is_flyway_undo
-        || paths::parent(path).rsplit('/').take(2).any(is_undoing)
-        || name.split('.').any(is_undoing)
-        || !is_flyway
-            && words(name)
-                .next_back()
-                .is_some_and(|last| position("down rollback undo", last).is_some())
+    let ends_so = !is_flyway('V')
+        && words(name).next_back().is_some_and(|last| is_among("down rollback undo", last));
+    is_flyway('U')
+        || ends_so
+        || folders().take(2).chain(name.split('.')).any(|part| is_among(UNDOING, part))
+        || folders().any(|folder| is_among("fixtures stub stubs", folder))
         || path.split('/').all(|part| version(part).is_none()) && has_word(name, CLEARING)
 }
 
@@ -111,9 +142,7 @@ fn root(path: &str) -> &str {
     let series = paths::ancestors(paths::parent(path)).take(4).find(starts_series);
     let mut folders = paths::ancestors(series.map_or(paths::parent(path), paths::parent));
     let is_part = |name: &str| {
-        version(name).is_some()
-            || position(DATABASES, name).is_some()
-            || position(SERIES, name).is_some()
+        version(name).is_some() || database_named(name).is_some() || is_among(SERIES, name)
     };
     folders.find(|folder| !is_part(paths::file_name(folder))).unwrap_or_default()
 }
@@ -125,19 +154,26 @@ fn version(name: &str) -> Option<Vec<u128>> {
     (!numbers.is_empty()).then_some(numbers)
 }
 
-/// A whole schema comes first, as the migrations beside it may not reach back to the start. Those
-/// that it already reflects change nothing. Flyway's repeatable scripts come last.
-fn order(path: &str) -> (u8, Vec<Vec<u128>>, Vec<(String, u128)>) {
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+enum Stage {
+    Founding,
+    Loose,
+    Versioned,
+    /// Flyway's `R__` scripts.
+    Repeatable,
+}
+
+fn order(path: &str) -> (Stage, Vec<Vec<u128>>, Vec<(String, u128)>) {
     let name = paths::file_name(path);
     let versions: Vec<Vec<u128>> = match name.contains("__") && name.starts_with('V') {
         true => version(name).into_iter().collect(),
         false => path.split('/').filter_map(version).collect(),
     };
     let stage = match versions.is_empty() {
-        true if name.starts_with("R__") => 3,
-        true if has_word(name, FOUNDING) => 0,
-        true => 1,
-        false => 2,
+        true if name.starts_with("R__") => Stage::Repeatable,
+        true if has_word(name, FOUNDING) => Stage::Founding,
+        true => Stage::Loose,
+        false => Stage::Versioned,
     };
     (stage, versions, natural(path))
 }

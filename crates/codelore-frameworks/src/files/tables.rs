@@ -1,11 +1,13 @@
 //! The tables that SQL schemas and migrations leave.
 
+use codelore_facts::FileId;
 use codelore_formats::Parsed;
 use codelore_formats::sql::{Origin, Schema, Table, bare_name, key_of};
 use codelore_text::secrets::mask;
 use rustc_hash::FxHashSet;
 
-use super::{folder_with, migrations};
+use super::folder_with;
+use super::migrations::{self, History};
 use crate::application::{Entity, EntityRelation, Field, Place, Topic};
 use crate::codebase::Codebase;
 use crate::findings::Findings;
@@ -35,24 +37,42 @@ const LEDGERS: [&str; 7] = [
 pub(super) fn read(codebase: Codebase<'_>, found: &mut Findings) {
     let mut seen = FxHashSet::default();
     for history in migrations::histories(codebase) {
-        let mut schema = Schema::default();
-        for (number, &file) in history.scripts.iter().enumerate() {
-            found.parse(codebase, file, Topic::Entities, |text| Parsed {
-                value: (),
-                problems: schema.apply(text, number),
-            });
-        }
+        let schema = apply(codebase, &history, found);
         // Within one package, a table of one name is the same table for another database.
         let package = folder_with(codebase, history.folder, &MANIFESTS);
-        let tables = schema.tables().into_iter();
-        let mut tables: Vec<Table> =
-            tables.filter(|table| !seen.contains(&(package, key_of(&table.name)))).collect();
-        seen.extend(tables.iter().map(|table| (package, key_of(&table.name))));
-        tables.retain(|table| !LEDGERS.contains(&key_of(&table.name).as_str()));
-        for table in tables {
-            add(table, |origin| Place::line_of(history.scripts[origin.script], origin.line), found);
+        for table in schema.tables() {
+            let key = key_of(&table.name);
+            if !LEDGERS.contains(&key.as_str()) && !seen.contains(&(package, key)) {
+                add(
+                    table,
+                    |origin| Place::line_of(FileId(origin.script as u32), origin.line),
+                    found,
+                );
+            }
         }
+        seen.extend(schema.names().map(|name| (package, name.to_owned())));
     }
+}
+
+/// A schema beside migrations is where they start from, or else what some or all of them have led to.
+fn apply(codebase: Codebase<'_>, history: &History<'_>, found: &mut Findings) -> Schema {
+    let mut run = |mut schema: Schema, scripts: &[FileId]| {
+        for &file in scripts {
+            let apply =
+                |text: &str| Parsed { value: (), problems: schema.apply(text, file.index()) };
+            found.parse(codebase, file, Topic::Entities, apply);
+        }
+        schema
+    };
+    let whole = run(Schema::default(), &history.schemas);
+    let mut later = &history.migrations[..];
+    if whole.names().next().is_some() {
+        let alone = run(Schema::default(), later);
+        let reflected: FxHashSet<usize> = alone.scripts_shown_by(&whole).collect();
+        let last = later.iter().rposition(|file| reflected.contains(&file.index()));
+        later = &later[last.map_or(0, |last| last + 1)..];
+    }
+    run(whole, later)
 }
 
 pub(crate) fn add(table: Table, place_of: impl Fn(Origin) -> Place, found: &mut Findings) {

@@ -10,6 +10,8 @@ pub(super) struct Generators {
     pub(super) language: &'static str,
     /// How the names of generated files end. A namesake in any other file is the project's own.
     pub(super) files: &'static [&'static str],
+    /// Names that only generated files have, for those that are named like any other.
+    pub(super) signs: &'static [&'static str],
     /// What a server's type extends, implements or embeds.
     pub(super) bases: &'static [&'static str],
     /// The functions that are given a server.
@@ -29,6 +31,7 @@ pub(super) struct Generators {
 const NONE: Generators = Generators {
     language: "",
     files: &[],
+    signs: &[],
     bases: &[],
     registrars: &[],
     descriptions: &[],
@@ -59,6 +62,7 @@ pub(super) const ALL: [Generators; 5] = [
     Generators {
         language: "javascript",
         files: &["_pb.js", "_pb.ts", "_pb.d.ts", "_connect.js", "_connect.ts", "_connect.d.ts"],
+        signs: &["protobufPackage", "stackIntercept"],
         bases: &["I{}Server", "{}Server", "{}Controller"],
         descriptions: &["{}", "{}.service", "{}Service", "{}Definition"],
         servers: &["addService", "service"],
@@ -84,8 +88,7 @@ pub(super) const ALL: [Generators; 5] = [
     },
     Generators {
         language: "rust",
-        // The modules in the patterns tell generated code, whose files are named for the package.
-        files: &[".rs"],
+        signs: &["ProstCodec"],
         bases: &["{_}_server.{}"],
         clients: &["{_}_client.{}Client"],
         spellings: &[str::to_snake_case],

@@ -1,6 +1,7 @@
 //! The services in .proto files, with the code that handles and calls them.
 
 mod generators;
+mod names;
 mod ties;
 mod trails;
 

@@ -1,332 +1,241 @@
 //! Finds the handlers and the clients of services in one family of languages after another.
 
 use codelore_facts::{
-    Binder, FileId, Kind, Reference, ReferenceKind, Space, SymbolId, Term, TermIndex, Value, paths,
-    with_binder,
+    Binder, DefinitionIndex, Facts, FileId, Frontend, Kind, LineIndex, Op, Reference,
+    ReferenceKind, Relation, Space, SymbolId, Term, TermIndex, Value, with_binder,
 };
 use codelore_lang::Language;
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashMap;
 
-use super::Service;
-use super::generators::{self, Generators};
-use super::trails::{self, Trail};
+use super::names::{Ambiguous, Names, Rpc};
+use super::{Service, generators};
 use crate::application::{Handler, Place, Topic};
 use crate::codebase::{Codebase, Purpose};
-use crate::findings::{Findings, sorted};
-
-/// The positions of a service and of one of its procedures.
-type Rpc = (usize, usize);
+use crate::findings::Findings;
 
 pub(super) fn tie(codebase: Codebase<'_>, services: &mut [Service], found: &mut Findings) {
     for generators in &generators::ALL {
         let language = Language::all().find(|language| language.name() == generators.language);
         let Some(frontend) = language.map(Language::frontend) else { continue };
-        let names = Names::new(generators, services);
         let mut files = codebase.sources(frontend);
-        files.retain(|&file| names.may_matter_to(codebase, file));
+        let names = Names::new(generators, services, codebase.project, &files);
+        let is_known = |name| names.methods.contains_key(name) || names.starts_pattern(name);
+        files.retain(|&file| {
+            !names.is_generated(file) && codebase.project.facts(file).names().any(is_known)
+        });
         if files.is_empty() {
             continue;
         }
-        let ties = with_binder(codebase.project, frontend, |binder| {
-            let mut search =
-                Search { codebase, binder, names: &names, services, ties: Ties::default() };
+        let (handlers, clients) = with_binder(codebase.project, frontend, |binder| {
+            let (servers, handlers, clients) = Default::default();
+            let mut search = Search {
+                codebase,
+                frontend,
+                binder,
+                names: &names,
+                found,
+                servers,
+                handlers,
+                clients,
+            };
             files.iter().for_each(|&file| search.read(file));
-            search.ties
+            files.iter().for_each(|&file| search.read_subclasses(file));
+            (search.handlers, search.clients)
         });
-        for ((service, procedure), handler) in ties.handlers {
-            services[service].procedures[procedure].handlers.push(handler);
+        for ((service, position), handler) in handlers {
+            services[service].procedures[position].handlers.push(handler);
         }
-        for ((service, procedure), place) in ties.clients {
-            services[service].procedures[procedure].clients.push(place);
-        }
-        for place in ties.doubts {
-            found.not_followed(Topic::Routes, "a service whose name several packages have", place);
+        for ((service, position), place) in clients {
+            services[service].procedures[position].clients.push(place);
         }
     }
-}
-
-/// The names that one language's generators make for all services.
-struct Names {
-    generators: &'static Generators,
-    methods: FxHashMap<String, Vec<Rpc>>,
-    /// For each pattern and each service, the names of the pattern, under the first that is whole.
-    patterns: FxHashMap<String, Vec<(&'static str, usize, Vec<String>)>>,
-}
-
-impl Names {
-    fn new(generators: &'static Generators, services: &[Service]) -> Names {
-        let mut names =
-            Names { generators, methods: FxHashMap::default(), patterns: FxHashMap::default() };
-        let Generators { bases, registrars, descriptions, clients, .. } = generators;
-        for (index, service) in services.iter().enumerate() {
-            for (position, procedure) in service.procedures.iter().enumerate() {
-                let spelled =
-                    generators.spellings.iter().map(|spell| spell(&procedure.method.name));
-                for name in sorted(spelled.collect()) {
-                    names.methods.entry(name).or_default().push((index, position));
-                }
-            }
-            for &pattern in
-                [bases, registrars, descriptions, clients].into_iter().copied().flatten()
-            {
-                for parts in sorted(generators::spelled(pattern, &service.name).into()) {
-                    let key = parts
-                        .iter()
-                        .find(|part| !part.starts_with('*'))
-                        .cloned()
-                        .unwrap_or_default();
-                    names.patterns.entry(key).or_default().push((pattern, index, parts));
-                }
-            }
-        }
-        names
-    }
-
-    fn may_matter_to(&self, codebase: Codebase<'_>, file: FileId) -> bool {
-        let is_known = |name| self.methods.contains_key(name) || self.patterns.contains_key(name);
-        codebase.project.facts(file).names().any(is_known)
-    }
-}
-
-#[derive(Default)]
-struct Ties {
-    handlers: Vec<(Rpc, Handler)>,
-    clients: Vec<(Rpc, Place)>,
-    doubts: Vec<Place>,
 }
 
 struct Search<'s> {
     codebase: Codebase<'s>,
+    frontend: &'s Frontend,
     binder: &'s Binder<'s>,
-    names: &'s Names,
-    services: &'s [Service],
-    ties: Ties,
+    names: &'s Names<'s>,
+    found: &'s mut Findings,
+    /// The classes that extend a generated base, each with its service.
+    servers: FxHashMap<SymbolId, usize>,
+    handlers: Vec<(Rpc, Handler)>,
+    clients: Vec<(Rpc, Place)>,
 }
 
 impl Search<'_> {
     fn read(&mut self, file: FileId) {
-        let (facts, generators) = (self.codebase.project.facts(file), self.names.generators);
-        if self.is_generated(file) && generators.language != "rust" {
-            return;
-        }
-        let is_application = self.codebase.purpose(file) == Purpose::Application;
-        for (definition, class) in
-            facts.indexed_definitions().filter(|(_, class)| is_application && !class.is_test)
-        {
+        let facts = self.codebase.project.facts(file);
+        for (definition, class) in facts.indexed_definitions() {
             let place = Place { file, line: class.lines[0], inside: Some(definition) };
             for &base in facts.list(class.bases) {
-                if let Some(service) = self.service_of(base, generators.bases, place) {
-                    self.add_server(service, Value::Symbol(SymbolId { file, definition }), file);
+                if self.is_application(file, Some(definition))
+                    && let Some(service) = self.service_of(base, self.names.generators.bases, place)
+                {
+                    self.servers.insert(SymbolId { file, definition }, service);
+                    self.add_server(service, Value::Symbol(SymbolId { file, definition }), place);
                 }
             }
         }
-        for call in
-            facts.references().iter().filter(|reference| reference.kind == ReferenceKind::Call)
-        {
-            self.read_call(
-                file,
-                call,
-                is_application && call.from.is_none_or(|from| !facts.definition(from).is_test),
-            );
+        let calls =
+            facts.references().iter().filter(|reference| reference.kind == ReferenceKind::Call);
+        calls.for_each(|call| _ = self.read_call(file, call));
+    }
+
+    fn read_subclasses(&mut self, file: FileId) {
+        let uses = self.codebase.uses.get(file.index()).into_iter().flat_map(|uses| &uses.uses);
+        for used in uses.filter(|used| used.relation == Relation::Extends) {
+            if let (Some(&service), Some(definition)) = (self.servers.get(&used.to), used.from)
+                && self.is_application(file, used.from)
+            {
+                self.add_server(
+                    service,
+                    Value::Symbol(SymbolId { file, definition }),
+                    Place::line_of(file, used.line),
+                );
+            }
         }
     }
 
-    fn read_call(&mut self, file: FileId, call: &Reference, is_application: bool) {
-        let (facts, generators) = (self.codebase.project.facts(file), self.names.generators);
-        let (mut callee, arguments) = match facts.term(call.term) {
-            Term::Call { callee, arguments } | Term::Construct { callee, arguments } => {
-                (callee, facts.list(arguments))
-            }
-            _ => (call.term, &[][..]),
-        };
-        while let Term::Only { of, .. } | Term::Specialized { of, .. } | Term::Otherwise(of, _) =
-            facts.term(callee)
-        {
-            callee = of;
-        }
-        let (name, receiver) = match facts.term(callee) {
-            Term::Member { of, name, .. } => (facts.name(name), Some(of)),
-            Term::Name { name, .. } => (facts.name(name), None),
-            Term::Import { import, .. } => {
-                (facts.import(import).local.map_or("", |name| facts.name(name)), None)
-            }
-            _ => return,
-        };
+    fn read_call(&mut self, file: FileId, call: &Reference) -> Option<()> {
+        let generators = self.names.generators;
+        let Called { name, callee, receiver, arguments } =
+            called(self.codebase.project.facts(file), call.term)?;
         let place = Place { file, line: call.line, inside: call.from };
         if let (Some(rpcs), Some(receiver)) = (self.names.methods.get(name), receiver)
-            && let Some(service) = self.client_of(receiver, place)
+            && let Some(service) =
+                self.unless_ambiguous(self.names.client_of(self.binder, (file, receiver)), place)
         {
-            self.ties
-                .clients
+            self.clients
                 .extend(rpcs.iter().filter(|rpc| rpc.0 == service).map(|&rpc| (rpc, place)));
         }
         let service = match arguments {
-            _ if !is_application => None,
+            _ if !self.is_application(file, call.from) => None,
             [first, _, ..] if generators.servers.contains(&name) => {
                 self.service_of(*first, generators.descriptions, place)
             }
-            _ if self.names.patterns.contains_key(name) => {
+            _ if self.names.starts_pattern(name) => {
                 self.service_of(callee, generators.registrars, place)
             }
             _ => None,
-        };
+        }?;
         // Of a registrar's arguments, only the server is the project's and has the service's methods.
-        for (service, &argument) in service.into_iter().cycle().zip(arguments) {
-            for &server in &self.binder.type_of(file, argument).values {
-                self.add_server(service, server, file);
+        for &argument in arguments {
+            for server in self.binder.type_of(file, argument).values {
+                self.add_server(service, server, place);
             }
         }
+        Some(())
     }
 
     /// Takes the methods of a type, of an `impl` block or of a record for the handlers of a service.
-    fn add_server(&mut self, service: usize, server: Value, file: FileId) {
-        let project = self.codebase.project;
-        for (position, procedure) in self.services[service].procedures.iter().enumerate() {
-            for name in
-                self.names.generators.spellings.iter().map(|spell| spell(&procedure.method.name))
-            {
-                let methods: Vec<SymbolId> = match server {
-                    Value::Symbol(class) => {
-                        self.binder.own_member(class, &name, Space::Any).symbols().collect()
-                    }
-                    _ => self.binder.member(file, server, &name, Space::Any).symbols().collect(),
+    fn add_server(&mut self, service: usize, server: Value, place: Place) {
+        let mut written = None;
+        for rpc in
+            (0..self.names.services[service].procedures.len()).map(|position| (service, position))
+        {
+            for name in self.names.spellings(rpc) {
+                let members = match server {
+                    Value::Symbol(class) => self.binder.own_member(class, &name, Space::Any),
+                    _ => self.binder.member(place.file, server, &name, Space::Any),
                 };
-                let is_handler = |method: &SymbolId| {
-                    let is_signature = project.parent_of(*method).is_some_and(|owner| {
-                        matches!(project.definition(owner).kind, Kind::Interface | Kind::Trait)
-                    });
-                    !is_signature
-                        && !method.file.is_stub()
-                        && (!self.is_generated(method.file)
-                            || self.names.generators.language == "rust")
-                };
-                let handlers: Vec<SymbolId> = methods
-                    .into_iter()
-                    .filter(|method| !method.file.is_stub())
-                    .filter(is_handler)
-                    .collect();
-                self.ties.handlers.extend(
-                    handlers
-                        .into_iter()
-                        .map(|method| ((service, position), Handler::Definition(method))),
-                );
+                let methods: Vec<SymbolId> =
+                    members.symbols().filter(|&method| self.can_handle(method)).collect();
+                if methods.is_empty() && matches!(server, Value::Record(_)) {
+                    let written = written.get_or_insert_with(|| self.functions_written_at(place));
+                    self.handlers.extend(written.remove(&name).map(|handler| (rpc, handler)));
+                }
+                self.handlers
+                    .extend(methods.into_iter().map(|method| (rpc, Handler::Definition(method))));
             }
         }
     }
 
-    /// The service whose generated thing of one of these patterns a term names.
-    fn service_of(&mut self, term: TermIndex, patterns: &[&str], place: Place) -> Option<usize> {
-        let trails = trails::of(self.binder, place.file, term);
-        let matches = trails.iter().flat_map(|trail| {
-            let whole = self
-                .matches(trail, patterns)
-                .into_iter()
-                .filter(|&(_, end)| end == trail.names.len());
-            whole.map(move |(service, _)| (service, trail))
+    /// The fields of a record that is written in a call. They are no definitions, so only the file's
+    /// script has their lines.
+    fn functions_written_at(&self, Place { file, line, .. }: Place) -> FxHashMap<String, Handler> {
+        let source = self.codebase.project.read(file).unwrap_or_default();
+        let (script, lines) = (
+            self.frontend.script_of(self.codebase.project.path(file), &source),
+            LineIndex::new(&source),
+        );
+        let is_the_call = |parts: &&[_]| {
+            parts.first().is_some_and(|&callee| lines.line_of(script.node(callee).offset) == line)
+        };
+        let calls = script
+            .nodes()
+            .filter(|(_, node)| node.op == Op::Call)
+            .map(|(call, _)| script.children(call));
+        let records =
+            calls.filter(is_the_call).flatten().filter(|&&part| script.node(part).op == Op::Record);
+        let fields = records.flat_map(|&record| script.children(record)).map(|&field| {
+            let span = script.node(field).span;
+            let lines =
+                [span.start, span.end.saturating_sub(1)].map(|offset| lines.line_of(offset));
+            (script.text(field).to_owned(), Handler::Inline { file, lines })
         });
-        let matches: Vec<_> = matches.collect();
-        self.choose(&matches, place)
+        fields.collect()
     }
 
-    /// The service that a value is a client of.
-    fn client_of(&mut self, term: TermIndex, place: Place) -> Option<usize> {
-        let (generators, trails) =
-            (self.names.generators, trails::of(self.binder, place.file, term));
-        let mut matches = Vec::new();
-        for trail in &trails {
-            // What an rpc gives is a message, whose getters may be named like other rpcs.
-            let is_still_client = |end: usize| {
-                !trail.names[end..]
-                    .iter()
-                    .any(|name| self.names.methods.contains_key(name) && name != "connect")
-            };
-            let mut named = self.matches(trail, generators.clients);
-            if let Some((end, file, first)) = trail.given.filter(|&(end, ..)| is_still_client(end))
-            {
-                if trail.names[..end]
-                    .last()
-                    .is_some_and(|last| generators.clients_of.contains(&last.as_str()))
-                {
-                    return self.service_of(
-                        first,
-                        generators.descriptions,
-                        Place { file, ..place },
-                    );
-                }
-                // A description that is loaded at run time is the client's constructor too.
-                named.extend(
-                    self.matches(trail, generators.descriptions)
-                        .into_iter()
-                        .filter(|&(_, own_end)| own_end == end),
-                );
-            }
-            matches.extend(
-                named
-                    .into_iter()
-                    .filter(|&(_, end)| is_still_client(end))
-                    .map(|(service, _)| (service, trail)),
+    fn can_handle(&self, method: SymbolId) -> bool {
+        let project = self.codebase.project;
+        let is_contract =
+            |owner| matches!(project.definition(owner).kind, Kind::Interface | Kind::Trait);
+        !method.file.is_stub()
+            && !self.names.is_generated(method.file)
+            && !project.parent_of(method).is_some_and(is_contract)
+    }
+
+    fn is_application(&self, file: FileId, inside: Option<DefinitionIndex>) -> bool {
+        let facts = self.codebase.project.facts(file);
+        self.codebase.purpose(file) == Purpose::Application
+            && inside.is_none_or(|inside| !facts.definition(inside).is_test)
+    }
+
+    fn service_of(&mut self, term: TermIndex, forms: &[&str], place: Place) -> Option<usize> {
+        self.unless_ambiguous(self.names.service_of(self.binder, (place.file, term), forms), place)
+    }
+
+    fn unless_ambiguous(
+        &mut self,
+        service: Result<Option<usize>, Ambiguous>,
+        place: Place,
+    ) -> Option<usize> {
+        service.unwrap_or_else(|Ambiguous| {
+            self.found.not_followed(
+                Topic::Routes,
+                "a service whose name several packages have",
+                place,
             );
+            None
+        })
+    }
+}
+
+struct Called<'f> {
+    name: &'f str,
+    callee: TermIndex,
+    receiver: Option<TermIndex>,
+    arguments: &'f [TermIndex],
+}
+
+fn called(facts: &Facts, call: TermIndex) -> Option<Called<'_>> {
+    let (mut callee, arguments) = match facts.term(call) {
+        Term::Call { callee, arguments } | Term::Construct { callee, arguments } => {
+            (callee, facts.list(arguments))
         }
-        self.choose(&matches, place)
+        _ => (call, &[][..]),
+    };
+    while let Term::Only { of, .. } | Term::Specialized { of, .. } | Term::Otherwise(of, _) =
+        facts.term(callee)
+    {
+        callee = of;
     }
-
-    /// Each service that has one of the patterns in a trail, with where in the trail that ends.
-    fn matches(&self, trail: &Trail, patterns: &[&str]) -> Vec<(usize, usize)> {
-        let mut found = Vec::new();
-        for (at, name) in trail.names.iter().enumerate() {
-            for (pattern, service, parts) in self.names.patterns.get(name).into_iter().flatten() {
-                let Some(start) = at.checked_sub(usize::from(parts[0].starts_with('*'))) else {
-                    continue;
-                };
-                let (end, fits) = (start + parts.len(), |(part, name): (&String, &String)| {
-                    part.strip_prefix('*').map_or(part == name, |end| name.ends_with(end))
-                });
-                if patterns.contains(pattern)
-                    && trail
-                        .names
-                        .get(start..end)
-                        .is_some_and(|names| parts.iter().zip(names).all(fits))
-                    && self.is_made_for(trail, end, *service)
-                {
-                    found.push((*service, end));
-                }
-            }
-        }
-        found
-    }
-
-    /// Whether the names of a trail up to `end` can be those of generated code.
-    fn is_made_for(&self, trail: &Trail, end: usize, service: usize) -> bool {
-        let Some(start) = trail.start.filter(|_| end <= trail.own_names) else { return true };
-        let stem = |file| paths::file_name(self.codebase.project.path(file)).split('.').next();
-        // Some generators for TypeScript keep the name of the .proto file.
-        let is_namesake = || {
-            self.services[service]
-                .procedures
-                .iter()
-                .any(|procedure| stem(procedure.file) == stem(start.file))
-        };
-        self.is_generated(start.file)
-            || self.names.generators.language == "javascript" && is_namesake()
-    }
-
-    fn is_generated(&self, file: FileId) -> bool {
-        let path = self.codebase.project.path(file);
-        self.names.generators.files.iter().any(|end| path.ends_with(end))
-    }
-
-    /// Of services with one name, that whose package the trail spells best.
-    fn choose(&mut self, matches: &[(usize, &Trail)], place: Place) -> Option<usize> {
-        let shared = |&(service, trail): &(usize, &Trail)| {
-            self.services[service].marks.iter().filter(|mark| trail.names.contains(mark)).count()
-        };
-        let most = matches.iter().map(shared).max()?;
-        let best: FxHashSet<usize> =
-            matches.iter().filter(|found| shared(found) == most).map(|found| found.0).collect();
-        if best.len() > 1 {
-            self.ties.doubts.push(place);
-            return None;
-        }
-        best.into_iter().next()
-    }
+    let (name, receiver) = match facts.term(callee) {
+        Term::Member { of, name, .. } => (name, Some(of)),
+        Term::Name { name, .. } => (name, None),
+        Term::Import { import, .. } => (facts.import(import).local?, None),
+        _ => return None,
+    };
+    Some(Called { name: facts.name(name), callee, receiver, arguments })
 }

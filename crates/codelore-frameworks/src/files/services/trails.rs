@@ -3,7 +3,9 @@
 //! Generated code is often not in the repository, and then the binder knows nothing of what it makes.
 //! `pb.NewCartClient(connection)` still has the trail of its import, followed by `NewCartClient`.
 
-use codelore_facts::{Binder, FileId, SymbolId, Takes, Term, TermIndex, Value};
+use codelore_facts::{
+    Binder, Facts, FileId, Import, Kind, SymbolId, Takes, Term, TermIndex, Value,
+};
 
 /// How many terms are looked at for one value.
 const MOST_STEPS: u32 = 96;
@@ -26,7 +28,22 @@ pub(super) fn words(text: &str) -> impl Iterator<Item = String> {
 }
 
 pub(super) fn of(binder: &Binder<'_>, file: FileId, term: TermIndex) -> Vec<Trail> {
-    Tracer { binder, steps: MOST_STEPS }.term(file, term)
+    let mut tracer = Tracer { binder, steps: MOST_STEPS };
+    let mut trails = tracer.term(file, term);
+    // Only the binder knows what a closure is given, or what a generic function gives.
+    for value in binder.type_of(file, term).values {
+        if let Value::Instance(class, _) = value
+            && !class.file.is_stub()
+        {
+            trails.extend(tracer.definition(class));
+        }
+    }
+    trails
+}
+
+fn path_of(facts: &Facts, import: &Import) -> String {
+    let taken = if let Takes::Name(name) = import.takes { facts.name(name) } else { "" };
+    format!("{}.{taken}", facts.name(import.specifier))
 }
 
 struct Tracer<'t> {
@@ -47,7 +64,7 @@ impl Tracer<'_> {
                 let mut trails = self.term(file, callee);
                 if let Some(&first) = facts.list(arguments).first() {
                     for trail in &mut trails {
-                        trail.given = trail.given.or(Some((trail.names.len(), file, first)));
+                        trail.given = Some((trail.names.len(), file, first));
                     }
                 }
                 trails
@@ -95,12 +112,7 @@ impl Tracer<'_> {
                 trails.iter_mut().for_each(|trail| trail.names.push(facts.name(name).to_owned()));
                 trails
             }
-            Term::Import { import, .. } => {
-                let import = facts.import(import);
-                let taken =
-                    if let Takes::Name(name) = import.takes { facts.name(name) } else { "" };
-                vec![spelled(&format!("{}.{taken}", facts.name(import.specifier)))]
-            }
+            Term::Import { import, .. } => vec![spelled(&path_of(facts, facts.import(import)))],
             Term::Name { name, .. } => {
                 self.imported(file, facts.name(name)).iter().map(|path| spelled(path)).collect()
             }
@@ -121,8 +133,7 @@ impl Tracer<'_> {
         if let Some(import) =
             imports.find(|import| import.local.is_some_and(|local| facts.name(local) == name))
         {
-            let taken = if let Takes::Name(name) = import.takes { facts.name(name) } else { "" };
-            return vec![format!("{}.{taken}", facts.name(import.specifier))];
+            return vec![path_of(facts, import)];
         }
         let wide = facts.imports.iter().filter(|import| import.takes == Takes::Everything);
         let starts = wide
@@ -140,7 +151,7 @@ impl Tracer<'_> {
         let names: Vec<String> = words(module).chain(words(&name)).collect();
         let mut trails =
             vec![Trail { own_names: names.len(), names, start: Some(symbol), given: None }];
-        if !definition.kind.is_type() || definition.kind == codelore_facts::Kind::Alias {
+        if !definition.kind.is_type() || definition.kind == Kind::Alias {
             trails.extend(self.term(symbol.file, definition.yields));
         }
         trails

@@ -7,7 +7,7 @@ use heck::ToSnakeCase;
 use super::has_word;
 use crate::application::TaskKind::{self, Build, Lint, Other, Run, Test};
 
-/// The first of a name's words that is here decides.
+/// A name's first word decides if it is here, and else its last.
 const NAMES: [(TaskKind, &str); 5] = [
     (Test, "test tests e2e unittest unittests pytest coverage"),
     (Lint, "lint linter linters fmt format typecheck clippy vet prettier eslint mypy"),
@@ -22,7 +22,7 @@ const NAMES: [(TaskKind, &str); 5] = [
 /// These decide only as the whole name, and where the commands do not.
 const VAGUE_NAMES: [(TaskKind, &str); 3] = [
     (Run, "run server up watch"),
-    (Lint, "check types type_check check_types"),
+    (Lint, "check types type_check check_types validate"),
     (Build, "all dist package"),
 ];
 
@@ -68,7 +68,8 @@ const RUNNERS: &str = "npm run,pnpm run,yarn run,bun run,deno task,turbo run,hat
 
 pub(super) fn of_task(name: &str, script: &str) -> TaskKind {
     let by_commands = || {
-        let commands = shell::commands(script);
+        let script = script.replace(['(', ')'], " ");
+        let commands = shell::commands(&script);
         let kinds: Vec<TaskKind> =
             commands.iter().filter_map(|command| Some(of_command(&command.words)?.kind)).collect();
         // What builds and then tests is there to test.
@@ -79,7 +80,10 @@ pub(super) fn of_task(name: &str, script: &str) -> TaskKind {
 }
 
 fn of_name(name: &str) -> Option<TaskKind> {
-    name.to_snake_case().split('_').find_map(|word| among(&NAMES, word))
+    let name = name.to_snake_case();
+    [name.split('_').next(), name.rsplit('_').next()]
+        .into_iter()
+        .find_map(|word| among(&NAMES, word?))
 }
 
 fn among(table: &[(TaskKind, &str)], word: &str) -> Option<TaskKind> {
@@ -115,7 +119,11 @@ pub(super) fn of_command(words: &[String]) -> Option<Meaning> {
     }
     of_tool(rest).or_else(|| {
         let script = rest.first().filter(|program| program.ends_with(".sh"))?;
-        Some(Meaning { kind: of_name(script)?, tool: (*script).to_owned(), is_declared: false })
+        Some(Meaning {
+            kind: of_name(paths::stem(script))?,
+            tool: (*script).to_owned(),
+            is_declared: false,
+        })
     })
 }
 

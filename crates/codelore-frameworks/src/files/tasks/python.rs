@@ -38,6 +38,17 @@ pub(super) fn pyproject(file: &mut TaskFile) {
         file.add_standard(Build, "build", system.line, manager(file.codebase, file.folder).1);
     }
     manifest.entries_at("tool").for_each(|(name, settings)| tool(file, name, settings));
+    // pytest needs no settings.
+    let lists = manifest
+        .entries_at("dependency-groups")
+        .chain(manifest.entries_at("project.optional-dependencies"));
+    let is_pytest = |need: &&Node| {
+        need.text().and_then(|need| need.split(['<', '>', '=', '~', '[', ' ']).next())
+            == Some("pytest")
+    };
+    if let Some(need) = lists.flat_map(|(_, list)| list.items()).find(is_pytest) {
+        tool(file, "pytest", need);
+    }
 }
 
 /// A file such as `ruff.toml`, which has what `[tool.ruff]` would.

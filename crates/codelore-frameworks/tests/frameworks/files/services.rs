@@ -60,6 +60,8 @@ fn python_needs_no_generated_code() {
 from .gen import cart_pb2_grpc
 class Till(cart_pb2_grpc.CartServicer):
     def AddItem(self, request, context): ...
+class Branch(Till):
+    def AddItem(self, request, context): ...
 class Plain:
     def GetTotal(self, request, context): ...
 class Namesake:
@@ -75,6 +77,7 @@ class Page:
         other.GetTotal()",
         expect![[r#"
             RPC /shop.v1.Cart/AddItem shop/server.py#Till.AddItem takes Item gives Total for shop/client.py:6
+            RPC /shop.v1.Cart/AddItem shop/server.py#Branch.AddItem takes Item gives Total for shop/client.py:6
             RPC /shop.v1.Cart/GetTotal shop/server.py#Plain.GetTotal takes Empty gives Total
         "#]],
     );
@@ -226,8 +229,8 @@ export default (router: ConnectRouter) => router.service(Cart, {
 import { Cart } from 'basket';
 new Cart(1).addItem();",
         expect![[r#"
-            RPC /shop.v1.Cart/AddItem server.js#add takes Item gives Total for other.ts:2, page.ts:4
-            RPC /shop.v1.Cart/GetTotal ? takes Empty gives Total for server.js:6
+            RPC /shop.v1.Cart/AddItem server.js#add takes Item gives Total for page.ts:4
+            RPC /shop.v1.Cart/GetTotal page.ts:6 takes Empty gives Total for server.js:6
         "#]],
     );
 }

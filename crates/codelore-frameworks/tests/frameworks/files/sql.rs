@@ -131,7 +131,7 @@ DO $$ BEGIN
   ALTER TABLE disk ADD CONSTRAINT owned FOREIGN KEY (owner) REFERENCES auth.users (id);
 EXCEPTION WHEN duplicate_object THEN null;
 END $$;
-CREATE TABLE totals AS SELECT count(*) FROM disk;",
+CREATE TABLE totals AS SELECT d.owner, max(at) AS latest, count(*) FROM disk d;",
         expect![[r#"
             disk in shop.disk schema.sql:2
               at: date
@@ -141,6 +141,8 @@ CREATE TABLE totals AS SELECT count(*) FROM disk;",
             stamped in stamped schema.sql:1
               at: date
             totals in totals schema.sql:12
+              owner: ?
+              latest: ?
             schema.sql:12 not followed: some columns of `totals`
         "#]],
     );
@@ -249,6 +251,66 @@ CREATE TABLE "loans" ("book" INT REFERENCES "books", "tag" INT REFERENCES "Tag",
               due: DATE
               book -> Book
               tag -> Tag
+        "#]],
+    );
+}
+
+#[test]
+fn a_schema_beside_migrations_is_their_start_or_their_end() {
+    check_entities(
+        "
+//- end/go.mod
+//- end/schema.sql
+CREATE TABLE visit (id int, page text);
+CREATE TABLE replay (id int);
+//- end/migrations/1_page.sql
+CREATE TABLE visit_backup AS SELECT * FROM visit;
+ALTER TABLE visit ADD page text;
+//- end/migrations/2_replay.sql
+CREATE TABLE replay (id int);
+//- end/migrations/3_later.sql
+ALTER TABLE replay ADD length int;
+//- start/go.mod
+//- start/init.sql
+CREATE TABLE user (id int);
+//- start/migrations/1_team.sql
+CREATE TABLE team (id int);
+//- start/migrations/2_again.sql
+DROP TABLE user;
+CREATE TABLE user (id uuid);",
+        expect![[r#"
+            replay in replay end/schema.sql:2
+              id: int
+              length: int
+            team in team start/migrations/1_team.sql:1
+              id: int
+            user in user start/migrations/2_again.sql:2
+              id: uuid
+            visit in visit end/schema.sql:1
+              id: int
+              page: text
+        "#]],
+    );
+}
+
+#[test]
+fn a_script_for_one_database_replaces_its_twin_for_all() {
+    check_entities(
+        "
+//- migrations/1_start.up.sql
+CREATE TABLE token (id text);
+CREATE TABLE old (id text);
+//- migrations/2_more.up.sql
+ALTER TABLE token ADD data text;
+//- migrations/2_more.postgres.up.sql
+ALTER TABLE token ADD data jsonb;
+DROP TABLE old;
+//- migrations/3_tidy.sqlite3.up.sql
+DROP TABLE token;",
+        expect![[r#"
+            token in token migrations/1_start.up.sql:1
+              id: text
+              data: jsonb
         "#]],
     );
 }
