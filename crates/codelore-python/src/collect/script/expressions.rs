@@ -2,7 +2,7 @@
 
 use codelore_facts::Op;
 use ruff_python_ast::visitor::{self, Visitor};
-use ruff_python_ast::{self as ast, BoolOp, Expr, Operator};
+use ruff_python_ast::{self as ast, BoolOp, CmpOp, Expr, Operator};
 
 use super::Writer;
 use crate::collect::text::{self, span};
@@ -92,6 +92,13 @@ impl Writer<'_> {
                 }
                 _ => of(self, Op::Unknown, &[left, right]),
             },
+            // To ask whether a key is there is to read it.
+            Expr::Compare(test)
+                if let ([CmpOp::In | CmpOp::NotIn], [table]) =
+                    (&test.ops[..], &test.comparators[..]) =>
+            {
+                self.node(Op::Unknown, test, |this| of(this, Op::Index, &[table, &test.left]))
+            }
             Expr::Starred(all) => of(self, Op::Spread, &[&all.value]),
             Expr::Await(wait) => self.expression(&wait.value),
             Expr::Named(walrus) => of(self, Op::Declare, &[&walrus.target, &walrus.value]),
