@@ -14,9 +14,27 @@ const MOST_COPIES: usize = 100_000;
 
 /// The documents of a file. After an error, what stood before it is kept.
 pub fn yaml(text: &str) -> Parsed<Vec<Node>> {
-    let text = text.replace('@', AT_SIGN);
+    const MOST_MENDINGS: usize = 64;
+    let mut text = text.replace('@', AT_SIGN);
+    let strict = documents(&text);
+    // Most parsers let what is in brackets or quotes go on at any indentation, and files rely on it.
+    let mut problem = strict.problems.first().cloned();
+    for _ in 0..MOST_MENDINGS {
+        let Some(Problem { line, .. }) = problem.filter(|problem| problem.message.starts_with("invalid indentation")) else { break };
+        let start: usize = text.split_inclusive('\n').take(line.saturating_sub(1) as usize).map(str::len).sum();
+        text.insert_str(start, &" ".repeat(MOST_DEPTH));
+        let mended = documents(&text);
+        if mended.problems.is_empty() {
+            return mended;
+        }
+        problem = mended.problems.into_iter().next();
+    }
+    strict
+}
+
+fn documents(text: &str) -> Parsed<Vec<Node>> {
     let mut builder = Builder::default();
-    let outcome = Parser::new_from_str(&text).try_for_each(|event| {
+    let outcome = Parser::new_from_str(text).try_for_each(|event| {
         let (event, span) =
             event.map_err(|error| Problem::new(error.marker().line() as u32, error.info()))?;
         builder.take(event, span.start.line() as u32)

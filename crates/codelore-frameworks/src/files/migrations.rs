@@ -142,7 +142,7 @@ fn root(path: &str) -> &str {
     let series = paths::ancestors(paths::parent(path)).take(4).find(starts_series);
     let mut folders = paths::ancestors(series.map_or(paths::parent(path), paths::parent));
     let is_part = |name: &str| {
-        version(name).is_some() || database_named(name).is_some() || is_among(SERIES, name)
+        version(name).is_some() || words(name).any(|word| database_named(word).is_some()) || is_among(SERIES, name)
     };
     folders.find(|folder| !is_part(paths::file_name(folder))).unwrap_or_default()
 }

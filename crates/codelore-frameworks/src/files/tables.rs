@@ -10,7 +10,7 @@ use super::folder_with;
 use super::migrations::{self, History};
 use crate::application::{Entity, EntityRelation, Field, Place, Topic};
 use crate::codebase::Codebase;
-use crate::findings::Findings;
+use crate::findings::{Findings, sorted};
 
 pub(crate) const FRAMEWORK: &str = "SQL";
 
@@ -35,14 +35,16 @@ const LEDGERS: [&str; 7] = [
 ];
 
 pub(super) fn read(codebase: Codebase<'_>, found: &mut Findings) {
-    let mut seen = FxHashSet::default();
+    let (mut seen, mut shapes) = (FxHashSet::default(), FxHashSet::default());
     for history in migrations::histories(codebase) {
         let schema = apply(codebase, &history, found);
         // Within one package, a table of one name is the same table for another database.
         let package = folder_with(codebase, history.folder, &MANIFESTS);
         for table in schema.tables() {
             let key = key_of(&table.name);
-            if !LEDGERS.contains(&key.as_str()) && !seen.contains(&(package, key)) {
+            // Another package may have a copy, as one for tests or for deployment has.
+            let columns = sorted(table.columns.iter().map(|column| column.name.to_lowercase()).collect());
+            if !LEDGERS.contains(&key.as_str()) && !seen.contains(&(package, key)) && shapes.insert((table.name.to_lowercase(), columns)) {
                 add(
                     table,
                     |origin| Place::line_of(FileId(origin.script as u32), origin.line),

@@ -20,7 +20,9 @@ pub(super) struct Generators {
     pub(super) descriptions: &'static [&'static str],
     /// The methods that are given a description and then a server.
     pub(super) servers: &'static [&'static str],
-    /// The types of clients, and the functions that make one.
+    /// The decorators of NestJS, which name a service and an rpc, or else take those of the method.
+pub(super) decorators: &'static [&'static str],
+/// The types of clients, and the functions that make one.
     pub(super) clients: &'static [&'static str],
     /// The functions and types that make a client of a description.
     pub(super) clients_of: &'static [&'static str],
@@ -36,6 +38,7 @@ const NONE: Generators = Generators {
     registrars: &[],
     descriptions: &[],
     servers: &[],
+decorators: &[],
     clients: &[],
     clients_of: &[],
     spellings: &[],
@@ -54,8 +57,8 @@ pub(super) const ALL: [Generators; 5] = [
     Generators {
         language: "java",
         files: &["Grpc.java"],
-        bases: &["{}Grpc.{}ImplBase", "{}Grpc.AsyncService"],
-        clients: &["{}Grpc.*Stub"],
+        bases: &["{}Grpc.{}ImplBase", "{}Grpc.AsyncService", "Mutiny{}Grpc.{}ImplBase"],
+        clients: &["{}Grpc.*Stub", "Mutiny{}Grpc.*Stub"],
         spellings: &[with_small_start, str::to_lower_camel_case],
         ..NONE
     },
@@ -66,6 +69,7 @@ pub(super) const ALL: [Generators; 5] = [
         bases: &["I{}Server", "{}Server", "{}Controller"],
         descriptions: &["{}", "{}.service", "{}Service", "{}Definition"],
         servers: &["addService", "service"],
+decorators: &["GrpcMethod", "GrpcStreamMethod", "GrpcStreamCall"],
         clients: &["{}Client", "{}PromiseClient", "{}ClientImpl"],
         clients_of: &[
             "createClient",

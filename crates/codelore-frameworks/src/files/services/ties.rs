@@ -8,7 +8,7 @@ use codelore_lang::Language;
 use rustc_hash::FxHashMap;
 
 use super::names::{Ambiguous, Names, Rpc};
-use super::{Service, generators};
+use super::{Service, generators, trails};
 use crate::application::{Handler, Place, Topic};
 use crate::codebase::{Codebase, Purpose};
 use crate::findings::Findings;
@@ -19,7 +19,7 @@ pub(super) fn tie(codebase: Codebase<'_>, services: &mut [Service], found: &mut 
         let Some(frontend) = language.map(Language::frontend) else { continue };
         let mut files = codebase.sources(frontend);
         let names = Names::new(generators, services, codebase.project, &files);
-        let is_known = |name| names.methods.contains_key(name) || names.starts_pattern(name);
+        let is_known = |name| names.methods.contains_key(name) || names.starts_pattern(name) || generators.decorators.contains(&name);
         files.retain(|&file| {
             !names.is_generated(file) && codebase.project.facts(file).names().any(is_known)
         });
@@ -68,7 +68,10 @@ impl Search<'_> {
         let facts = self.codebase.project.facts(file);
         for (definition, class) in facts.indexed_definitions() {
             let place = Place { file, line: class.lines[0], inside: Some(definition) };
-            for &base in facts.list(class.bases) {
+            for &decorator in facts.list(class.decorators) {
+self.read_decorator(SymbolId { file, definition }, decorator, place);
+}
+for &base in facts.list(class.bases) {
                 if self.is_application(file, Some(definition))
                     && let Some(service) = self.service_of(base, self.names.generators.bases, place)
                 {
@@ -80,6 +83,32 @@ impl Search<'_> {
         let calls =
             facts.references().iter().filter(|reference| reference.kind == ReferenceKind::Call);
         calls.for_each(|call| _ = self.read_call(file, call));
+    }
+
+    fn read_decorator(&mut self, method: SymbolId, decorator: TermIndex, place: Place) -> Option<()> {
+        let (project, facts) = (self.codebase.project, self.codebase.project.facts(method.file));
+        let Called { callee, arguments, .. } = called(facts, decorator).filter(|call| {
+            self.names.generators.decorators.contains(&call.name) && self.is_application(method.file, place.inside)
+        })?;
+        let trails = trails::of(self.binder, method.file, callee);
+        trails.iter().find(|trail| trail.names.starts_with(&["nestjs".to_owned()]))?;
+        let text = |position: usize, otherwise: SymbolId| match arguments.get(position).map(|&given| facts.term(given)) {
+            None => Some(project.name_of(otherwise)),
+            Some(Term::Literal { text, .. }) => Some(facts.literal(text)),
+            Some(_) => None,
+        };
+        let (Some(service), Some(name)) = (text(0, project.parent_of(method)?), text(1, method)) else {
+            self.found.not_followed(Topic::Routes, "a handler whose rpc is not known", place);
+            return None;
+        };
+        let rpcs = self.names.methods.get(name)?.iter().filter(|rpc| self.names.services[rpc.0].name == service);
+        let rpc = match rpcs.collect::<Vec<_>>()[..] {
+            [_, _, ..] => Err(Ambiguous),
+            ref rpcs => Ok(rpcs.first().copied().copied()),
+        };
+        let rpc = self.unless_ambiguous(rpc, place)?;
+        self.handlers.push((rpc, Handler::Definition(method)));
+        Some(())
     }
 
     fn read_subclasses(&mut self, file: FileId) {
@@ -196,12 +225,8 @@ impl Search<'_> {
         self.unless_ambiguous(self.names.service_of(self.binder, (place.file, term), forms), place)
     }
 
-    fn unless_ambiguous(
-        &mut self,
-        service: Result<Option<usize>, Ambiguous>,
-        place: Place,
-    ) -> Option<usize> {
-        service.unwrap_or_else(|Ambiguous| {
+    fn unless_ambiguous<T>(&mut self, outcome: Result<Option<T>, Ambiguous>, place: Place) -> Option<T> {
+outcome.unwrap_or_else(|Ambiguous| {
             self.found.not_followed(
                 Topic::Routes,
                 "a service whose name several packages have",

@@ -1,6 +1,7 @@
 //! Dockerfiles and Compose files.
 
 use codelore_facts::paths;
+use codelore_formats::tree::Node;
 use codelore_formats::{recipes, shell};
 
 use super::{Reader, TaskFile, file_in, has_word};
@@ -40,7 +41,9 @@ fn image(file: &mut TaskFile) {
             .count();
         (count, folder.len())
     };
-    file.folder = paths::ancestors(file.folder).max_by_key(present).unwrap_or(file.folder);
+    // A Java module copies what its build has made, which is not in the repository.
+    let module = file.folder.strip_suffix("src/main/docker").map(|module| module.trim_end_matches('/'));
+    file.folder = module.or_else(|| paths::ancestors(file.folder).max_by_key(present)).unwrap_or_default();
     let command = match paths::below(file.folder, file.path()).unwrap_or_default() {
         "Dockerfile" => "docker build .".to_owned(),
         other => format!("docker build -f {} .", shell::quoted(other)),
@@ -53,9 +56,13 @@ fn compose(file: &mut TaskFile) {
     let Some(services) = compose.get("services").filter(|_| !name.contains(".override.")) else {
         return;
     };
-    // A file whose services have no image only changes those of the main one.
+    // A file whose services lack an image or each other only changes those of the main one.
     let is_whole = services.entries().all(|(_, service)| {
+        let needs = service.get("depends_on").into_iter().flat_map(|needs| {
+            needs.entries().map(|(name, _)| name).chain(needs.items().iter().filter_map(Node::text))
+        });
         ["image", "build", "extends"].iter().any(|key| service.get(key).is_some())
+            && { needs }.all(|need| services.get(need).is_some())
     });
     let main = file_in(file.codebase, file.folder, &COMPOSE_FILES);
     let files = match main.map(|main| paths::file_name(file.codebase.project.path(main))) {

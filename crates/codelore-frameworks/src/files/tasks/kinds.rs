@@ -7,12 +7,12 @@ use heck::ToSnakeCase;
 use super::has_word;
 use crate::application::TaskKind::{self, Build, Lint, Other, Run, Test};
 
-/// A name's first word decides if it is here, and else its last.
+/// A name's first word decides if it is here, then any word for a chore, and then its last.
 const NAMES: [(TaskKind, &str); 5] = [
     (Test, "test tests e2e unittest unittests pytest coverage"),
-    (Lint, "lint linter linters fmt format typecheck clippy vet prettier eslint mypy"),
+    (Lint, "linter linters fmt format typecheck clippy vet prettier mypy"),
     (Build, "build compile bundle"),
-    (Run, "dev start serve preview runserver"),
+    (Run, "dev start serve runserver"),
     (
         Other,
         "clean deploy release publish install uninstall setup migrate migration migrations \
@@ -21,7 +21,7 @@ const NAMES: [(TaskKind, &str); 5] = [
 ];
 /// These decide only as the whole name, and where the commands do not.
 const VAGUE_NAMES: [(TaskKind, &str); 3] = [
-    (Run, "run server up watch"),
+    (Run, "run server up watch preview"),
     (Lint, "check types type_check check_types validate"),
     (Build, "all dist package"),
 ];
@@ -81,9 +81,10 @@ pub(super) fn of_task(name: &str, script: &str) -> TaskKind {
 
 fn of_name(name: &str) -> Option<TaskKind> {
     let name = name.to_snake_case();
-    [name.split('_').next(), name.rsplit('_').next()]
-        .into_iter()
-        .find_map(|word| among(&NAMES, word?))
+    let kind = |word: &str| among(&NAMES, word).or((word.ends_with("lint")).then_some(Lint));
+    let kinds: Vec<Option<TaskKind>> = name.split('_').map(kind).collect();
+    let chore = kinds.contains(&Some(Other)).then_some(Other);
+    kinds.first()?.or(chore).or(*kinds.last()?)
 }
 
 fn among(table: &[(TaskKind, &str)], word: &str) -> Option<TaskKind> {

@@ -37,7 +37,7 @@ pub(super) fn read(codebase: Codebase<'_>, found: &mut Findings) {
     programs::read(codebase, &mut declared);
     let steps = repeats::new_steps(steps, &declared);
     declared.extend(steps);
-    found.tasks.extend(repeats::thinned(declared));
+    found.tasks.extend(repeats::thinned(codebase, declared));
 }
 
 type Reader = fn(&mut TaskFile<'_, '_>);

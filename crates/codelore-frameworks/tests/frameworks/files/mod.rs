@@ -5,3 +5,4 @@ mod prisma;
 mod services;
 mod sql;
 mod tasks;
+mod saved;

@@ -234,3 +234,20 @@ new Cart(1).addItem();",
         "#]],
     );
 }
+
+#[test]
+fn nest_names_an_rpc_in_a_decorator_or_by_its_method() {
+    check_with_cart(
+        "
+//- cart.ts
+import { GrpcMethod } from '@nestjs/microservices';
+class Till {
+  @GrpcMethod('Cart', 'AddItem') add() {}
+  @GrpcMethod() getTotal() {}
+}
+class Cart {
+  @GrpcMethod() getTotal() {}
+}",
+        expect![""],
+    );
+}

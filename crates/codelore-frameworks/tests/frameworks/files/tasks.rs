@@ -292,7 +292,11 @@ CMD ["shop", "serve"]
 FROM debian
 //- compose.yml
 services:
-  api: {build: .}
+  api:
+    build: .
+    command: [
+      "serve"
+    ]
   debug: {image: tools, profiles: [debug]}
 //- compose.override.yml
 services: {api: {ports: [80]}}
