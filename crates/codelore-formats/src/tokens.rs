@@ -75,8 +75,12 @@ pub(crate) fn of_braced_language(text: &str) -> Vec<Token<'_>> {
     tokens
 }
 
+/// Outside of ASCII, any letter or mark may be part of a name.
 pub(crate) fn is_in_word(letter: char) -> bool {
-    letter.is_alphanumeric() || letter == '_'
+    match letter.is_ascii() {
+        true => letter.is_ascii_alphanumeric() || letter == '_',
+        false => !letter.is_whitespace() && letter != '\u{feff}',
+    }
 }
 
 pub(crate) fn line_ends(text: &str) -> u32 {

@@ -20,8 +20,13 @@ pub fn yaml(text: &str) -> Parsed<Vec<Node>> {
     // Most parsers let what is in brackets or quotes go on at any indentation, and files rely on it.
     let mut problem = strict.problems.first().cloned();
     for _ in 0..MOST_MENDINGS {
-        let Some(Problem { line, .. }) = problem.filter(|problem| problem.message.starts_with("invalid indentation")) else { break };
-        let start: usize = text.split_inclusive('\n').take(line.saturating_sub(1) as usize).map(str::len).sum();
+        let Some(Problem { line, .. }) =
+            problem.filter(|problem| problem.message.starts_with("invalid indentation"))
+        else {
+            break;
+        };
+        let start: usize =
+            text.split_inclusive('\n').take(line.saturating_sub(1) as usize).map(str::len).sum();
         text.insert_str(start, &" ".repeat(MOST_DEPTH));
         let mended = documents(&text);
         if mended.problems.is_empty() {

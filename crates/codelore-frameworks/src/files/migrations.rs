@@ -9,18 +9,18 @@ use crate::codebase::Codebase;
 use crate::findings::sorted;
 
 /// The names of each database. Where a project has its schema for several, the first one's is shown.
-const DATABASES: [&str; 11] = [
-    "postgres postgresql pg pgsql psql",
-    "mysql",
-    "mariadb",
-    "sqlite sqlite3",
-    "mssql sqlserver",
-    "oracle",
-    "h2",
-    "hsqldb",
-    "db2",
-    "cockroach cockroachdb",
-    "clickhouse",
+const DATABASES: [&[&str]; 11] = [
+    &["postgres", "postgresql", "pg", "pgsql", "psql"],
+    &["mysql"],
+    &["mariadb"],
+    &["sqlite", "sqlite3"],
+    &["mssql", "sqlserver"],
+    &["oracle"],
+    &["h2"],
+    &["hsqldb"],
+    &["db2"],
+    &["cockroach", "cockroachdb"],
+    &["clickhouse"],
 ];
 /// All that lies below a folder with such a word in its name is one series.
 const SERIES: &str = "migrations migration migrate changelog changelogs changes changesets \
@@ -40,32 +40,37 @@ pub(super) struct History<'a> {
     pub(super) migrations: Vec<FileId>,
 }
 
-struct Script<'a> {
+struct Script {
     file: FileId,
-    path: &'a str,
     /// Its position in `DATABASES`, unless it is for all.
     database: Option<usize>,
+    /// What it has in common with its twins for other databases.
+    likeness: String,
+    order: Order,
 }
+
+/// Its stage, its versions, and the runs of letters and of digits in its path.
+type Order = (Stage, Vec<Vec<u128>>, Vec<(String, u128)>);
 
 /// Of those that are in one folder, the preferred database comes first.
 pub(super) fn histories(codebase: Codebase<'_>) -> Vec<History<'_>> {
     let is_sql =
         |path: &str| paths::extension(path).is_some_and(|end| end.eq_ignore_ascii_case("sql"));
-    let files: Vec<_> =
-        codebase.own_files().filter(|&(_, path)| is_sql(path) && !is_left_out(path)).collect();
+    let files = codebase.own_files().filter(|&(_, path)| is_sql(path) && !is_left_out(path));
+    let files: Vec<_> = files.map(|(file, path)| (file, path, without_database(path))).collect();
     let mut twins: FxHashMap<String, usize> = FxHashMap::default();
-    files.iter().for_each(|(_, path)| *twins.entry(without_database(path)).or_default() += 1);
+    files.iter().for_each(|(.., likeness)| *twins.entry(likeness.clone()).or_default() += 1);
     let mut folders: BTreeMap<&str, Vec<Script>> = BTreeMap::new();
-    for (file, path) in files {
-        let database = database_of(path, twins[&without_database(path)] > 1);
-        folders.entry(root(path)).or_default().push(Script { file, path, database });
+    for (file, path, likeness) in files {
+        let (folder, database) = (root(path), database_of(path, twins[&likeness] > 1));
+        let order = order(paths::below(folder, path).unwrap_or(path));
+        folders.entry(folder).or_default().push(Script { file, database, likeness, order });
     }
     folders.into_iter().flat_map(|(folder, scripts)| in_folder(folder, scripts)).collect()
 }
 
-fn in_folder<'a>(folder: &'a str, mut scripts: Vec<Script<'a>>) -> Vec<History<'a>> {
-    let inner = |script: &Script<'a>| paths::below(folder, script.path).unwrap_or(script.path);
-    scripts.sort_by_cached_key(|script| order(inner(script)));
+fn in_folder(folder: &str, mut scripts: Vec<Script>) -> Vec<History<'_>> {
+    scripts.sort_by(|a, b| a.order.cmp(&b.order));
     let mut databases = sorted(scripts.iter().filter_map(|script| script.database).collect());
     if databases.is_empty() {
         databases.push(0);
@@ -73,18 +78,15 @@ fn in_folder<'a>(folder: &'a str, mut scripts: Vec<Script<'a>>) -> Vec<History<'
     let history = |database: usize| {
         let own = scripts.iter().filter(|script| script.database == Some(database));
         // A script for all databases gives way to its twin for this one.
-        let replaced: FxHashSet<String> = own.map(|script| without_database(script.path)).collect();
+        let replaced: FxHashSet<&String> = own.map(|script| &script.likeness).collect();
         let applied = scripts.iter().filter(|script| match script.database {
             Some(own) => own == database,
-            None => !replaced.contains(&without_database(script.path)),
+            None => !replaced.contains(&script.likeness),
         });
         let (mut schemas, mut migrations) = (Vec::new(), Vec::new());
         for script in applied {
-            let list = if order(inner(script)).0 < Stage::Versioned {
-                &mut schemas
-            } else {
-                &mut migrations
-            };
+            let list =
+                if script.order.0 < Stage::Versioned { &mut schemas } else { &mut migrations };
             list.push(script.file);
         }
         History { folder, schemas, migrations }
@@ -100,7 +102,7 @@ fn database_of(path: &str, has_twin: bool) -> Option<usize> {
 }
 
 fn database_named(word: &str) -> Option<usize> {
-    DATABASES.iter().position(|names| is_among(names, word))
+    DATABASES.iter().position(|names| names.iter().any(|name| name.eq_ignore_ascii_case(word)))
 }
 
 fn words(text: &str) -> impl DoubleEndedIterator<Item = &str> {
@@ -142,7 +144,9 @@ fn root(path: &str) -> &str {
     let series = paths::ancestors(paths::parent(path)).take(4).find(starts_series);
     let mut folders = paths::ancestors(series.map_or(paths::parent(path), paths::parent));
     let is_part = |name: &str| {
-        version(name).is_some() || words(name).any(|word| database_named(word).is_some()) || is_among(SERIES, name)
+        version(name).is_some()
+            || words(name).any(|word| database_named(word).is_some())
+            || is_among(SERIES, name)
     };
     folders.find(|folder| !is_part(paths::file_name(folder))).unwrap_or_default()
 }
@@ -163,7 +167,7 @@ enum Stage {
     Repeatable,
 }
 
-fn order(path: &str) -> (Stage, Vec<Vec<u128>>, Vec<(String, u128)>) {
+fn order(path: &str) -> Order {
     let name = paths::file_name(path);
     let versions: Vec<Vec<u128>> = match name.contains("__") && name.starts_with('V') {
         true => version(name).into_iter().collect(),

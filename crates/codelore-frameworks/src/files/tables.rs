@@ -43,8 +43,12 @@ pub(super) fn read(codebase: Codebase<'_>, found: &mut Findings) {
         for table in schema.tables() {
             let key = key_of(&table.name);
             // Another package may have a copy, as one for tests or for deployment has.
-            let columns = sorted(table.columns.iter().map(|column| column.name.to_lowercase()).collect());
-            if !LEDGERS.contains(&key.as_str()) && !seen.contains(&(package, key)) && shapes.insert((table.name.to_lowercase(), columns)) {
+            let columns =
+                sorted(table.columns.iter().map(|column| column.name.to_lowercase()).collect());
+            if !LEDGERS.contains(&key.as_str())
+                && !seen.contains(&(package, key))
+                && shapes.insert((table.name.to_lowercase(), columns))
+            {
                 add(
                     table,
                     |origin| Place::line_of(FileId(origin.script as u32), origin.line),

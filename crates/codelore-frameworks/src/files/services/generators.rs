@@ -21,8 +21,8 @@ pub(super) struct Generators {
     /// The methods that are given a description and then a server.
     pub(super) servers: &'static [&'static str],
     /// The decorators of NestJS, which name a service and an rpc, or else take those of the method.
-pub(super) decorators: &'static [&'static str],
-/// The types of clients, and the functions that make one.
+    pub(super) decorators: &'static [&'static str],
+    /// The types of clients, and the functions that make one.
     pub(super) clients: &'static [&'static str],
     /// The functions and types that make a client of a description.
     pub(super) clients_of: &'static [&'static str],
@@ -38,7 +38,7 @@ const NONE: Generators = Generators {
     registrars: &[],
     descriptions: &[],
     servers: &[],
-decorators: &[],
+    decorators: &[],
     clients: &[],
     clients_of: &[],
     spellings: &[],
@@ -69,7 +69,7 @@ pub(super) const ALL: [Generators; 5] = [
         bases: &["I{}Server", "{}Server", "{}Controller"],
         descriptions: &["{}", "{}.service", "{}Service", "{}Definition"],
         servers: &["addService", "service"],
-decorators: &["GrpcMethod", "GrpcStreamMethod", "GrpcStreamCall"],
+        decorators: &["GrpcMethod", "GrpcStreamMethod", "GrpcStreamCall"],
         clients: &["{}Client", "{}PromiseClient", "{}ClientImpl"],
         clients_of: &[
             "createClient",

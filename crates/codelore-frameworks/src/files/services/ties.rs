@@ -19,7 +19,11 @@ pub(super) fn tie(codebase: Codebase<'_>, services: &mut [Service], found: &mut 
         let Some(frontend) = language.map(Language::frontend) else { continue };
         let mut files = codebase.sources(frontend);
         let names = Names::new(generators, services, codebase.project, &files);
-        let is_known = |name| names.methods.contains_key(name) || names.starts_pattern(name) || generators.decorators.contains(&name);
+        let is_known = |name| {
+            names.methods.contains_key(name)
+                || names.starts_pattern(name)
+                || generators.decorators.contains(&name)
+        };
         files.retain(|&file| {
             !names.is_generated(file) && codebase.project.facts(file).names().any(is_known)
         });
@@ -69,9 +73,9 @@ impl Search<'_> {
         for (definition, class) in facts.indexed_definitions() {
             let place = Place { file, line: class.lines[0], inside: Some(definition) };
             for &decorator in facts.list(class.decorators) {
-self.read_decorator(SymbolId { file, definition }, decorator, place);
-}
-for &base in facts.list(class.bases) {
+                self.read_decorator(SymbolId { file, definition }, decorator, place);
+            }
+            for &base in facts.list(class.bases) {
                 if self.is_application(file, Some(definition))
                     && let Some(service) = self.service_of(base, self.names.generators.bases, place)
                 {
@@ -85,23 +89,38 @@ for &base in facts.list(class.bases) {
         calls.for_each(|call| _ = self.read_call(file, call));
     }
 
-    fn read_decorator(&mut self, method: SymbolId, decorator: TermIndex, place: Place) -> Option<()> {
+    fn read_decorator(
+        &mut self,
+        method: SymbolId,
+        decorator: TermIndex,
+        place: Place,
+    ) -> Option<()> {
         let (project, facts) = (self.codebase.project, self.codebase.project.facts(method.file));
         let Called { callee, arguments, .. } = called(facts, decorator).filter(|call| {
-            self.names.generators.decorators.contains(&call.name) && self.is_application(method.file, place.inside)
+            self.names.generators.decorators.contains(&call.name)
+                && self.is_application(method.file, place.inside)
         })?;
         let trails = trails::of(self.binder, method.file, callee);
         trails.iter().find(|trail| trail.names.starts_with(&["nestjs".to_owned()]))?;
-        let text = |position: usize, otherwise: SymbolId| match arguments.get(position).map(|&given| facts.term(given)) {
+        let text = |position: usize, otherwise: SymbolId| match arguments
+            .get(position)
+            .map(|&given| facts.term(given))
+        {
             None => Some(project.name_of(otherwise)),
             Some(Term::Literal { text, .. }) => Some(facts.literal(text)),
             Some(_) => None,
         };
-        let (Some(service), Some(name)) = (text(0, project.parent_of(method)?), text(1, method)) else {
+        let (Some(service), Some(name)) = (text(0, project.parent_of(method)?), text(1, method))
+        else {
             self.found.not_followed(Topic::Routes, "a handler whose rpc is not known", place);
             return None;
         };
-        let rpcs = self.names.methods.get(name)?.iter().filter(|rpc| self.names.services[rpc.0].name == service);
+        let rpcs = self
+            .names
+            .methods
+            .get(name)?
+            .iter()
+            .filter(|rpc| self.names.services[rpc.0].name == service);
         let rpc = match rpcs.collect::<Vec<_>>()[..] {
             [_, _, ..] => Err(Ambiguous),
             ref rpcs => Ok(rpcs.first().copied().copied()),
@@ -225,8 +244,12 @@ for &base in facts.list(class.bases) {
         self.unless_ambiguous(self.names.service_of(self.binder, (place.file, term), forms), place)
     }
 
-    fn unless_ambiguous<T>(&mut self, outcome: Result<Option<T>, Ambiguous>, place: Place) -> Option<T> {
-outcome.unwrap_or_else(|Ambiguous| {
+    fn unless_ambiguous<T>(
+        &mut self,
+        outcome: Result<Option<T>, Ambiguous>,
+        place: Place,
+    ) -> Option<T> {
+        outcome.unwrap_or_else(|Ambiguous| {
             self.found.not_followed(
                 Topic::Routes,
                 "a service whose name several packages have",

@@ -42,8 +42,10 @@ fn image(file: &mut TaskFile) {
         (count, folder.len())
     };
     // A Java module copies what its build has made, which is not in the repository.
-    let module = file.folder.strip_suffix("src/main/docker").map(|module| module.trim_end_matches('/'));
-    file.folder = module.or_else(|| paths::ancestors(file.folder).max_by_key(present)).unwrap_or_default();
+    let module =
+        file.folder.strip_suffix("src/main/docker").map(|module| module.trim_end_matches('/'));
+    file.folder =
+        module.or_else(|| paths::ancestors(file.folder).max_by_key(present)).unwrap_or_default();
     let command = match paths::below(file.folder, file.path()).unwrap_or_default() {
         "Dockerfile" => "docker build .".to_owned(),
         other => format!("docker build -f {} .", shell::quoted(other)),
@@ -61,8 +63,8 @@ fn compose(file: &mut TaskFile) {
         let needs = service.get("depends_on").into_iter().flat_map(|needs| {
             needs.entries().map(|(name, _)| name).chain(needs.items().iter().filter_map(Node::text))
         });
-        ["image", "build", "extends"].iter().any(|key| service.get(key).is_some())
-            && { needs }.all(|need| services.get(need).is_some())
+        ["image", "build", "extends"].iter().any(|key| service.get(key).is_some()) && { needs }
+            .all(|need| services.get(need).is_some())
     });
     let main = file_in(file.codebase, file.folder, &COMPOSE_FILES);
     let files = match main.map(|main| paths::file_name(file.codebase.project.path(main))) {

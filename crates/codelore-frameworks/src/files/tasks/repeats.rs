@@ -52,7 +52,7 @@ pub(super) fn thinned(codebase: Codebase<'_>, mut tasks: Vec<Task>) -> Vec<Task>
 /// Of one task in many folders, the outermost stands for the others and counts them. What starts
 /// a program is kept wherever it starts another.
 fn thinned_group(codebase: Codebase<'_>, mut group: Vec<Task>) -> Vec<Task> {
-let folder = |task: &Task| paths::parent(codebase.project.path(task.place.file));
+    let folder = |task: &Task| paths::parent(codebase.project.path(task.place.file));
     if group.iter().map(folder).collect::<FxHashSet<_>>().len() <= MOST_FOLDERS {
         return group;
     }
@@ -64,7 +64,7 @@ let folder = |task: &Task| paths::parent(codebase.project.path(task.place.file))
         kind => kind == TaskKind::Program,
     };
     let others = group.extract_if(1.., |task| !starts_own_program(task)).map(|task| folder(&task));
-let others: Vec<&str> = others.collect();
+    let others: Vec<&str> = others.collect();
     if let Some(first) = others.first() {
         let common =
             others.iter().fold(*first, |common, other| paths::common_folder(common, other));

@@ -2,7 +2,7 @@
 
 mod configuration;
 mod prisma;
+mod saved;
 mod services;
 mod sql;
 mod tasks;
-mod saved;

@@ -248,6 +248,9 @@ class Till {
 class Cart {
   @GrpcMethod() getTotal() {}
 }",
-        expect![""],
+        expect![[r#"
+            RPC /shop.v1.Cart/AddItem cart.ts#Till.add takes Item gives Total
+            RPC /shop.v1.Cart/GetTotal cart.ts#Cart.getTotal takes Empty gives Total
+        "#]],
     );
 }
