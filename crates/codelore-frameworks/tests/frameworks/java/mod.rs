@@ -1,1 +1,9 @@
-//! The rules for Java.
+mod beans;
+mod clients;
+mod jax_rs;
+mod jobs;
+mod jpa;
+mod picocli;
+mod settings;
+mod spring_controllers;
+mod spring_routers;

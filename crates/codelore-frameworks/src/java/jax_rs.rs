@@ -1,0 +1,196 @@
+//! The resources of JAX-RS, as Jersey, RESTEasy, Quarkus and Dropwizard serve them.
+
+use codelore_facts::SymbolId;
+
+use super::annotated::Annotated;
+use super::annotation::{Annotation, constant_name};
+use super::beans::COMPONENTS;
+use super::configuration::joined;
+use super::restrictions::{self, Guards};
+use super::servlets::Servlets;
+use super::spring_controllers::body_type;
+use crate::application::{Handler, Route, Topic};
+use crate::findings::{Findings, sorted};
+use crate::run::{Declaration, Named, Value};
+
+pub(super) const PATH: &str = "jakarta.ws.rs.Path";
+/// The last makes a verb of an annotation that bears it.
+pub(super) const VERBS: [&str; 8] = [
+    "jakarta.ws.rs.GET",
+    "jakarta.ws.rs.POST",
+    "jakarta.ws.rs.PUT",
+    "jakarta.ws.rs.PATCH",
+    "jakarta.ws.rs.DELETE",
+    "jakarta.ws.rs.HEAD",
+    "jakarta.ws.rs.OPTIONS",
+    "jakarta.ws.rs.HttpMethod",
+];
+/// Locators that each lead to several others multiply.
+const MOST_VISITS: usize = 20_000;
+
+struct Reader<'r, 'run, 'a> {
+    annotated: &'r Annotated<'run, 'a>,
+    guards: Guards,
+    /// The methods with a verb or a path, and the classes with a path.
+    marked: Vec<SymbolId>,
+    /// The resources whose locators have led here.
+    around: Vec<SymbolId>,
+    visits: usize,
+}
+
+pub(super) fn read(annotated: &Annotated<'_, '_>, found: &mut Findings) {
+    let marked = annotated.bearers(&[&VERBS[..], &[PATH]].concat());
+    let types = annotated.declared(&marked).into_iter().filter(|(_, it)| it.is_class());
+    // A class below a concrete resource does not inherit its path.
+    let roots = types.flat_map(|(class, _)| served_by(annotated, class));
+    let roots = sorted(roots.collect());
+    if roots.is_empty() {
+        return;
+    }
+    let servlets = Servlets::new(annotated);
+    let mut reader =
+        Reader { annotated, guards: Guards::new(annotated), marked, around: Vec::new(), visits: 0 };
+    let mut unknown = None;
+    for (class, declaration) in annotated.declared(&roots) {
+        let base = servlets.path_for(annotated, class.file);
+        unknown = unknown.or(base.is_none().then(|| declaration.place()));
+        let own = path_of(annotated, &annotated.run.lineage(class)).unwrap_or_default();
+        let context = annotated.configuration.context_path(class.file);
+        let url = joined(&[&context, &base.unwrap_or_default(), &own]);
+        reader.resource(class, &url, restrictions::condition(annotated.run, class).as_ref(), found);
+    }
+    if let Some(place) = unknown {
+        found.not_followed(Topic::Routes, "the path below which the resources are served", place);
+    }
+}
+
+/// Where some implementations are declared as beans or resources, the others are clients or fakes.
+fn served_by(annotated: &Annotated<'_, '_>, class: SymbolId) -> Vec<SymbolId> {
+    if annotated.is_concrete(class) {
+        return vec![class];
+    }
+    let mut all = annotated.implementations(class);
+    let is_declared = |&class: &SymbolId| {
+        COMPONENTS.iter().chain([&PATH]).any(|path| annotated.find_first(&[class], path).is_some())
+    };
+    if all.len() > 1 && all.iter().any(is_declared) {
+        all.retain(is_declared);
+    }
+    all
+}
+
+/// A slash at either end of a path means nothing.
+pub(super) fn path_of(annotated: &Annotated<'_, '_>, among: &[SymbolId]) -> Option<String> {
+    let written = annotated.find_first(among, PATH)?.text(&["value"]).unwrap_or_default();
+    Some(annotated.configuration.expand(among[0].file, &written).trim_matches('/').to_owned())
+}
+
+pub(super) fn verb_of<'run, 'a>(
+    annotated: &Annotated<'run, 'a>,
+    method: SymbolId,
+) -> Option<(String, Annotation<'run, 'a>)> {
+    VERBS.iter().find_map(|path| {
+        let annotation = annotated.find_first(&[method], path)?;
+        let verb = match annotation.element(&["value"]).filter(|_| path.ends_with("HttpMethod")) {
+            Some(given) => given.text().or_else(|| constant_name(given))?,
+            None => path.rsplit('.').next()?.to_owned(),
+        };
+        Some((verb.to_uppercase(), annotation))
+    })
+}
+
+impl<'run, 'a> Reader<'_, 'run, 'a> {
+    fn resource(
+        &mut self,
+        class: SymbolId,
+        url: &str,
+        condition: Option<&String>,
+        found: &mut Findings,
+    ) {
+        let (annotated, classes) = (self.annotated, self.annotated.run.lineage(class));
+        self.around.push(class);
+        for methods in annotated.methods(class) {
+            // A method with any annotation of its own inherits none.
+            let marked = methods.iter().find(|method| self.marked.binary_search(method).is_ok());
+            let Some(&marked) = marked else { continue };
+            let [Some(handler), Some(declared)] =
+                [methods[0], marked].map(|it| annotated.run.declaration(it))
+            else {
+                continue;
+            };
+            let url = joined(&[url, &path_of(annotated, &[marked]).unwrap_or_default()]);
+            let Some((method, verb)) = verb_of(annotated, marked) else {
+                self.locator(handler, &url, condition, found);
+                continue;
+            };
+            found.routes.push(Route {
+                url,
+                framework: "JAX-RS".to_owned(),
+                condition: condition.cloned(),
+                request: declared
+                    .parts()
+                    .into_iter()
+                    .find(|&it| method != "GET" && is_body(it))
+                    .and_then(body_type),
+                response: body_type(handler),
+                guards: self.guards.of(annotated, &classes, &methods),
+                method,
+                ..Route::new(Handler::Definition(methods[0]), verb.place())
+            });
+        }
+        self.around.pop();
+    }
+
+    /// What a method with a path and no verb returns serves the rest of the URL.
+    fn locator(
+        &mut self,
+        method: Declaration<'run, 'a>,
+        url: &str,
+        condition: Option<&String>,
+        found: &mut Findings,
+    ) {
+        let annotated = self.annotated;
+        let written =
+            method.types().iter().filter_map(Named::symbol).rfind(|it| !it.file.is_stub());
+        let returned = || {
+            let result = method.value().and_then(Value::result).map(Value::alternatives);
+            let classes = result
+                .into_iter()
+                .flatten()
+                .filter_map(|one| one.class().or_else(|| named_class(one)));
+            sorted(classes.collect())
+        };
+        let classes = match written.map(|class| served_by(annotated, class)) {
+            Some(only) if only.len() == 1 => only,
+            all => Some(returned()).filter(|made| !made.is_empty()).or(all).unwrap_or_default(),
+        };
+        let what = match classes.iter().any(|class| self.around.contains(class)) {
+            _ if self.visits >= MOST_VISITS => Some("resources that are mounted too many times"),
+            true => Some("a resource that lies below itself"),
+            false => classes.is_empty().then_some("a sub-resource whose class is not known"),
+        };
+        what.into_iter().for_each(|what| found.not_followed(Topic::Routes, what, method.place()));
+        for class in classes {
+            if !self.around.contains(&class) && self.visits < MOST_VISITS {
+                self.visits += 1;
+                self.resource(class, url, condition, found);
+            }
+        }
+    }
+}
+
+/// A class itself, or the one that a container is asked for, as in `context.getResource(Cart.class)`.
+fn named_class(value: Value<'_, '_>) -> Option<SymbolId> {
+    let given = value.call().and_then(|call| call.at(0)).unwrap_or(value);
+    given.class().or_else(|| given.declaration().filter(|it| it.is_class())?.symbol())
+}
+
+/// The body is the one parameter that nothing else fills.
+fn is_body(parameter: Declaration<'_, '_>) -> bool {
+    let mut names = parameter.decorators().into_iter().map(|decorator| decorator.name());
+    !names.any(|name| {
+        name.ends_with("Param")
+            || name.starts_with("Rest")
+            || ["Context", "Suspended", "Auth"].contains(&name.as_str())
+    })
+}
