@@ -19,7 +19,7 @@ pub(crate) struct Routers<'run, 'a> {
     by_value: FxHashMap<ValueId, RouterId>,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) struct RouterId(usize);
 
 pub(crate) struct Router<'run, 'a> {
