@@ -178,6 +178,17 @@ impl<'run, 'a> Routers<'run, 'a> {
         self.get(router).entries.push(Entry::Guard { prefix: prefix.to_owned(), label });
     }
 
+    /// Adds middleware around the routes that have been added so far.
+    pub(crate) fn guard_earlier(&mut self, router: RouterId, label: &str) {
+        for entry in &mut self.get(router).entries {
+            if let Entry::Route(Route { guards, .. }) | Entry::Mount(_, Mount { guards, .. }, _) =
+                entry
+            {
+                guards.insert(0, label.to_owned());
+            }
+        }
+    }
+
     fn conditions(&self, router: RouterId, call: Option<Call<'_, '_>>) -> Vec<String> {
         call.map(|call| call.conditions_beyond(self.routers[router.0].made_by)).unwrap_or_default()
     }
