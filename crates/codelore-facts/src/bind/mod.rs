@@ -22,7 +22,7 @@ use crate::facts::{Definition, Kind};
 use crate::frontend::TypeRules;
 use crate::link::{Hierarchy, Resolver};
 use crate::project::{FileId, Project, SymbolId};
-use crate::term::{LiteralKind, Space, Term, TermIndex, TermList};
+use crate::term::{LiteralKind, Scope, Space, Term, TermIndex, TermList};
 
 /// A type that has grown past this many parts, as `Pair<T, T>` does in a chain, loses its arguments.
 const LARGEST_TYPE: u32 = 96;
@@ -203,6 +203,11 @@ impl<'a> Binder<'a> {
     /// stubs describe it, it is their item.
     pub fn outside(&self, path: &str) -> Found {
         self.outside_with(path, Types::NONE, false)
+    }
+
+    /// See [`Resolver::outside_wildcards`].
+    pub fn outside_wildcards(&self, file: FileId, scope: Scope, space: Space) -> Vec<&'a str> {
+        self.resolver.outside_wildcards(file, scope, space)
     }
 
     /// The path of a value from outside. That of a call's result or of an instance ends in `()`.

@@ -45,6 +45,12 @@ pub trait Resolver: Send + Sync {
         space: Space,
     ) -> Found;
 
+    /// The paths of the modules from outside whose every name is in view, where [`Self::name`] does
+    /// not try them.
+    fn outside_wildcards(&self, _file: FileId, _scope: Scope, _space: Space) -> Vec<&str> {
+        Vec::new()
+    }
+
     /// A name inside a module, as `file` sees it.
     fn module_member(
         &self,

@@ -1,6 +1,6 @@
 //! The files in which a run starts: those that use something that a rule watches.
 
-use codelore_facts::{Binder, Facts, FileId, Takes, Term};
+use codelore_facts::{Binder, Facts, FileId, Space, Takes, Term};
 use rayon::prelude::*;
 use rustc_hash::FxHashSet;
 
@@ -62,6 +62,7 @@ impl<'a> Candidates<'a> {
             last_name(facts, term).is_some_and(|name| self.last_names.contains(name))
                 && paths_of(binder, file, index)
                     .iter()
+                    .chain(&through_wildcards(binder, self.watches, file, index))
                     .any(|path| Interest::of(self.watches, path).is_watched)
         })
     }
@@ -100,6 +101,43 @@ fn paths_of(binder: &Binder<'_>, file: FileId, term: codelore_facts::TermIndex) 
         }
         _ => paths,
     }
+}
+
+/// The watched paths that a term may have, if nothing declares its first name and a wildcard import
+/// may bring that. The watch must spell the name out, as a wildcard could otherwise claim any.
+pub(super) fn through_wildcards(
+    binder: &Binder<'_>,
+    watches: &[Watch],
+    file: FileId,
+    mut term: codelore_facts::TermIndex,
+) -> Vec<String> {
+    let (facts, mut names) = (binder.project().facts(file), Vec::new());
+    let (name, sources) = loop {
+        term = match facts.term(term) {
+            Term::Specialized { of, .. } => of,
+            Term::Member { of, name, space: Space::Type | Space::Value | Space::Macro } => {
+                names.push(facts.name(name));
+                of
+            }
+            Term::Name { name, space, scope } => {
+                break (facts.name(name), binder.outside_wildcards(file, scope, space));
+            }
+            _ => return Vec::new(),
+        }
+    };
+    let is_free = |&value: &codelore_facts::Value| {
+        matches!(value, codelore_facts::Value::Unknown | codelore_facts::Value::External)
+            || binder.path_of(value).is_some_and(|path| *path == *name)
+    };
+    if sources.is_empty() || !binder.evaluate(file, term).values.iter().all(is_free) {
+        return Vec::new();
+    }
+    let rest = [name].into_iter().chain(names.into_iter().rev()).collect::<Vec<_>>().join(".");
+    let watched = sources.into_iter().filter_map(|source| {
+        let (path, mut tops) = (format!("{source}.{rest}"), watches.iter().flat_map(Watch::paths));
+        tops.any(|top| top.len() > source.len() && below(top, &path).is_some()).then_some(path)
+    });
+    crate::findings::sorted(watched.collect())
 }
 
 /// An item of the stubs has its name there as its path.

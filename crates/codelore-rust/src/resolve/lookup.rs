@@ -1,6 +1,6 @@
 //! Finds a name in a module or from a scope, by rustc's order of precedence.
 
-use codelore_facts::{ModuleId, SymbolId};
+use codelore_facts::{ModuleId, Space, SymbolId};
 use rustc_hash::FxHashSet;
 use smallvec::SmallVec;
 
@@ -324,6 +324,28 @@ impl<'a> Modules<'a> {
         });
         let is_standard = matches!(name, "std" | "core" | "alloc" | "proc_macro" | "test");
         listed.or_else(|| is_standard.then_some(Target::External(name, None)))
+    }
+
+    /// The outside modules that globs bring into `scope`, and for macros those of `#[macro_use]`.
+    pub(super) fn outside_globs(&self, scope: ModuleId, space: Space) -> Vec<&str> {
+        let blocks = self.ancestry(scope).take_while(|&module| self.module(module).is_block);
+        let mut pending: Vec<ModuleId> = blocks.chain([self.named_module(scope)]).collect();
+        let (mut seen, mut paths) = (FxHashSet::default(), Vec::new());
+        while let Some(module) = pending.pop() {
+            let globs = self.module(module).globs.iter();
+            for glob in globs.filter(|glob| self.can_see(Some(scope), glob)) {
+                let Source::Use(index) = glob.source else { continue };
+                let targets = self.uses[index].targets.iter();
+                for &target in targets.flat_map(|all| &all[Namespace::Type as usize]) {
+                    match target {
+                        Target::Module(next) => pending.extend(seen.insert(next).then_some(next)),
+                        _ => paths.extend(self.outside_path(target)),
+                    }
+                }
+            }
+        }
+        paths.extend(self.crate_of(scope).macro_sources.iter().filter(|_| space == Space::Macro));
+        paths
     }
 
     fn can_see(&self, viewer: Viewer, binding: &Binding) -> bool {

@@ -181,6 +181,12 @@ impl Resolver for RustResolver<'_> {
         Found { is_imported: lookup.is_imported, ..found }
     }
 
+    fn outside_wildcards(&self, file: FileId, scope: Scope, space: Space) -> Vec<&str> {
+        let position = if space == Space::Macro { macro_site(scope).0 } else { scope.0 as usize };
+        let module = self.placements(file).next().map(|placement| placement.sites[position].0);
+        module.map(|module| self.modules.outside_globs(module, space)).unwrap_or_default()
+    }
+
     fn module_member(
         &self,
         binder: &Binder<'_>,

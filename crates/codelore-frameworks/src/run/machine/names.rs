@@ -4,7 +4,7 @@ use codelore_facts::{Found, Kind, Op, ReferenceKind, Span, SymbolId, Term, TermI
 
 use super::heap::{Object, Pending, Site, ValueId};
 use super::{Context, Machine};
-use crate::run::seeds::outside_path;
+use crate::run::seeds::{outside_path, through_wildcards};
 
 pub(super) const RECEIVER: &str = "this";
 
@@ -19,7 +19,9 @@ impl<'a> Machine<'a> {
             return value;
         }
         let (found, receiver) = (self.bound_at(context.site), self.receiver(context));
-        if let Some((receiver, _)) = receiver.zip(self.own_member(&found, context)) {
+        if let Some((receiver, own)) = receiver.zip(self.own_member(&found, context))
+            && self.stage.binder.project().name_of(own) == name
+        {
             return self.member(receiver, name, context);
         }
         self.bound_value(&found, None, context).unwrap_or_else(|| match term {
@@ -81,14 +83,23 @@ impl<'a> Machine<'a> {
 
     pub(in crate::run) fn bound(&self, site: Site, kind: ReferenceKind, term: TermIndex) -> Found {
         let binder = self.stage.binder;
-        match binder.project().facts(site.file).term(term) {
+        let (named, found) = match binder.project().facts(site.file).term(term) {
             Term::Call { callee, arguments } | Term::Construct { callee, arguments }
                 if kind == ReferenceKind::Call =>
             {
-                binder.callees(site.file, callee, arguments)
+                (callee, binder.callees(site.file, callee, arguments))
             }
-            _ => binder.evaluate(site.file, term),
+            _ => (term, binder.evaluate(site.file, term)),
+        };
+        if found.symbols().next().is_some() {
+            return found;
         }
+        let paths = through_wildcards(binder, self.stage.watches, site.file, named);
+        paths
+            .iter()
+            .flat_map(|path| binder.outside(path).values)
+            .collect::<Found>()
+            .or_else(|| found)
     }
 
     /// The value for what the binder has found, if that is a definition, a module or has a path.
