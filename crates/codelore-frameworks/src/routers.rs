@@ -41,6 +41,8 @@ enum Entry {
     Guard {
         prefix: String,
         label: String,
+        /// Whether it guards that URL alone.
+        is_exact: bool,
     },
 }
 
@@ -175,7 +177,14 @@ impl<'run, 'a> Routers<'run, 'a> {
 
     /// Adds middleware that runs for the routes that are added after it, below a prefix or `""`.
     pub(crate) fn guard_later(&mut self, router: RouterId, prefix: &str, label: String) {
-        self.get(router).entries.push(Entry::Guard { prefix: prefix.to_owned(), label });
+        let prefix = prefix.to_owned();
+        self.get(router).entries.push(Entry::Guard { prefix, label, is_exact: false });
+    }
+
+    /// The same for one URL, and not for those below it.
+    pub(crate) fn guard_later_at(&mut self, router: RouterId, url: &str, label: String) {
+        let prefix = url.to_owned();
+        self.get(router).entries.push(Entry::Guard { prefix, label, is_exact: true });
     }
 
     /// Adds middleware around the routes that have been added so far.
@@ -232,8 +241,8 @@ impl<'run, 'a> Routers<'run, 'a> {
         let (router, mut routes, mut guards) = (&self.routers[id.0], Vec::new(), Vec::new());
         for entry in &router.entries {
             let mut added = match entry {
-                Entry::Guard { prefix, label } => {
-                    guards.push((prefix.trim_matches(['/', '*']), label));
+                Entry::Guard { prefix, label, is_exact } => {
+                    guards.push((prefix.trim_matches(['/', '*']), label, *is_exact));
                     continue;
                 }
                 Entry::Route(route) => vec![route.clone()],
@@ -254,8 +263,10 @@ impl<'run, 'a> Routers<'run, 'a> {
                 };
                 let own = guards
                     .iter()
-                    .filter(|(prefix, _)| is_below(prefix))
-                    .map(|(_, label)| (*label).clone());
+                    .filter(|&&(prefix, _, is_exact)| {
+                        is_below(prefix) && (!is_exact || url == prefix)
+                    })
+                    .map(|(_, label, _)| (*label).clone());
                 route.guards.splice(0..0, own.collect::<Vec<_>>());
             }
             routes.extend(added);

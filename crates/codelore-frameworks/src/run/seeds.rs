@@ -17,7 +17,8 @@ pub(super) struct Candidates<'a> {
 
 impl<'a> Candidates<'a> {
     pub(super) fn new(codebase: Codebase<'a>, files: &[FileId], watches: &'a [Watch]) -> Self {
-        let paths: Vec<&str> = watches.iter().flat_map(Watch::paths).collect();
+        let paths: Vec<&str> =
+            watches.iter().flat_map(Watch::paths).map(|path| path.trim_end_matches("()")).collect();
         let last_name = |path: &&'static str| path.rsplit(['.', '/']).next().unwrap_or(path);
         let mut last_names: FxHashSet<&str> = paths.iter().map(last_name).collect();
         // A module of the project may hand one on under another name.

@@ -4,7 +4,8 @@ use codelore_facts::SymbolId;
 use rustc_hash::FxHashMap;
 
 /// Each entry is a dotted path from outside the repository, and stands for all that lies below it.
-/// A file that imports or names one is run.
+/// A file that imports or names one is run. `express()` is the call of a package and what that gives,
+/// without the package's other members.
 #[derive(Clone, Copy)]
 pub(crate) struct Watch {
     /// The rule is left out unless some file imports one of these packages. With none, it never is.
@@ -115,8 +116,10 @@ impl Interest {
         let mut interest = Interest::default();
         for watch in watches {
             let rests = |all: &'static [&str]| all.iter().filter_map(|top| below(top, path));
-            interest.is_watched |= watch.paths().any(|top| below(top, path).is_some());
-            interest.is_router |= rests(watch.routers).any(|rest| rest.contains('('));
+            let is_it =
+                |top: &str| below(top, path).is_some() || top.strip_suffix("()") == Some(path);
+            interest.is_watched |= watch.paths().any(is_it);
+            interest.is_router |= rests(watch.routers).next().is_some() && path.contains('(');
             interest.is_followed |= rests(watch.objects).any(|rest| rest == "()");
             interest.is_table |= watch.tables.contains(&path);
         }

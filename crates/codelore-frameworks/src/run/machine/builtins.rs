@@ -42,6 +42,7 @@ impl Machine<'_> {
             _ => {
                 let of = self.force(first.value);
                 self.for_each(of, site, |this, of| {
+                    let of = this.exports_of(of, context).unwrap_or(of);
                     let result = this.builtin_method(of, method, rest, context);
                     result.unwrap_or_else(|| this.make_from(of, Object::Unknown, site))
                 })
@@ -119,9 +120,12 @@ impl Machine<'_> {
                 }
                 return Some(self.list(results, site));
             }
-            "fold" => {
-                let (items, function) = (self.items(list)?.into_iter(), *values.get(1)?);
-                return Some(items.fold(first?, |sum, item| {
+            "fold" | "reduce" => {
+                let &[start, function] = &values[..] else { return None };
+                let is_swapped = matches!(self.object(start), Object::Function { .. });
+                let (start, function) =
+                    if is_swapped { (function, start) } else { (start, function) };
+                return Some(self.items(list)?.into_iter().fold(start, |sum, item| {
                     self.call(function, &[sum.into(), item.into()], context)
                 }));
             }
@@ -222,6 +226,11 @@ impl Machine<'_> {
                     rest.unwrap_or(text).to_owned()
                 })
             }
+            "replace" | "replaceAll" if let Some(regex) = self.regex_literal(arguments) => {
+                let (regex, is_global) = regex?;
+                let new = given(self, 1).filter(|new| new.len() <= 8)?;
+                Box::new(move |text| regex.replacen(text, usize::from(!is_global), &*new).into())
+            }
             "replace" | "replaceAll" => {
                 let (old, new) = (given(self, 0).filter(|old| !old.is_empty())?, given(self, 1)?);
                 // It could grow without bound.
@@ -237,6 +246,15 @@ impl Machine<'_> {
             changed.push(self.make_from(of, object, self.entry(of).site));
         }
         Some(self.either(&changed, context.site))
+    }
+
+    /// If the first argument is written as `/a/g`: its pattern where that can be read, and whether it
+    /// is global.
+    fn regex_literal(&self, arguments: &[Argument]) -> Option<Option<(regex::Regex, bool)>> {
+        let Object::Constant(written) = self.object(arguments.first()?.value) else { return None };
+        let (pattern, flags) = written.strip_prefix('/')?.rsplit_once('/')?;
+        let regex = regex::RegexBuilder::new(pattern).case_insensitive(flags.contains('i')).build();
+        Some(regex.ok().map(|regex| (regex, flags.contains('g'))))
     }
 
     fn joined(&mut self, list: ValueId, separator: ValueId, context: Context) -> Option<ValueId> {

@@ -171,19 +171,7 @@ impl Machine<'_> {
             for (position, function) in functions {
                 // What follows the function is handed on to it, as a plugin's options are.
                 let given = [&[router.into()], &arguments[position + 1..]].concat();
-                let function = self.force(function);
-                for one in self.alternatives(function) {
-                    let is_class = matches!(self.object(one), Object::Symbol { symbol, .. }
-                        if self.stage.binder.project().definition(symbol).kind.is_type());
-                    if !is_class
-                        && matches!(
-                            self.object(one),
-                            Object::Function { .. } | Object::Symbol { .. }
-                        )
-                    {
-                        self.call(one, &given, context);
-                    }
-                }
+                self.call_back(function, &given, context);
             }
         }
         let defaulting = self.stage.idioms.defaulting.iter().find(|(own, ..)| **own == *path);
@@ -191,6 +179,26 @@ impl Machine<'_> {
         {
             Some(default) => self.either(&[result, default], context.site),
             None => result,
+        }
+    }
+
+    /// Calls each function of ours that a value may be. A module stands for its default export.
+    pub(super) fn call_back(&mut self, function: ValueId, given: &[Argument], context: Context) {
+        let mut function = self.force(function);
+        if let Object::Module(_) = self.object(function) {
+            let default = self.member(function, "default", context);
+            function = self.force(default);
+        }
+        for one in self.alternatives(function) {
+            let is_function = match self.object(one) {
+                Object::Symbol { symbol, .. } => {
+                    !self.stage.binder.project().definition(symbol).kind.is_type()
+                }
+                object => matches!(object, Object::Function { .. }),
+            };
+            if is_function {
+                self.call(one, given, context);
+            }
         }
     }
 

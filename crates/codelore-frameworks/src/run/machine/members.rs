@@ -2,7 +2,7 @@
 
 use std::rc::Rc;
 
-use codelore_facts::{Space, Value};
+use codelore_facts::{FileId, Space, Value};
 
 use super::heap::{MOST_ITEMS, Object, Pending, ValueId};
 use super::log::Action;
@@ -80,6 +80,21 @@ impl Machine<'_> {
         let values: Vec<ValueId> =
             variables.map(|variable| self.defer(Pending::Global(variable), context)).collect();
         Some(self.either(&values, context.site))
+    }
+
+    /// A module that lists its exports, as a record of them.
+    pub(super) fn exports_of(&mut self, module: ValueId, context: Context) -> Option<ValueId> {
+        let Object::Module(id) = self.object(module) else { return None };
+        let (project, file) = (self.stage.binder.project(), FileId(id.0));
+        let is_file = file.index() < project.file_count() && project.is_source(file);
+        let facts = is_file.then(|| project.facts(file))?;
+        let mut names: Vec<&str> = facts.exports.iter().map(|it| facts.name(it.name)).collect();
+        names.dedup();
+        let entries = names
+            .into_iter()
+            .map(|name| (self.text(name, context.site), self.member(module, name, context)));
+        let entries: Vec<_> = entries.collect();
+        (!entries.is_empty()).then(|| self.make(Object::Record(Rc::new(entries)), context.site))
     }
 
     /// Of a value that is not known, the binder may know the type.

@@ -149,8 +149,11 @@ impl<'a> Machine<'a> {
     pub(super) fn global(&mut self, symbol: SymbolId, context: Context) -> Option<ValueId> {
         self.load(symbol.file);
         let project = self.stage.binder.project();
-        let frame = *self.containers.get(&(symbol.file, project.definition(symbol).parent))?;
-        self.read(frame, project.name_of(symbol), context)
+        let frame = self.containers.get(&(symbol.file, project.definition(symbol).parent)).copied();
+        // An export may be made anywhere, as in `const app = module.exports = express()`.
+        let declared =
+            self.declaration_of.get(&symbol).and_then(|id| self.declarations[id.0].value);
+        frame.and_then(|frame| self.read(frame, project.name_of(symbol), context)).or(declared)
     }
 
     pub(super) fn set_global(&mut self, symbol: SymbolId, value: ValueId, context: Context) {

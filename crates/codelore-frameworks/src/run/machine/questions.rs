@@ -4,6 +4,7 @@ use codelore_facts::SymbolId;
 
 use super::declarations::DeclarationId;
 use super::heap::{Object, Site, ValueId};
+use super::log::{CallId, Logged};
 use super::{Context, Machine};
 
 impl Machine<'_> {
@@ -17,6 +18,25 @@ impl Machine<'_> {
     pub(in crate::run) fn result_for_rule(&mut self, function: DeclarationId) -> ValueId {
         let context: Context = self.declarations[function.0].context;
         self.enter(function, None, &[], context)
+    }
+
+    /// Hands a new router with that path to a function. Gives it, and the watched calls that follow.
+    pub(in crate::run) fn hand_over_for_rule(
+        &mut self,
+        function: ValueId,
+        path: &str,
+    ) -> (ValueId, Vec<CallId>) {
+        let site = self.site_of(function);
+        let (frame, router) = (self.load(site.file), self.outside(path, None, site));
+        let Some(context) = self.top_context(site.file, frame) else { return (router, Vec::new()) };
+        let first = self.calls.len();
+        self.call_back(function, &[router.into()], context);
+        let is_own =
+            |call: &Logged| call.context.root == context.root && self.is_watched(call.callee);
+        (
+            router,
+            (first..self.calls.len()).filter(|&id| is_own(&self.calls[id])).map(CallId).collect(),
+        )
     }
 
     /// The arguments of the call that a value came from, which may be a function that it wraps.

@@ -6,7 +6,7 @@ mod value;
 
 use std::cell::RefCell;
 
-use codelore_facts::{Binder, FileId, SymbolId, Use};
+use codelore_facts::{Binder, FileId, NodeId, Script, SymbolId, Use};
 
 pub(crate) use self::call::Call;
 pub(crate) use self::declaration::{Declaration, Named};
@@ -125,6 +125,15 @@ impl<'a> Run<'a> {
     /// Each use of a definition, with the file that has it.
     pub(crate) fn users(&self, symbol: SymbolId) -> &'a [(FileId, &'a Use)] {
         self.stage.users.of(symbol)
+    }
+
+    /// A file's script, for generated code whose values are too deep to follow.
+    pub(crate) fn script(&self, file: FileId) -> &'a Script {
+        &self.stage.library.code(file).script
+    }
+
+    pub(crate) fn place_in_script(&self, file: FileId, node: NodeId) -> Place {
+        self.place(Site { file, node })
     }
 
     /// Where the run was given up for its length.

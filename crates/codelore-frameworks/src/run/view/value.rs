@@ -146,6 +146,15 @@ impl<'run, 'a> Value<'run, 'a> {
         Some(self.run.value(self.run.ask(self.site, |machine| machine.result_for_rule(id))))
     }
 
+    /// Runs a function of ours as a framework does that finds it by its file. Gives the new router with
+    /// that path which it is handed, and the watched calls that it then makes.
+    pub(crate) fn run_with(self, path: &str) -> (Value<'run, 'a>, Vec<Call<'run, 'a>>) {
+        let (run, function) = (self.run, self.id());
+        let (router, calls) =
+            run.ask(self.site, |machine| machine.hand_over_for_rule(function, path));
+        (run.value(router), calls.into_iter().map(|id| Call { run, id }).collect())
+    }
+
     /// The path of something from outside. That of a result or an instance ends in `()`.
     pub(crate) fn path(self) -> Option<String> {
         let mut paths = self.paths();
