@@ -135,6 +135,7 @@ impl Collector<'_, '_> {
             if !named.contains(name) && self.local(name, Space::Value).is_none() {
                 let term = self.name_term(name, Space::Value);
                 self.refer(term, ReferenceKind::Mention, token);
+                self.point_at(self.tokens.span_of_part(name).start, term);
             }
         }
     }
