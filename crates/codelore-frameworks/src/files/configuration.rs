@@ -38,12 +38,15 @@ pub(super) fn read(codebase: Codebase<'_>, found: &mut Findings) {
     let is_yaml = |key: &Key| !codebase.project.path(key.file).ends_with(".properties");
     keys.sort_by_key(|key| (key.profile.is_some(), is_yaml(key)));
     let declared: FxHashSet<&str> = keys.iter().map(|key| key.pair.name.as_str()).collect();
-    let mut seen = FxHashSet::default();
+    let (mut seen, mut seen_by_folder) = (FxHashSet::default(), FxHashSet::default());
     for Key { profile, file, pair } in &keys {
         let place = Place::line_of(*file, pair.line);
         let mut setting = Setting::new(SettingKind::Config, pair.name.clone(), place);
         let value = read_placeholders(pair, place, &declared, found);
-        if seen.insert(&pair.name) {
+        // Each module of a build has its own value, which the rules for its code read.
+        let folder = paths::parent(codebase.project.path(*file));
+        let leads_here = profile.is_none() && seen_by_folder.insert((folder, &pair.name));
+        if seen.insert(&pair.name) || leads_here {
             setting.default = Some(value);
             setting.about = profile.as_ref().map(|profile| format!("Under the profile {profile}."));
         }
