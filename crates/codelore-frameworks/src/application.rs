@@ -48,6 +48,8 @@ pub struct Route {
     pub method: String,
     /// Where it is declared.
     pub place: Place,
+    /// Where the prefixes of its URL are given, the innermost first.
+    pub prefixed_at: Vec<Place>,
     pub handler: Handler,
     /// As its makers write it: `FastAPI`, `net/http`.
     pub framework: String,

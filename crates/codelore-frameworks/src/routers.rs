@@ -36,7 +36,7 @@ pub(crate) struct Router<'run, 'a> {
 
 enum Entry {
     Route(Route),
-    Mount(RouterId, Mount, Vec<String>),
+    Mount(RouterId, Mount, Vec<String>, Option<Place>),
     /// It guards the later entries whose URLs start so.
     Guard {
         prefix: String,
@@ -64,6 +64,7 @@ impl Route {
             url,
             method,
             place,
+            prefixed_at: Vec::new(),
             handler,
             framework,
             condition,
@@ -156,7 +157,8 @@ impl<'run, 'a> Routers<'run, 'a> {
         mount: Mount,
     ) {
         if parent != child {
-            let entry = Entry::Mount(child, mount, self.conditions(parent, call));
+            let (conditions, place) = (self.conditions(parent, call), call.map(Call::place));
+            let entry = Entry::Mount(child, mount, conditions, place);
             self.get(parent).entries.push(entry);
             self.get(child).is_mounted = true;
         }
@@ -246,11 +248,11 @@ impl<'run, 'a> Routers<'run, 'a> {
                     continue;
                 }
                 Entry::Route(route) => vec![route.clone()],
-                Entry::Mount(child, mount, conditions) => {
+                Entry::Mount(child, mount, conditions, place) => {
                     let inner = stacker::maybe_grow(64 << 10, 1 << 20, || {
                         self.routes_of(*child, !mount.replaces_prefix, around, room)
                     });
-                    self.below(&mount.prefixes, &mount.guards, conditions, inner, room)
+                    self.below((&mount.prefixes, *place), &mount.guards, conditions, inner, room)
                 }
             };
             for route in &mut added {
@@ -273,7 +275,7 @@ impl<'run, 'a> Routers<'run, 'a> {
         }
         around.pop();
         self.below(
-            if has_prefix { &router.prefixes } else { &[] },
+            (if has_prefix { &router.prefixes } else { &[] }, router.made_by.map(Call::place)),
             &router.guards,
             &[],
             routes,
@@ -283,13 +285,15 @@ impl<'run, 'a> Routers<'run, 'a> {
 
     fn below(
         &self,
-        prefixes: &[String],
+        (prefixes, place): (&[String], Option<Place>),
         guards: &[String],
         conditions: &[String],
         mut routes: Vec<Route>,
         room: &mut usize,
     ) -> Vec<Route> {
+        let place = place.filter(|_| prefixes.iter().any(|prefix| !prefix.is_empty()));
         for route in &mut routes {
+            route.prefixed_at.extend(place);
             route.guards.splice(0..0, guards.iter().cloned());
             route.condition = all_of(conditions.iter().cloned().chain(route.condition.take()));
         }
