@@ -7,6 +7,7 @@ mod cursor;
 mod declarations;
 mod expressions;
 mod literals;
+mod loads;
 mod members;
 mod signatures;
 mod statements;
@@ -38,6 +39,7 @@ pub(super) fn collect(path: &str, facts: &mut FactsBuilder<'_>) {
         references: Vec::new(),
     };
     parser.file(path);
+    parser.note_loads();
     parser.drafts.finish(parser.facts);
 }
 

@@ -1,5 +1,6 @@
 mod definitions;
 mod generics;
+mod loads;
 mod modules;
 mod names;
 mod robustness;

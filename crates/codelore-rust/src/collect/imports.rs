@@ -4,11 +4,10 @@ use std::ops::Range;
 
 use codelore_facts::{Import, ImportIndex, Name, ReferenceKind, Space, Takes, Term};
 use ra_ap_parser::SyntaxKind::*;
-use ra_ap_parser::T;
 
 use super::Collector;
 use super::items::Header;
-use crate::details::{Declaration, FileModule, MANIFEST_FOLDER, Reach};
+use crate::details::{Declaration, FileModule, Reach};
 use crate::syntax::Node;
 
 /// Every leaf of a `use` repeats the path before it, so a path without a limit could fill memory.
@@ -95,17 +94,7 @@ impl<'source> Collector<'_, 'source> {
 
     /// A path that a build script's output is part of names no file of the repository.
     pub(super) fn include(&mut self, call: Range<usize>, arguments: Range<usize>) {
-        let mut path = String::new();
-        for token in arguments {
-            let is_variable = self.tokens.word(token.wrapping_sub(3)) == "env";
-            match self.tokens.string(token) {
-                Some("CARGO_MANIFEST_DIR") if is_variable => path.push_str(MANIFEST_FOLDER),
-                Some(part) if !is_variable => path.push_str(part),
-                Some(_) => return self.declare_generated("*"),
-                None if self.tokens.kind(token) == T![$] => return,
-                None => {}
-            }
-        }
+        let Some(path) = self.included_path(arguments) else { return self.declare_generated("*") };
         if !path.is_empty() {
             let specifier = self.facts.name(&path);
             let span = self.tokens.span_of(call);

@@ -5,6 +5,7 @@ mod calls;
 mod expressions;
 mod imports;
 mod items;
+mod loads;
 mod loose;
 mod macros;
 mod paths;
@@ -45,6 +46,7 @@ pub(super) fn collect(facts: &mut FactsBuilder<'_>) {
         depth: 0,
     };
     collector.file(tree.root());
+    collector.note_loads();
     let Collector { details, drafts, .. } = collector;
     drafts.finish(facts);
     if facts.script.is_wanted() {

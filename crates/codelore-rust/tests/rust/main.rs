@@ -4,6 +4,7 @@ mod broken;
 mod cargo;
 mod definitions;
 mod generics;
+mod loads;
 mod macros;
 mod members;
 mod modules;
