@@ -15,9 +15,14 @@ impl Machine<'_> {
         Some(self.member(of, name, context))
     }
 
-    pub(in crate::run) fn result_for_rule(&mut self, function: DeclarationId) -> ValueId {
+    pub(in crate::run) fn result_for_rule(
+        &mut self,
+        function: DeclarationId,
+        path: Option<&str>,
+    ) -> ValueId {
         let context: Context = self.declarations[function.0].context;
-        self.enter(function, None, &[], context)
+        let given = path.map(|path| self.outside(path, None, context.site).into());
+        self.enter(function, None, given.as_slice(), context)
     }
 
     /// Hands a new router with that path to a function. Gives it, and the watched calls that follow.

@@ -142,8 +142,17 @@ impl<'run, 'a> Value<'run, 'a> {
 
     /// What a function of ours gives when it is called with nothing, as `() => User` is.
     pub(crate) fn result(self) -> Option<Value<'run, 'a>> {
+        self.result_given(None)
+    }
+
+    /// The same when it is handed a thing from outside with that path.
+    pub(crate) fn result_for(self, path: &str) -> Option<Value<'run, 'a>> {
+        self.result_given(Some(path))
+    }
+
+    fn result_given(self, path: Option<&str>) -> Option<Value<'run, 'a>> {
         let id = self.declaration().filter(|function| function.is_function())?.id;
-        Some(self.run.value(self.run.ask(self.site, |machine| machine.result_for_rule(id))))
+        Some(self.run.value(self.run.ask(self.site, |machine| machine.result_for_rule(id, path))))
     }
 
     /// Runs a function of ours as a framework does that finds it by its file. Gives the new router with
@@ -269,7 +278,8 @@ impl<'run, 'a> Value<'run, 'a> {
             return inner;
         }
         // A function that makes the handler is where people look for it.
-        let maker = self.run.machine.borrow().maker(self.given).filter(|_| !self.is_text());
+        let maker = self.run.machine.borrow().maker(self.given);
+        let maker = maker.filter(|_| !self.is_text());
         let is_callable = |&symbol: &SymbolId| {
             self.run.stage.binder.project().definition(symbol).kind.is_callable()
         };
