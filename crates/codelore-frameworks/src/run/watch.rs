@@ -69,6 +69,9 @@ pub(crate) struct Idioms {
     pub(crate) as_methods: &'static [(&'static str, &'static str)],
     /// Paths of constants, each with the string that it is.
     pub(crate) constants: &'static [(&'static str, &'static str)],
+    /// Whether a test's clients are known by their types. It then need not build the application,
+    /// and enters a function of that only to hand it a string, which may be a URL.
+    pub(crate) has_typed_clients: bool,
     /// The methods that a test runner calls on an instance before each of the others.
     pub(crate) preparing: &'static [&'static str],
     /// The path of a thing that a framework fills with variables of ours, and what finds those.
@@ -86,6 +89,7 @@ impl Idioms {
         defaulting: &[],
         as_methods: &[],
         constants: &[],
+        has_typed_clients: false,
         preparing: &[],
         mirror: None,
     };

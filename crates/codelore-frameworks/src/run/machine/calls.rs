@@ -96,7 +96,8 @@ impl Machine<'_> {
         let is_held = self.any_is_followed(arguments)
             || receiver.is_some_and(|it| self.entry(it).is_followed);
         let mut results = Vec::new();
-        for function in if is_sure || is_held { self.bodies(callee) } else { Vec::new() } {
+        let enters = (is_sure || is_held) && !self.is_set_up(symbol, arguments, context);
+        for function in if enters { self.bodies(callee) } else { Vec::new() } {
             if is_sure || self.may_try(self.declarations[function.0].context.site, MOST_TRIALS) {
                 results.push(self.enter(function, receiver, arguments, context));
             }
@@ -113,6 +114,23 @@ impl Machine<'_> {
         };
         self.returned_by.extend(is_made.then(|| (result, (symbol, arguments.into()))));
         result
+    }
+
+    /// Whether a test calls a function of the application for nothing that a rule will ask about.
+    fn is_set_up(
+        &self,
+        function: Option<SymbolId>,
+        arguments: &[Argument],
+        context: Context,
+    ) -> bool {
+        let is_text = |given: &Argument| {
+            matches!(self.object(given.value), Object::Text(_) | Object::Joined(_))
+        };
+        self.stage.idioms.has_typed_clients
+            && self.purpose_of(context) == Purpose::Test
+            && function
+                .is_some_and(|it| self.stage.codebase.purpose(it.file) == Purpose::Application)
+            && !arguments.iter().any(is_text)
     }
 
     /// What runs when a function of ours is called. Of an interface's method, that is any that fulfils it.
