@@ -168,6 +168,10 @@ impl Machine<'_> {
         if let Some(&stored) = self.fields.get(&(instance, name.into())) {
             return Some(stored);
         }
+        let owner = found.symbols().next().and_then(|field| binder.project().parent_of(field));
+        if let Some(base) = owner.and_then(|owner| self.embedded_with(instance, class, owner)) {
+            return Some(self.member(base, name, context));
+        }
         match found.symbols().next() {
             // With no caller, what the instance was given is not known.
             Some(_) if self.entry(instance).parameter_of.is_some() => None,
@@ -236,6 +240,20 @@ impl Machine<'_> {
         let is_instance = matches!(self.object(of), Object::Instance { .. });
         let path = format!("{base}{}.{name}", if is_instance { "()" } else { "" });
         Some(self.outside(&path, Some(of), context.site))
+    }
+
+    /// The value that an instance was given for the embedded struct that is or embeds `owner`.
+    fn embedded_with(
+        &self,
+        instance: ValueId,
+        class: SymbolId,
+        owner: SymbolId,
+    ) -> Option<ValueId> {
+        let bases = self.stage.binder.hierarchy().bases(class).iter();
+        let mut having = bases.filter(|&&base| self.lineage(base).any(|it| it == owner));
+        let base = having
+            .find_map(|&base| self.embedded(instance, self.stage.binder.project().name_of(base)));
+        base.filter(|&base| self.current(base) != instance)
     }
 
     fn embedded(&self, instance: ValueId, base: &str) -> Option<ValueId> {

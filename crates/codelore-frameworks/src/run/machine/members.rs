@@ -2,7 +2,7 @@
 
 use std::rc::Rc;
 
-use codelore_facts::{FileId, Space, Value};
+use codelore_facts::{FileId, Kind, Space, Value};
 
 use super::heap::{MOST_ITEMS, Object, Pending, ValueId};
 use super::log::Action;
@@ -52,6 +52,14 @@ impl Machine<'_> {
             Object::Outside { path, .. } if let Some(own) = self.mirrored(&path, name, context) => {
                 Some(own)
             }
+            // A library may hand back a value of ours, as a container or a generic function does.
+            Object::Outside { path, interest, .. }
+                if !interest.is_followed
+                    && path.contains('(')
+                    && self.is_own_method(name, context) =>
+            {
+                None
+            }
             Object::Outside { path, interest, .. } => {
                 let typed = (!interest.is_watched).then(|| self.watched_by_type(of, name, context));
                 Some(
@@ -95,6 +103,15 @@ impl Machine<'_> {
             .map(|name| (self.text(name, context.site), self.member(module, name, context)));
         let entries: Vec<_> = entries.collect();
         (!entries.is_empty()).then(|| self.make(Object::Record(Rc::new(entries)), context.site))
+    }
+
+    fn is_own_method(&self, name: &str, context: Context) -> bool {
+        let project = self.stage.binder.project();
+        self.bound_at(context.site).symbols().any(|symbol| {
+            !symbol.file.is_stub()
+                && project.name_of(symbol) == name
+                && project.definition(symbol).kind == Kind::Method
+        })
     }
 
     /// Of a value that is not known, the binder may know the type.
