@@ -74,6 +74,9 @@ pub(crate) struct Idioms {
     pub(crate) has_typed_clients: bool,
     /// The methods that a test runner calls on an instance before each of the others.
     pub(crate) preparing: &'static [&'static str],
+    /// Whether a wrapper takes a name or a URL as a parameter of its own. A field of a parameter,
+    /// such as a client's base URL, then asks for no callers, as those lead to most of a program.
+    pub(crate) has_plain_wrappers: bool,
     /// The path of a thing that a framework fills with variables of ours, and what finds those.
     pub(crate) mirror: Option<(&'static str, FindVariables)>,
 }
@@ -91,6 +94,7 @@ impl Idioms {
         constants: &[],
         has_typed_clients: false,
         preparing: &[],
+        has_plain_wrappers: false,
         mirror: None,
     };
 }

@@ -2,6 +2,8 @@
 
 use std::rc::Rc;
 
+use codelore_facts::Op;
+
 use super::heap::{Object, Site, ValueId};
 use super::{Context, Machine};
 
@@ -103,9 +105,15 @@ impl Machine<'_> {
             true => values.chain([callee]).collect(),
             false => values.take(2).filter(is_name).collect(),
         };
-        for value in telling {
-            self.wanted.extend(self.entry(value).parameter_of);
-        }
+        let takes_any = interest.is_router || !self.stage.idioms.has_plain_wrappers;
+        let is_parameter = |site: &Site| {
+            matches!(self.code(site.file).script.node(site.node).op, Op::Parameter(_))
+        };
+        let passed_on = telling
+            .into_iter()
+            .filter(|&it| takes_any || self.origins(it).iter().any(is_parameter));
+        let functions: Vec<_> = passed_on.filter_map(|it| self.entry(it).parameter_of).collect();
+        self.wanted.extend(functions);
     }
 
     pub(in crate::run) fn callers_of(&self, context: Context) -> impl Iterator<Item = &Caller> {
