@@ -73,7 +73,12 @@ impl Family {
                 let is_it = |&mut (start, ..): &mut (&str, &str, Topic)| {
                     let rest = specifier.strip_prefix(start);
                     rest.is_some_and(|rest| rest.is_empty() || rest.starts_with(['.', '/', ':']))
-                        && external.iter().any(|it| it.starts_with(start) || start.starts_with(it))
+                        && external.iter().any(|it| {
+                            // A crate's name has `-` where its path has `_`.
+                            it.starts_with(start)
+                                || start.starts_with(it)
+                                || start.starts_with(&it.replace('-', "_"))
+                        })
                 };
                 found.gaps.extend(left.extract_if(.., is_it).map(|(_, name, topic)| Gap {
                     topic,
