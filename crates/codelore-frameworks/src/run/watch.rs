@@ -55,6 +55,9 @@ impl Watch {
 /// How a language and its common libraries pass values on.
 #[derive(Clone, Copy)]
 pub(crate) struct Idioms {
+    /// Where every parameter has a type, the paths of those that may hold a name or a URL. An id
+    /// or a record in a URL is then no reason to run a function for each of its callers.
+    pub(crate) name_types: Option<&'static [&'static str]>,
     /// Methods that give their receiver, as `clone` and `unwrap` do.
     pub(crate) keeping: &'static [&'static str],
     /// Methods that give their receiver, or else their argument or its result.
@@ -85,6 +88,7 @@ type FindVariables = fn(crate::codebase::Codebase<'_>) -> Vec<SymbolId>;
 
 impl Idioms {
     pub(crate) const NONE: Idioms = Idioms {
+        name_types: None,
         keeping: &[],
         falling_back: &[],
         continuing: &[],

@@ -2,7 +2,7 @@
 
 use std::rc::Rc;
 
-use codelore_facts::{Op, ParameterKind, SymbolId};
+use codelore_facts::{Kind, Op, ParameterKind, SymbolId};
 
 use super::declarations::DeclarationId;
 use super::heap::{Object, ValueId};
@@ -100,14 +100,22 @@ impl<'a> Machine<'a> {
         let (site, default, written) =
             (declared.context.site, declared.value, declared.written_type);
         let types = written.map(|(site, _)| self.named_in(site)).unwrap_or_default();
+        let project = self.stage.binder.project();
+        let mut symbols = types.iter().filter_map(|named| named.symbol());
+        let is_enum = symbols.any(|class| project.definition(class).kind == Kind::Enum);
         let paths: Vec<String> =
             types.into_iter().filter_map(|it| outside_path(self.stage.binder, it)).collect();
         let mut objects = paths.iter().map(|path| self.outside_object(&format!("{path}()"), None));
         let typed = objects.find(
             |object| matches!(object, Object::Outside { interest, .. } if interest.is_followed),
         );
+        let may_be_name = |all: &[&str]| paths.iter().any(|path| all.contains(&path.as_str()));
+        let tells = written.is_none()
+            || typed.is_some()
+            || is_enum
+            || self.stage.idioms.name_types.is_none_or(may_be_name);
         let value = self.make(typed.unwrap_or(Object::Unknown), site);
-        self.entry_mut(value).parameter_of = function;
+        self.entry_mut(value).parameter_of = function.filter(|_| tells);
         let is_plain = |&default: &ValueId| !matches!(self.object(default), Object::Outside { .. });
         default.filter(is_plain).map_or(value, |default| self.either(&[value, default], site))
     }
