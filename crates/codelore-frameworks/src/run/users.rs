@@ -2,7 +2,8 @@
 
 use std::cell::OnceCell;
 
-use codelore_facts::{FileId, Relation, SymbolId, Use};
+use codelore_facts::{FileId, Kind, Relation, SymbolId, Use};
+use rustc_hash::FxHashMap;
 
 use crate::codebase::Codebase;
 
@@ -11,11 +12,12 @@ pub(super) struct Users<'a> {
     files: &'a [FileId],
     /// Sorted by what is used.
     all: OnceCell<Vec<(FileId, &'a Use)>>,
+    in_blocks: OnceCell<FxHashMap<&'a str, Vec<SymbolId>>>,
 }
 
 impl<'a> Users<'a> {
     pub(super) fn new(codebase: Codebase<'a>, files: &'a [FileId]) -> Users<'a> {
-        Users { codebase, files, all: OnceCell::new() }
+        Users { codebase, files, all: OnceCell::new(), in_blocks: OnceCell::new() }
     }
 
     pub(super) fn of(&self, symbol: SymbolId) -> &[(FileId, &'a Use)] {
@@ -43,6 +45,28 @@ impl<'a> Users<'a> {
             next += 1;
         }
         all.split_off(1)
+    }
+
+    /// The methods of one name in all `impl` blocks.
+    pub(super) fn methods_in_blocks(&self, name: &str) -> &[SymbolId] {
+        let all = self.in_blocks.get_or_init(|| {
+            let mut all: FxHashMap<&str, Vec<SymbolId>> = FxHashMap::default();
+            for &file in self.files {
+                let facts = self.codebase.project.facts(file);
+                for (definition, method) in facts.indexed_definitions() {
+                    if method
+                        .parent
+                        .is_some_and(|it| facts.definition(it).kind == Kind::Implementation)
+                    {
+                        all.entry(facts.name(method.name))
+                            .or_default()
+                            .push(SymbolId { file, definition });
+                    }
+                }
+            }
+            all
+        });
+        all.get(name).map_or(&[], Vec::as_slice)
     }
 
     /// What a method replaces or fulfils.

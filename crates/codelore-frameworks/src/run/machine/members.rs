@@ -2,11 +2,12 @@
 
 use std::rc::Rc;
 
-use codelore_facts::{FileId, Kind, Space, Value};
+use codelore_facts::{FileId, Kind, Space, SymbolId, Value};
 
 use super::heap::{MOST_ITEMS, Object, Pending, ValueId};
 use super::log::Action;
 use super::{Context, Machine};
+use crate::run::below;
 use crate::run::seeds::outside_path;
 
 impl Machine<'_> {
@@ -60,6 +61,12 @@ impl Machine<'_> {
             {
                 None
             }
+            Object::Outside { path, interest, .. }
+                if interest.is_router
+                    && let Some(method) = self.added_method(&path, name) =>
+            {
+                Some(self.symbol_value(method, Some(of), context))
+            }
             Object::Outside { path, interest, .. } => {
                 let typed = (!interest.is_watched).then(|| self.watched_by_type(of, name, context));
                 Some(
@@ -112,6 +119,18 @@ impl Machine<'_> {
                 && project.name_of(symbol) == name
                 && project.definition(symbol).kind == Kind::Method
         })
+    }
+
+    /// The method that an `impl` block of ours adds to the type from outside where a path starts.
+    fn added_method(&self, path: &str, name: &str) -> Option<SymbolId> {
+        let binder = self.stage.binder;
+        let extends_it = |&&method: &&SymbolId| {
+            let Some(block) = binder.project().parent_of(method) else { return false };
+            let types = binder.type_of(block.file, binder.project().definition(block).owner).values;
+            let mut owners = types.into_iter().filter_map(|owner| outside_path(binder, owner));
+            owners.any(|owner| below(owner.trim_end_matches("()"), path).is_some())
+        };
+        self.stage.users.methods_in_blocks(name).iter().find(extends_it).copied()
     }
 
     /// Of a value that is not known, the binder may know the type.
