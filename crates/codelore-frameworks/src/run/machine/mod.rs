@@ -27,6 +27,7 @@ use self::heap::{Entry, Site, ValueId};
 use self::log::{Argument, CallId, Caller, Logged};
 use super::Plan;
 use super::code::{Code, Library};
+use super::seeds::outside_path;
 use super::users::Users;
 use super::watch::{Idioms, Interest, Suppliers, Watch};
 use crate::codebase::{Codebase, Purpose};
@@ -205,7 +206,10 @@ impl<'a> Machine<'a> {
 
     fn run_alone(&mut self, function: DeclarationId) {
         let Declared { context, is_entered, .. } = self.declarations[function.0];
-        if is_entered || !self.may_try(context.site, MOST_RUNS_OF_A_CLOSURE) {
+        if is_entered
+            || self.is_idle(context.site)
+            || !self.may_try(context.site, MOST_RUNS_OF_A_CLOSURE)
+        {
             return;
         }
         let (project, code) = (self.stage.codebase.project, self.code(context.site.file));
@@ -216,6 +220,20 @@ impl<'a> Machine<'a> {
         self.roots.push(Root { function: Some(context.site), parent: Some(context.root), purpose });
         let context = Context { root: self.roots.len() - 1, ..context };
         self.within_limit(context.site, |this| this.enter_blindly(function, context));
+    }
+
+    /// Whether a function names nothing that is watched or wanted, where types would show that.
+    fn is_idle(&self, function: Site) -> bool {
+        let matters = |value: codelore_facts::Value| match outside_path(self.stage.binder, value) {
+            Some(path) => match self.interests.get(path.as_str()) {
+                Some(interest) => interest.is_watched,
+                None => Interest::of(self.stage.watches, &path).is_watched,
+            },
+            None => value
+                .symbol()
+                .is_some_and(|it| self.is_wanted(Some(it)) || self.wanted.contains(&it)),
+        };
+        self.stage.idioms.has_typed_clients && !self.named_in(function).into_iter().any(matters)
     }
 
     fn may_try(&mut self, function: Site, most: u32) -> bool {
