@@ -7,6 +7,9 @@ use codelore_facts::Op;
 use super::heap::{Object, Site, ValueId};
 use super::{Context, Machine};
 
+/// How many functions a name is followed through, on its way to a library.
+const MOST_WRAPPERS: usize = 3;
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(in crate::run) struct CallId(pub(in crate::run) usize);
 
@@ -83,12 +86,12 @@ impl Machine<'_> {
             handed_over: None,
         });
         self.entry_mut(result).made_by.get_or_insert(id);
-        self.want_callers(callee, arguments);
+        self.want_callers(callee, arguments, context);
         id
     }
 
     /// Where a parameter reaches a framework, only the callers can tell what that is told.
-    fn want_callers(&mut self, callee: ValueId, arguments: &[Argument]) {
+    fn want_callers(&mut self, callee: ValueId, arguments: &[Argument], context: Context) {
         let Object::Outside { path, interest, .. } = self.object(callee) else { return };
         // Of a request or a setting, only the name matters. A body would lead to most of a program.
         let is_name = |&value: &ValueId| {
@@ -100,7 +103,10 @@ impl Machine<'_> {
             _ if let Some(positions) =
                 self.stage.watches.iter().find_map(|it| (it.telling)(&path)) =>
             {
-                positions.iter().filter_map(|&position| argument(arguments, position, "")).collect()
+                let told =
+                    positions.iter().filter_map(|&position| argument(arguments, position, ""));
+                let is_near = self.callers_of(context).count() < MOST_WRAPPERS;
+                told.filter(|&value| is_near && self.has_whole_parameter(value)).collect()
             }
             true => values.chain([callee]).collect(),
             false => values.take(2).filter(is_name).collect(),
@@ -114,6 +120,21 @@ impl Machine<'_> {
             .filter(|&it| takes_any || self.origins(it).iter().any(is_parameter));
         let functions: Vec<_> = passed_on.filter_map(|it| self.entry(it).parameter_of).collect();
         self.wanted.extend(functions);
+    }
+
+    /// A field of a parameter is data, as the address of a feed is. Its callers would have it from
+    /// theirs, up to the start of the program.
+    fn has_whole_parameter(&self, value: ValueId) -> bool {
+        let is_parameter = |piece: ValueId| {
+            let site = self.site_of(piece);
+            let op = self.code(site.file).script.node(site.node).op;
+            self.entry(piece).parameter_of.is_some()
+                && matches!(op, Op::Parameter(_) | Op::Function)
+        };
+        let is_given_one = |piece: ValueId| {
+            self.wrapped(piece).into_iter().flat_map(|given| self.pieces(given)).any(is_parameter)
+        };
+        self.pieces(value).into_iter().any(|piece| is_parameter(piece) || is_given_one(piece))
     }
 
     pub(in crate::run) fn callers_of(&self, context: Context) -> impl Iterator<Item = &Caller> {

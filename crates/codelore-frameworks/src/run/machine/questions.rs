@@ -58,6 +58,11 @@ impl Machine<'_> {
 
     /// Where the parts of a string were written.
     pub(in crate::run) fn origins(&self, value: ValueId) -> Vec<Site> {
+        self.pieces(value).into_iter().map(|part| self.site_of(part)).collect()
+    }
+
+    /// A string, and all that it is joined from or may be.
+    pub(super) fn pieces(&self, value: ValueId) -> Vec<ValueId> {
         const MOST_PARTS: usize = 64;
         let (mut all, mut next) = (vec![value], 0);
         while let Some(&part) = all.get(next).filter(|_| all.len() < MOST_PARTS) {
@@ -66,6 +71,6 @@ impl Machine<'_> {
             }
             next += 1;
         }
-        all.into_iter().map(|part| self.site_of(part)).collect()
+        all
     }
 }
