@@ -22,6 +22,8 @@ impl Machine<'_> {
         let values = arguments.iter().map(|given| given.value);
         if method == "list" {
             return Some(self.list(values.collect(), site));
+        } else if method == "either" {
+            return Some(self.either(&values.collect::<Vec<_>>(), site));
         } else if method == "record" {
             let record = self.make(Object::Record(Rc::default()), site);
             return self.record_method(record, "update", arguments, context);

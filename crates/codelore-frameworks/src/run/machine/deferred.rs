@@ -62,9 +62,11 @@ impl Machine<'_> {
 
     fn call_now(&mut self, callee: ValueId, arguments: &[Argument], context: Context) -> ValueId {
         let is_class = |symbol| self.stage.binder.project().definition(symbol).kind.is_type();
-        let receiver = match self.object(callee) {
-            Object::Symbol { symbol, receiver } if !is_class(symbol) => receiver,
-            Object::Function { receiver, .. } => receiver,
+        let (symbol, receiver) = match self.object(callee) {
+            Object::Symbol { symbol, receiver } if !is_class(symbol) => (Some(symbol), receiver),
+            Object::Function { declaration, receiver } => {
+                (self.declarations[declaration.0].symbol, receiver)
+            }
             _ => return self.call(callee, arguments, context),
         };
         let bodies = self.bodies(callee).into_iter();
@@ -74,7 +76,12 @@ impl Machine<'_> {
             nothing if matches!(self.object(nothing), Object::Nothing) => {
                 self.unknown(context.site)
             }
-            result => result,
+            result => {
+                if matches!(self.object(result), Object::Function { .. }) {
+                    self.returned_by.entry(result).or_insert_with(|| (symbol, arguments.into()));
+                }
+                result
+            }
         }
     }
 }
