@@ -336,7 +336,18 @@ pub(crate) fn merge(mut routes: Vec<Route>) -> Vec<Route> {
         (&a.url, &a.method, key(a), a).cmp(&(&b.url, &b.method, key(b), b))
     });
     routes.dedup_by(|a, b| {
-        (&a.url, &a.method, a.place, &a.handler) == (&b.url, &b.method, b.place, &b.handler)
+        let is_same =
+            (&a.url, &a.method, a.place, &a.handler) == (&b.url, &b.method, b.place, &b.handler);
+        if let (true, Some(kept), Some(other)) = (is_same, &b.condition, &a.condition) {
+            b.condition = without_opposites(kept, other);
+        }
+        is_same
     });
     routes
+}
+
+/// What is mounted on both sides of a branch does not depend on its test.
+fn without_opposites(kept: &str, other: &str) -> Option<String> {
+    let has_opposite = |test: &str| other.split(" and ").any(|it| it == format!("not ({test})"));
+    all_of(kept.split(" and ").filter(|test| !has_opposite(test)).map(str::to_owned))
 }
