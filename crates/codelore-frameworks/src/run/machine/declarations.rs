@@ -87,7 +87,10 @@ impl Machine<'_> {
             self.read_part(id, child, context);
         }
         match op {
-            Op::Class => self.run_class(id, context),
+            Op::Class => {
+                self.want_makers(id);
+                self.run_class(id, context)
+            }
             Op::Function
                 if self.forcing == 0 && (self.plan.has(file) || context.caller.is_some()) =>
             {
@@ -101,6 +104,19 @@ impl Machine<'_> {
             self.note_replacement(id, call);
         }
         id
+    }
+
+    /// A class that builds on a router makes routers, so the files that use it are run.
+    fn want_makers(&mut self, id: DeclarationId) {
+        let Some(class) =
+            self.declarations[id.0].symbol.filter(|_| !self.declarations[id.0].bases.is_empty())
+        else {
+            return;
+        };
+        let mut bases = self.outside_bases(class).into_iter().map(|base| format!("{base}()"));
+        if bases.any(|made| matches!(self.outside_object(&made, None), Object::Outside { interest, .. } if interest.is_followed)) {
+            self.wanted.insert(class);
+        }
     }
 
     fn note_replacement(&mut self, function: DeclarationId, decorator: CallId) {
