@@ -192,7 +192,7 @@ impl<'run, 'a> Routers<'run, 'a> {
     /// Adds middleware around the routes that have been added so far.
     pub(crate) fn guard_earlier(&mut self, router: RouterId, label: &str) {
         for entry in &mut self.get(router).entries {
-            if let Entry::Route(Route { guards, .. }) | Entry::Mount(_, Mount { guards, .. }, _) =
+            if let Entry::Route(Route { guards, .. }) | Entry::Mount(_, Mount { guards, .. }, ..) =
                 entry
             {
                 guards.insert(0, label.to_owned());

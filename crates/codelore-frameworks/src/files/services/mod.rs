@@ -97,6 +97,7 @@ fn add_routes(service: &str, procedure: Procedure, found: &mut Findings) {
             url: format!("/{service}/{}", method.name),
             method: "RPC".to_owned(),
             place: Place::line_of(file, method.line),
+            prefixed_at: Vec::new(),
             handler,
             framework: "gRPC".to_owned(),
             condition: None,
