@@ -105,13 +105,30 @@ impl<'a> Machine<'a> {
     }
 
     fn choose(&mut self, test: NodeId, sides: &[NodeId], context: Context) -> ValueId {
-        self.value_of(test, context);
+        let tested = self.value_of(test, context);
+        if let Some(holds) = self.switch_of_caller(tested, context) {
+            let taken = sides.get(usize::from(!holds)).map(|&side| self.value_of(side, context));
+            return taken.unwrap_or_else(|| self.make(Object::Nothing, context.site));
+        }
         let branches = self.new_branches(Site { node: test, ..context.site }, context.branch);
         let sides = sides.iter().zip(branches);
         let values: Vec<ValueId> = sides
             .map(|(&side, branch)| self.value_of(side, Context { branch: Some(branch), ..context }))
             .collect();
         self.either(&values, context.site)
+    }
+
+    /// A truth value that is written in the call of the running function leaves no choice.
+    fn switch_of_caller(&self, tested: ValueId, context: Context) -> Option<bool> {
+        let (Object::Constant(text), site) = (self.object(tested), self.site_of(tested)) else {
+            return None;
+        };
+        let is_argument = |call: Site| {
+            call.file == site.file
+                && self.code(call.file).script.children(call.node).contains(&site.node)
+        };
+        self.callers_of(context).find(|caller| is_argument(caller.site))?;
+        text.to_lowercase().parse().ok()
     }
 
     fn repeat(
