@@ -285,7 +285,7 @@ impl<'run, 'a> Value<'run, 'a> {
         };
         match (self.symbol().filter(is_callable).or(maker), self.declaration(), self.path()) {
             // What the maker is given, such as a database, is made by some function too.
-            (Some(_), None, _) if depth < 4 && self.class().is_some() => Handler::Unknown,
+            (Some(_), None, _) if depth < 4 => Handler::Unknown,
             (Some(symbol), ..) => Handler::Definition(symbol),
             (_, Some(function), _) if function.is_function() => {
                 Handler::Inline { file: function.place().file, lines: function.lines() }
