@@ -23,9 +23,10 @@ use self::users::Users;
 pub(crate) use self::view::{Call, Declaration, Named, Run, Value, ValueId};
 pub(crate) use self::watch::{Idioms, Supplier, Suppliers, Watch, below, plain_path};
 use crate::codebase::{Codebase, Purpose};
+use crate::findings::sorted;
 
 /// Each round follows a router or a wrapper one file further.
-const MOST_ROUNDS: usize = 8;
+const MOST_ROUNDS: usize = 10;
 
 /// Runs the files of one language that the watches ask for. `read` is not called if there are none.
 pub(crate) fn follow(
@@ -45,7 +46,8 @@ pub(crate) fn follow(
     }
     with_binder(codebase.project, frontend, |binder| {
         seeds.extend(candidates.confirm(binder));
-        let mut plan = Plan { files: crate::findings::sorted(seeds), wanted: FxHashSet::default() };
+        let files_to_run = sorted(seeds);
+        let mut plan = Plan { files: files_to_run, wanted: FxHashSet::default(), frontier: None };
         if plan.files.is_empty() && !has_package {
             return;
         }
@@ -56,9 +58,12 @@ pub(crate) fn follow(
             library.read_ahead(&plan.files);
             let mut machine = Machine::new(stage, plan.clone());
             machine.run();
-            if round == MOST_ROUNDS || !plan.widen(stage, &machine.wanted) {
+            let changed = plan.widen(stage, &machine.wanted);
+            if plan.frontier.is_none() && (changed.is_empty() || round == MOST_ROUNDS) {
                 return read(&Run::new(machine));
             }
+            let is_small = (1..plan.files.len() / 2).contains(&changed.len());
+            plan.frontier = (is_small && round + 1 < MOST_ROUNDS).then_some(changed);
         }
     });
 }
@@ -70,12 +75,15 @@ struct Plan {
     files: Vec<FileId>,
     /// The functions that are entered wherever they are called, and the variables that hold routers.
     wanted: FxHashSet<SymbolId>,
+    /// Sorted. A round that only looks for more to want runs just the files that the last one has
+    /// changed something for. The rules never read such a round.
+    frontier: Option<Vec<FileId>>,
 }
 
 impl Plan {
-    /// Adds the users of what a round has found to matter. It says whether another round can differ.
-    fn widen(&mut self, stage: Stage<'_>, found: &FxHashSet<SymbolId>) -> bool {
-        let (project, mut is_wider) = (stage.codebase.project, false);
+    /// Adds the users of what a round has found to matter. Gives the files that would now run differently.
+    fn widen(&mut self, stage: Stage<'_>, found: &FxHashSet<SymbolId>) -> Vec<FileId> {
+        let project = stage.codebase.project;
         let new: FxHashSet<SymbolId> = found.difference(&self.wanted).copied().collect();
         let mut added = Vec::new();
         for &symbol in &new {
@@ -84,25 +92,25 @@ impl Plan {
             let classes = class.into_iter().flat_map(|class| stage.users.descendants(class));
             let names = [symbol].into_iter().chain(class).chain(classes);
             for name in names.chain(stage.users.originals(symbol)) {
-                let users = stage.users.of(name);
-                is_wider |= !users.is_empty() && !definition.kind.is_data();
-                added.extend(users.iter().map(|&(file, _)| file));
+                let users = stage.users.of(name).iter().map(|&(file, _)| file);
+                added.extend(users.filter(|&file| !definition.kind.is_data() || !self.has(file)));
             }
         }
         for (function, supplied) in stage.suppliers {
             if supplied.iter().any(|(_, by)| matches!(by, Supplier::Own(own) if new.contains(own)))
             {
                 added.push(function.file);
-                is_wider = true;
             }
         }
-        added.retain(|&file| stage.codebase.purpose(file) != Purpose::Ignored && !self.has(file));
-        is_wider |= !added.is_empty();
+        added.retain(|&file| stage.codebase.purpose(file) != Purpose::Ignored);
         self.wanted.extend(new);
-        self.files.extend(added);
-        self.files.sort_unstable();
-        self.files.dedup();
-        is_wider
+        self.files = sorted([&self.files[..], &added].concat());
+        sorted(added)
+    }
+
+    /// The files whose functions are all run in this round.
+    fn running(&self) -> &[FileId] {
+        self.frontier.as_deref().unwrap_or(&self.files)
     }
 
     fn has(&self, file: FileId) -> bool {

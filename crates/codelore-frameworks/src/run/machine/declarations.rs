@@ -92,7 +92,9 @@ impl Machine<'_> {
                 self.run_class(id, context)
             }
             Op::Function
-                if self.forcing == 0 && (self.plan.has(file) || context.caller.is_some()) =>
+                if self.forcing == 0
+                    && (self.plan.running().binary_search(&file).is_ok()
+                        || context.caller.is_some()) =>
             {
                 self.waiting.push_back(id)
             }

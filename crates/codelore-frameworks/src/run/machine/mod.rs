@@ -147,7 +147,7 @@ impl<'a> Machine<'a> {
     }
 
     pub(super) fn run(&mut self) {
-        let mut files = self.plan.files.clone();
+        let mut files = self.plan.running().to_vec();
         files.sort_by_key(|&file| self.stage.codebase.purpose(file) != Purpose::Application);
         files.into_iter().for_each(|file| _ = self.load(file));
         // Those that need their callers go last, and are then mostly done already.
