@@ -22,6 +22,8 @@ pub(in crate::run) struct Declared {
     /// Where its type is written, and that type as a value.
     pub(in crate::run) written_type: Option<(Site, Option<ValueId>)>,
     pub(super) is_entered: bool,
+    /// The function that hands it out, and through whose callers a closure's own are found.
+    pub(super) returned_by: Option<SymbolId>,
 }
 
 impl Machine<'_> {
@@ -76,8 +78,17 @@ impl Machine<'_> {
         };
         let value = value.map(|object| self.make(object, context.site));
         let (decorators, parts, bases, written_type, is_entered) = Default::default();
-        let declared =
-            Declared { context, symbol, value, decorators, parts, bases, written_type, is_entered };
+        let declared = Declared {
+            context,
+            symbol,
+            value,
+            decorators,
+            parts,
+            bases,
+            written_type,
+            is_entered,
+            returned_by: None,
+        };
         self.declarations.push(declared);
         self.declared_at.insert((context.site, context.frame), id);
         if let Some(symbol) = symbol.filter(|it| code.node_of(it.definition) == Some(node)) {

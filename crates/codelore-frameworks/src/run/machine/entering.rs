@@ -57,17 +57,27 @@ impl<'a> Machine<'a> {
             .class
             .map(|class| self.make(Object::Instance { class, unbuilt: None }, inner.site));
         receiver.into_iter().for_each(|receiver| self.entry_mut(receiver).parameter_of = symbol);
-        let mut arguments = Vec::new();
+        let (owner, mut arguments) =
+            (symbol.or(self.declarations[function.0].returned_by), Vec::new());
         for parameter in self.declarations[function.0].parts.clone() {
             let (kind, name) = self.parameter(parameter);
             if kind != ParameterKind::Receiver || receiver.is_none() {
                 let value = self.supplied(symbol, name, inner, 0);
-                arguments.push(value.unwrap_or_else(|| self.stand_in(parameter, symbol)).into());
+                arguments.push(value.unwrap_or_else(|| self.stand_in(parameter, owner)).into());
             }
         }
         self.pass(function, receiver, &arguments, inner);
         let result = self.finish_call(inner);
         self.wanted.extend(symbol.filter(|_| self.entry(result).is_followed));
+        let returned = match self.object(result) {
+            Object::Record(entries) => entries.iter().map(|entry| entry.1).collect(),
+            _ => vec![result],
+        };
+        for value in returned {
+            if let Object::Function { declaration, .. } = self.object(value) {
+                self.declarations[declaration.0].returned_by = owner;
+            }
+        }
     }
 
     /// What a framework gives a parameter, if that is something that the rules follow.
