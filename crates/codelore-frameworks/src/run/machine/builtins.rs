@@ -111,13 +111,16 @@ impl Machine<'_> {
             }
             "filter" | "sort" | "sorted" | "reverse" | "copy" | "iter" | "into_iter" | "stream"
             | "collect" | "toList" | "values" | "cloned" | "to_vec" => return Some(list),
-            "forEach" | "for_each" | "map" | "flatMap" => {
+            "forEach" | "for_each" | "map" | "flatMap" | "flat_map" | "filter_map" | "find_map"
+            | "any" => {
                 let (mut items, function) = (self.items(list)?, first?);
                 items.extend(items.is_empty().then(|| self.unknown(site)));
                 let mut results = Vec::new();
                 for item in items {
                     let result = self.call(function, &[item.into()], context);
-                    let flat = (name == "flatMap").then(|| self.items(result)).flatten();
+                    let flat = matches!(name, "flatMap" | "flat_map")
+                        .then(|| self.items(result))
+                        .flatten();
                     results.extend(flat.unwrap_or_else(|| vec![result]));
                 }
                 return Some(self.list(results, site));
