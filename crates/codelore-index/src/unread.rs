@@ -88,7 +88,6 @@ fn by_name(path: &str) -> Option<&'static str> {
         "adb" | "ads" => "Ada",
         "trigger" => "Apex",
         "asm" | "s" | "S" | "nasm" => "Assembly",
-        "astro" => "Astro",
         "awk" => "AWK",
         "bat" | "cmd" => "Batch",
         "c" | "h" => C,

@@ -1,17 +1,17 @@
-//! JavaScript and TypeScript, also inside Vue and Svelte components.
+//! JavaScript and TypeScript, also inside Vue, Svelte and Astro components.
 //!
 //! [`syntax`] gets a tree out of any text, [`collect`] turns the tree into facts, and [`resolve`]
 //! finds modules as the TypeScript compiler would after an install and a build.
 
 mod canonical;
 mod collect;
+mod details;
 mod resolve;
 mod syntax;
 
-use codelore_facts::{
-    Customs, DefinitionIndex, Dialect, Frontend, Overloads, Stubs, Syntax, TypeRules, paths,
-};
-use serde::{Deserialize, Serialize};
+use codelore_facts::{Customs, Dialect, Frontend, Overloads, Stubs, Syntax, TypeRules, paths};
+
+use self::details::{Alias, ComponentFolder, Details, Form, HOLE, NuxtConfig, Pattern};
 
 pub static FRONTEND: Frontend = Frontend {
     dialects: &[
@@ -27,6 +27,7 @@ pub static FRONTEND: Frontend = Frontend {
         },
         Dialect { name: "vue", title: "Vue", extensions: &["vue"] },
         Dialect { name: "svelte", title: "Svelte", extensions: &["svelte"] },
+        Dialect { name: "astro", title: "Astro", extensions: &["astro"] },
     ],
     syntax: Syntax {
         line_comment: "//",
@@ -76,43 +77,9 @@ pub static FRONTEND: Frontend = Frontend {
     resolver: |project, files| Box::new(resolve::Modules::new(project, files)),
 };
 
-/// What the resolver needs to know of a file besides its facts.
-#[derive(Default, Serialize, Deserialize)]
-struct Details {
-    /// One for each import.
-    forms: Vec<Form>,
-    /// Whether the default export is the module itself, by `module.exports =` or `export =`.
-    is_assigned: bool,
-    is_executable: bool,
-    /// What the file declares for the whole program.
-    globals: Vec<DefinitionIndex>,
-    /// Present only in the configuration of a bundler.
-    aliases: Vec<Alias>,
-}
-
-/// How an import is written, which decides where it leads.
-#[derive(Clone, Copy, PartialEq, Eq, Hash, Serialize, Deserialize)]
-enum Form {
-    /// `import` and `export from`.
-    Static,
-    /// `import()`.
-    Dynamic,
-    Require,
-    /// `import type`, and imports inside types and JSDoc. These prefer a declaration file.
-    Type,
-    /// A path that needs no `./`, as in `/// <reference path>` and `new URL()`.
-    Path,
-    /// The specifier is an expression.
-    Computed,
-}
-
-/// A name that a bundler replaces by a path.
-#[derive(Serialize, Deserialize)]
-struct Alias {
-    name: String,
-    path: String,
-    /// Whether the path starts at the configuration's own folder, and not at its package's.
-    is_beside_file: bool,
+fn capitalized(word: &str) -> String {
+    let mut letters = word.chars();
+    letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).collect()
 }
 
 fn is_declaration_file(path: &str) -> bool {

@@ -74,7 +74,7 @@ pub(crate) fn walk(root: &Path, filters: &Filters) -> Result<Listing, Error> {
         lists_output: false,
     };
     let mut listing = walker.folder("", Scope::default());
-    walker.worktrees = listing.lone_worktrees();
+    walker.worktrees = listing.lone_worktrees(root);
     if !walker.worktrees.is_empty() {
         listing = walker.folder("", Scope::default());
     }

@@ -42,18 +42,28 @@ impl Listing {
     }
 
     /// Of the worktrees in a plain folder, the first of each repository that was not met otherwise.
-    pub(super) fn lone_worktrees(&mut self) -> Vec<String> {
+    pub(super) fn lone_worktrees(&mut self, root: &Path) -> Vec<String> {
         let met = self.repositories.iter().filter(|repository| repository.tracks_files);
         let mut met: Vec<&PathBuf> = met.map(|it| &it.checkout.common_folder).collect();
         let mut lone = Vec::new();
         self.worktrees.sort();
         for (folder, common_folder) in &self.worktrees {
-            if !met.contains(&common_folder) {
+            if !met.contains(&common_folder) && !self.has_stripped_clone(root, common_folder) {
                 met.push(common_folder);
                 lone.push(folder.clone());
             }
         }
         lone
+    }
+
+    /// Whether a repository's own files are here without its `.git`, as in a copy or an image.
+    fn has_stripped_clone(&self, root: &Path, common_folder: &Path) -> bool {
+        let is_stripped = common_folder.ends_with(".git") && !common_folder.exists();
+        let top = common_folder.parent().and_then(|top| dunce::canonicalize(top).ok());
+        top.filter(|top| is_stripped && top.starts_with(root)).is_some_and(|top| {
+            let mut sources = self.entries.iter().filter(|entry| entry.source.is_some());
+            sources.any(|entry| root.join(&entry.path).starts_with(&top))
+        })
     }
 
     /// Lists the repositories at or directly below a folder that git ignores.

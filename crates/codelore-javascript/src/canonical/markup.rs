@@ -1,4 +1,4 @@
-//! What a Vue or Svelte component has around its scripts.
+//! What a Vue, Svelte or Astro component has around its scripts.
 //!
 //! No parser reads it, so it counts as written, but for indentation and where lines break.
 

@@ -6,18 +6,24 @@ use oxc_ast_visit::{Visit, walk};
 use rustc_hash::FxHashMap;
 
 use super::expressions::dotted_path;
-use super::modules::literal;
-use crate::Alias;
+use super::literals::{items, literal, property};
+use super::nuxt;
+use crate::{Alias, Details};
 
-const TOOLS: [&str; 10] =
-    ["astro", "craco", "nuxt", "rsbuild", "rspack", "svelte", "vite", "vitest", "vue", "webpack"];
+const TOOLS: &str = "astro babel craco nuxt rsbuild rspack svelte vite vitest vue webpack";
 
-pub(super) fn read(path: &str, program: &Program<'_>) -> Vec<Alias> {
-    let mut reader = Reader::default();
-    if paths::stem(path).split_once('.').is_some_and(|(tool, _)| TOOLS.contains(&tool)) {
-        reader.visit_program(program);
+pub(super) fn read(path: &str, program: &Program<'_>, details: &mut Details) {
+    let stem = paths::stem(path);
+    let is_tool = |(tool, _)| TOOLS.split(' ').any(|known| known == tool);
+    if stem != ".babelrc" && !stem.split_once('.').is_some_and(is_tool) {
+        return;
     }
-    reader.aliases
+    let mut reader = Reader::default();
+    reader.visit_program(program);
+    if stem == "nuxt.config" {
+        details.nuxt = Some(Box::new(nuxt::read(program, |value| Some(reader.path(value)?.0))));
+    }
+    details.aliases = reader.aliases;
 }
 
 /// A path, and whether it starts beside the configuration and not where the bundler is run.
@@ -45,11 +51,31 @@ impl<'a> Visit<'a> for Reader<'a> {
         walk::walk_variable_declarator(self, declarator);
     }
 
-    fn visit_object_property(&mut self, property: &ObjectProperty<'a>) {
-        if property.key.is_specific_static_name("alias") {
-            self.table(&property.value);
+    fn visit_object_property(&mut self, entry: &ObjectProperty<'a>) {
+        if entry.key.is_specific_static_name("alias") {
+            self.table(&entry.value);
+        } else if entry.key.is_specific_static_name("resolve") {
+            self.roots(property(&entry.value, "modules"));
         }
-        walk::walk_object_property(self, property);
+        walk::walk_object_property(self, entry);
+    }
+
+    /// Babel lists a plugin with its options, as `["module-resolver", { root }]`.
+    fn visit_array_expression(&mut self, array: &ArrayExpression<'a>) {
+        if let [name, options] = &array.elements[..]
+            && let Some((name, options)) = name.as_expression().zip(options.as_expression())
+        {
+            let name = match name {
+                Expression::CallExpression(call) => {
+                    call.arguments.first().and_then(Argument::as_expression)
+                }
+                _ => Some(name),
+            };
+            if name.and_then(literal).is_some_and(|name| name.ends_with("module-resolver")) {
+                self.roots(property(options, "root"));
+            }
+        }
+        walk::walk_array_expression(self, array);
     }
 }
 
@@ -62,30 +88,24 @@ impl<'a> Reader<'a> {
                     self.add(property.key.static_name().as_deref(), Some(&property.value));
                 }
             }
-            Expression::ArrayExpression(array) => {
-                for element in &array.elements {
-                    let ArrayExpressionElement::ObjectExpression(entry) = element else { continue };
-                    let field = |name| {
-                        let mut properties =
-                            entry.properties.iter().filter_map(|it| it.as_property());
-                        properties
-                            .find(|it| it.key.is_specific_static_name(name))
-                            .map(|it| &it.value)
-                    };
-                    self.add(field("find").and_then(literal), field("replacement"));
+            list => {
+                for entry in items(list) {
+                    let name = property(entry, "find").and_then(literal);
+                    self.add(name, property(entry, "replacement"));
                 }
             }
-            _ => {}
         }
+    }
+
+    fn roots(&mut self, list: Option<&Expression<'a>>) {
+        list.into_iter().flat_map(items).for_each(|root| self.add(Some(""), Some(root)));
     }
 
     fn add(&mut self, name: Option<&str>, value: Option<&Expression<'a>>) {
         if let (Some(name), Some((path, is_beside_file))) =
             (name, value.and_then(|it| self.path(it)))
         {
-            let trimmed = |text: &str| text.trim_end_matches(['/', '*', '$']).to_owned();
-            let path = trimmed(path.trim_start_matches('/'));
-            self.aliases.push(Alias { name: trimmed(name), path, is_beside_file });
+            self.aliases.push(Alias::new(name, &path, is_beside_file));
         }
     }
 

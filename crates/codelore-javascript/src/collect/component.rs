@@ -1,14 +1,15 @@
-//! Vue and Svelte files, each of which defines one component by its scripts and its template.
+//! Vue, Svelte and Astro files, each of which defines one component by its scripts and its template.
 
+use std::collections::BTreeSet;
 use std::ops::Range;
 
 use codelore_facts::{Kind, ReferenceKind, Space, Span, Takes, Visibility, paths};
 use rustc_hash::FxHashSet;
 
 use super::{Collector, Site};
-use crate::Form;
 use crate::syntax::markup::{Markup, Tag};
 use crate::syntax::tokens::{Token, TokenKind, Tokens};
+use crate::{Form, capitalized};
 
 pub(super) struct Component<'a> {
     source: &'a str,
@@ -33,7 +34,7 @@ impl<'a> Component<'a> {
     /// The expressions of the template, if they see the names of the scripts.
     fn expressions(&self) -> Vec<Range<usize>> {
         let has_setup = self.markup.scripts.iter().any(|it| it.tag.attribute("setup").is_some());
-        if self.is_vue && !has_setup {
+        if self.is_vue && !has_setup && !self.markup.scripts.is_empty() {
             return Vec::new();
         }
         let attributes = self.markup.tags.iter().flat_map(|tag| &tag.attributes);
@@ -86,7 +87,7 @@ impl<'a> Collector<'a, '_, '_> {
         self.export("default", value);
         (self.component, self.context.definition) = (Some(index), Some(index));
         for tag in scripts.iter().map(|script| &script.tag) {
-            if let Some(source) = tag.attribute("src") {
+            if let Some(source) = tag.attribute("src").filter(|source| !source.is_empty()) {
                 let span = oxc_span::Span::new(tag.range.start as u32, tag.range.end as u32);
                 self.import(source, Takes::Everything, Form::Static, span);
             }
@@ -105,6 +106,10 @@ impl<'a> Collector<'a, '_, '_> {
                 self.refer(value, ReferenceKind::Call, tag.range.start as u32);
             }
         }
+        if component.is_vue {
+            let names = component.tag_names.iter().filter(|it| it.starts_with(char::is_uppercase));
+            self.details.tags = names.cloned().collect::<BTreeSet<_>>().into_iter().collect();
+        }
         for range in expressions {
             self.template_expression(&component.source[range.clone()], range.start, &locals);
         }
@@ -117,16 +122,27 @@ impl<'a> Collector<'a, '_, '_> {
             let after = tokens.get(position + 1).map_or("", |after| after.text);
             let is_key = after == ":" && before != "?";
             let is_name = token.kind == TokenKind::Word && !matches!(before, "." | "#" | "@");
-            if is_name && !is_key && !locals.contains(token.text) {
+            if let [word, open, specifier, close, ..] = tokens[position..]
+                && (is_name, word.text, open.text, close.text) == (true, "import", "(", ")")
+                && let Some(specifier) = specifier.string()
+            {
+                let [start, end] = [word.start, close.end()].map(|offset| (start + offset) as u32);
+                self.import(
+                    specifier,
+                    Takes::Module,
+                    Form::Dynamic,
+                    oxc_span::Span::new(start, end),
+                );
+            } else if is_name && !is_key && !locals.contains(token.text) {
                 let name = self.name(token.text, Space::Value);
-                let kind = if after == "(" { ReferenceKind::Call } else { ReferenceKind::Mention };
+                let is_tag = before == "<" && tokens[position - 1].end() == token.start;
+                let kind = if after == "(" || is_tag {
+                    ReferenceKind::Call
+                } else {
+                    ReferenceKind::Mention
+                };
                 self.refer(name, kind, (start + token.start) as u32);
             }
         }
     }
-}
-
-fn capitalized(word: &str) -> String {
-    let mut letters = word.chars();
-    letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).collect()
 }

@@ -11,8 +11,11 @@ mod expressions;
 mod functions;
 mod jsdoc;
 mod jsdoc_types;
+mod literals;
+mod loads;
 mod modules;
 mod narrowing;
+mod nuxt;
 mod script;
 mod types;
 mod values;
@@ -48,7 +51,7 @@ pub(super) fn collect(path: &str, facts: &mut FactsBuilder<'_>) {
         facts.problem(error.offset as u32, error.message);
     }
     let mut collector = Collector::new(facts, code, &parsed.program, source_type);
-    collector.details.aliases = aliases::read(path, &parsed.program);
+    aliases::read(path, &parsed.program, &mut collector.details);
     if let Some(component) = &component {
         collector.component(component, paths::stem(path));
     }
@@ -71,7 +74,7 @@ struct Collector<'a, 'facts, 'source> {
     drafts: Drafts<'a>,
     context: Context,
     details: Details,
-    /// The definition that stands for the whole of a Vue or Svelte file.
+    /// The definition that stands for the whole of a component's file.
     component: Option<DefinitionIndex>,
     /// Whether the file's names are its own, as those of a plain script are not.
     is_module: bool,

@@ -3,16 +3,16 @@
 use std::ops::Range;
 
 use codelore_facts::{
-    Draft, Import, ImportIndex, ReferenceKind, ScopeId, Space, Takes, Term, Visibility,
+    Draft, Import, ImportIndex, LoadForm, ReferenceKind, ScopeId, Space, Takes, Term, Visibility,
 };
 use oxc_ast::ast::*;
 use oxc_ast_visit::Visit;
 use oxc_span::{GetSpan, Span};
 
 use super::expressions::dotted_path;
-use super::{Collector, Site, VALUE_AND_TYPE, span_of};
+use super::{Collector, Site, VALUE_AND_TYPE, loads, span_of};
 use crate::syntax::tokens::{Token, Tokens};
-use crate::{FRONTEND, Form};
+use crate::{FRONTEND, Form, Pattern};
 
 /// A computed specifier is quoted in reports, up to this many bytes.
 const LONGEST_QUOTE: usize = 60;
@@ -266,6 +266,7 @@ impl<'a> Collector<'a, '_, '_> {
         call: &CallExpression<'a>,
     ) -> Option<Draft> {
         let argument = call.arguments.first()?.as_expression()?;
+        self.note_templates(call, argument);
         match callee {
             ["require"] | ["jest", "requireActual"] if call.arguments.len() == 1 => {
                 Some(self.import_argument(argument, Form::Require, call.span))
@@ -282,8 +283,12 @@ impl<'a> Collector<'a, '_, '_> {
                 self.export_everything(module);
                 Some(Draft::UNKNOWN)
             }
-            ["import.meta", "glob"] | ["require", "context"] => {
-                self.computed_import(argument, call.span);
+            ["import.meta", "glob" | "globEager"] | ["Astro", "glob"] => {
+                self.computed_import(argument, loads::glob_pattern(call), call.span);
+                Some(Draft::EXTERNAL)
+            }
+            ["require", "context"] => {
+                self.computed_import(argument, loads::context_pattern(call), call.span);
                 Some(Draft::EXTERNAL)
             }
             _ => None,
@@ -297,25 +302,34 @@ impl<'a> Collector<'a, '_, '_> {
                 self.drafts.point_at(argument.span().start, import);
                 import
             }
-            None => self.computed_import(argument, span),
+            None => self.computed_import(argument, loads::joined_pattern(argument), span),
         }
     }
 
-    fn computed_import(&mut self, argument: &Expression<'a>, span: Span) -> Draft {
+    fn computed_import(
+        &mut self,
+        argument: &Expression<'a>,
+        pattern: Option<Pattern>,
+        span: Span,
+    ) -> Draft {
         self.expression(argument);
         let text = self.text(argument.span());
         let quote = text[..text.floor_char_boundary(LONGEST_QUOTE)].lines().next();
-        self.import(quote.unwrap_or_default(), Takes::Module, Form::Computed, span)
+        let import = self.import(quote.unwrap_or_default(), Takes::Module, Form::Computed, span);
+        self.note_pattern(import, pattern);
+        import
     }
 
-    /// `new URL("./worker.js", import.meta.url)` is how bundlers are told of a worker.
+    /// `new URL("./worker.js", import.meta.url)` is how bundlers are told of a worker or an asset.
     pub(super) fn url_import(&mut self, new: &NewExpression<'a>) {
         if let [path, base] = &new.arguments[..]
             && new.callee.is_specific_id("URL")
             && base.as_expression().is_some_and(|it| dotted_path(it)[..] == ["import.meta", "url"])
             && let Some(path) = path.as_expression().and_then(literal)
-            && FRONTEND.reads(path)
         {
+            if !FRONTEND.reads(path) {
+                return self.facts.load(LoadForm::Path, path, new.span.start);
+            }
             let import = self.import(path, Takes::Nothing, Form::Path, new.span);
             self.amend(import, |import| import.is_lazy = true);
         }

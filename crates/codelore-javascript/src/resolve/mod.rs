@@ -1,10 +1,16 @@
 //! Binds imports to files, and imported names to their definitions.
 
+mod auto_imports;
+mod bundlers;
 mod entry_points;
 mod exports;
 mod files;
 mod glob;
+mod import_maps;
+mod nuxt;
+mod outside;
 mod packages;
+mod patterns;
 mod search;
 mod specifiers;
 mod tsconfig;
@@ -12,13 +18,15 @@ mod tsconfig;
 use std::sync::OnceLock;
 
 use codelore_facts::{
-    Binder, EdgeRule, EntryPoint, FileId, Found, ImportIndex, ImportTarget, Kind, ModuleId,
-    Package, Project, Resolver, Scope, Space, SymbolId, Takes, Term, TermIndex, Value, paths,
+    Binder, EdgeRule, EntryPoint, FileId, Found, ImportIndex, ImportTarget, Kind, LoadForm,
+    ModuleId, Package, Project, Resolver, Scope, Space, SymbolId, Takes, Term, TermIndex, Value,
+    paths,
 };
 use rayon::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
 use smallvec::SmallVec;
 
+use self::auto_imports::Offers;
 use self::specifiers::Layout;
 use super::{Details, Form};
 
@@ -33,12 +41,16 @@ pub(super) struct Modules<'a> {
     modules: FxHashMap<FileId, Module<'a>>,
     /// What declaration files make global, by the folder of their package and by name.
     globals: FxHashMap<(&'a str, &'a str), SmallVec<[SymbolId; 1]>>,
+    /// One for each layer of Nuxt.
+    offers: Vec<Offers<'a>>,
 }
 
 struct Module<'a> {
     details: Details,
     /// One for each import.
     targets: Vec<ImportTarget>,
+    /// The files that its patterns match, each with the line of the pattern.
+    matched: Vec<(FileId, u32)>,
     /// Sorted by name.
     exports: Vec<(&'a str, TermIndex)>,
     /// The folder of the package that the file is in.
@@ -57,7 +69,7 @@ struct Starred<'a> {
 impl<'a> Modules<'a> {
     pub(super) fn new(project: &'a Project<'a>, files: &[FileId]) -> Modules<'a> {
         let details: Vec<Details> = files.iter().map(|&it| project.facts(it).details()).collect();
-        let layout = Layout::new(project, files.iter().copied().zip(&details));
+        let layout = Layout::new(project, &files.iter().copied().zip(&details).collect::<Vec<_>>());
         let module = |(&file, details): (&FileId, Details)| {
             let facts = project.facts(file);
             let mut exports: Vec<_> =
@@ -65,8 +77,9 @@ impl<'a> Modules<'a> {
             exports.sort_unstable();
             let package = layout.packages.around(paths::parent(project.path(file))).next();
             let package = package.map_or("", |package| package.folder);
-            let targets = layout.targets(file, &details.forms);
-            (file, Module { details, targets, exports, package, starred: OnceLock::new() })
+            let mut targets = layout.targets(file, &details.forms);
+            let matched = patterns::settle(&layout, file, &details.patterns, &mut targets);
+            (file, Module { details, targets, matched, exports, package, starred: OnceLock::new() })
         };
         let modules: FxHashMap<_, _> = files.par_iter().zip(details).map(module).collect();
         let mut globals: FxHashMap<_, SmallVec<_>> = FxHashMap::default();
@@ -76,7 +89,9 @@ impl<'a> Modules<'a> {
                 globals.entry((module.package, project.name_of(symbol))).or_default().push(symbol);
             }
         }
-        Modules { project, layout, modules, globals }
+        let mut modules = Modules { project, layout, modules, globals, offers: Vec::new() };
+        modules.offers = modules.find_offers();
+        modules
     }
 
     /// What a module offers under a name, in any of the ways that it can.
@@ -206,6 +221,16 @@ impl Resolver for Modules<'_> {
         self.modules[&file].targets[import.0 as usize].clone()
     }
 
+    fn loaded(&self, file: FileId) -> Vec<(FileId, u32)> {
+        let (facts, folder) = (self.project.facts(file), paths::parent(self.project.path(file)));
+        let assets = facts.loads.iter().filter(|load| load.form == LoadForm::Path);
+        let assets = assets.filter_map(|load| {
+            Some((self.project.file_at(&paths::join(folder, facts.name(load.text))?)?, load.line))
+        });
+        let matched = self.modules[&file].matched.iter().copied();
+        assets.chain(matched).chain(self.auto_imported_files(file)).collect()
+    }
+
     fn imported(
         &self,
         binder: &Binder<'_>,
@@ -220,7 +245,9 @@ impl Resolver for Modules<'_> {
             ImportTarget::External(_) => {
                 let name =
                     if let Takes::Name(name) = import.takes { facts.name(name) } else { "default" };
-                return outside(binder, facts.name(import.specifier), name);
+                let specifier = facts.name(import.specifier);
+                let own = self.auto_imported(binder, (file, Some(specifier)), name, space);
+                return own.or_else(|| outside(binder, specifier, name));
             }
             ImportTarget::Internal | ImportTarget::Unresolved(_) => return Found::default(),
         };
@@ -241,7 +268,8 @@ impl Resolver for Modules<'_> {
         let symbols = declared.into_iter().flatten().copied();
         let admitted = symbols.filter(|&it| space.admits(self.project.definition(it)));
         let facts = self.project.facts(file);
-        admitted.map(Value::Symbol).collect::<Found>().or_else(|| {
+        let found: Found = admitted.map(Value::Symbol).collect();
+        found.or_else(|| self.auto_imported(binder, (file, None), name, space)).or_else(|| {
             let found = binder.outside(name);
             // A plain script may use what another script of its page declares.
             let is_script = facts.imports.is_empty() && facts.exports.is_empty();
@@ -298,6 +326,7 @@ impl Resolver for Modules<'_> {
     }
 
     fn manifest_problems(&self) -> Vec<(FileId, String)> {
-        [&self.layout.packages.problems[..], &self.layout.configs.problems].concat()
+        let Layout { packages, configs, import_maps, .. } = &self.layout;
+        [&packages.problems[..], &configs.problems, &import_maps.problems].concat()
     }
 }

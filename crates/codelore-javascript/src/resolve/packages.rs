@@ -55,7 +55,7 @@ impl<'a> Packages<'a> {
             matches!(
                 paths::file_name(path),
                 "package.json" | "pnpm-workspace.yaml" | "lerna.json" | "rush.json"
-            )
+            ) || is_deno_manifest(path)
         };
         let manifests: Vec<_> =
             project.files().filter(|(_, file)| is_manifest(file.path)).collect();
@@ -83,7 +83,8 @@ impl<'a> Packages<'a> {
             for glob in member_globs(paths::file_name(path), &json) {
                 globs.entry(folder).or_default().push(glob.to_owned());
             }
-            if paths::file_name(path) == "package.json" {
+            let is_alone = || project.file_at(&paths::child(folder, "package.json")).is_none();
+            if paths::file_name(path) == "package.json" || is_deno_manifest(path) && is_alone() {
                 packages.add(Package { manifest, folder, json });
             }
         }
@@ -196,7 +197,7 @@ impl<'a> Packages<'a> {
         }
     }
 
-    fn member(&self, folder: &str, name: &str) -> Option<&Package<'a>> {
+    pub(super) fn member(&self, folder: &str, name: &str) -> Option<&Package<'a>> {
         let index = paths::ancestors(folder).find_map(|root| self.workspaces.get(root)?.get(name));
         index.map(|&index| &self.all[index])
     }
@@ -209,6 +210,10 @@ impl<'a> Packages<'a> {
         let mut closest = namesakes.filter(|package| closeness(package) == best);
         closest.next().filter(|_| closest.next().is_none())
     }
+}
+
+pub(super) fn is_deno_manifest(path: &str) -> bool {
+    matches!(paths::file_name(path), "deno.json" | "deno.jsonc")
 }
 
 /// Splits `@scope/name/sub/path` into the package's name and the path inside it.
@@ -231,6 +236,9 @@ fn member_globs<'json>(manifest: &str, json: &'json Json) -> Vec<&'json str> {
     match manifest {
         "package.json" => {
             strings(&json["workspaces"]).chain(strings(&json["workspaces"]["packages"])).collect()
+        }
+        "deno.json" | "deno.jsonc" => {
+            strings(&json["workspace"]).chain(strings(&json["workspace"]["members"])).collect()
         }
         "lerna.json" if json["packages"].is_null() => vec!["packages/*"],
         "rush.json" => {

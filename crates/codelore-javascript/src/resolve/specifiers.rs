@@ -3,9 +3,13 @@
 use codelore_facts::{FileId, ImportTarget, Project, paths};
 use rustc_hash::FxHashMap;
 
+use super::bundlers::Bundlers;
 use super::exports;
 use super::files::{Files, Wanted};
 use super::glob;
+use super::import_maps::{ImportMaps, Mapped};
+use super::nuxt::Layers;
+use super::outside::{by_scheme, is_builtin, is_package_name};
 use super::packages::{Installed, Package, Packages, split_specifier};
 use super::search::Search;
 use super::tsconfig::{Config, Configs, Resolution};
@@ -16,31 +20,36 @@ pub(super) struct Layout<'a> {
     pub(super) files: Files<'a>,
     pub(super) packages: Packages<'a>,
     pub(super) configs: Configs<'a>,
-    /// The aliases of bundlers, as names and paths, by the folder that they hold in.
-    aliases: FxHashMap<&'a str, Vec<(String, String)>>,
+    pub(super) import_maps: ImportMaps<'a>,
+    pub(super) layers: Layers<'a>,
+    bundlers: Bundlers<'a>,
 }
 
 impl<'a> Layout<'a> {
-    pub(super) fn new<'details>(
-        project: &'a Project<'a>,
-        modules: impl Iterator<Item = (FileId, &'details Details)>,
-    ) -> Layout<'a> {
+    pub(super) fn new(project: &'a Project<'a>, modules: &[(FileId, &Details)]) -> Layout<'a> {
         let packages = Packages::new(project);
         let configs = Configs::new(project, &packages);
-        let mut aliases: FxHashMap<&str, Vec<_>> = FxHashMap::default();
-        for (file, details) in modules.filter(|(_, details)| !details.aliases.is_empty()) {
-            let folder = paths::parent(project.path(file));
-            let root = packages.around(folder).next().map_or(folder, |package| package.folder);
-            aliases.entry(root).or_default().extend(details.aliases.iter().filter_map(|alias| {
-                let base = if alias.is_beside_file { folder } else { root };
-                Some((alias.name.clone(), paths::join(base, &alias.path)?))
-            }));
+        let layers = Layers::new(project, &packages, modules);
+        let bundlers = Bundlers::new(project, &packages, &layers, modules);
+        let import_maps = ImportMaps::new(project);
+        Layout { files: Files { project }, packages, configs, import_maps, layers, bundlers }
+    }
+
+    /// The folder that a pattern in `file` starts at, which may be written with an alias.
+    pub(super) fn folder(&self, file: FileId, written: &str) -> Option<String> {
+        let project = self.files.project;
+        let (path, folder) = (project.path(file), paths::parent(project.path(file)));
+        if is_relative(written) {
+            return paths::join(folder, written);
         }
-        for package in packages.all.iter().filter(|it| it.dependency("@sveltejs/kit").is_some()) {
-            let library = ("$lib".to_owned(), paths::child(package.folder, "src/lib"));
-            aliases.entry(package.folder).or_default().push(library);
-        }
-        Layout { files: Files { project }, packages, configs, aliases }
+        let config = self.configs.around(folder).find(|config| config.owns(path));
+        let request = Request { layout: self, path, folder, config, form: Form::Computed };
+        let (written, config) = (format!("{written}/"), config.or_else(|| request.nearby_config()));
+        let mut found = mapped_paths(config.into_iter().flat_map(|it| &it.paths), &written);
+        found.extend(request.bundler_paths(written.strip_suffix("//").map_or(&written, |_| "/")));
+        found.extend(config.and_then(|it| paths::join(it.base_url.as_ref()?, &written)));
+        found.extend(self.bundlers.rooted(folder, &written));
+        found.into_iter().find(|folder| project.is_folder(folder))
     }
 
     /// Where each import of a file leads.
@@ -77,18 +86,31 @@ impl<'a> Request<'_, 'a> {
         // Bundlers allow `loader!./file` and `./file?query`.
         let specifier = written.rsplit('!').next().unwrap_or(written);
         let specifier = specifier.split('?').next().unwrap_or(specifier);
-        let is_relative = matches!(specifier.split(['/', '\\']).next(), Some("." | ".."));
         if let Some((_, installed)) = specifier.rsplit_once("node_modules/") {
             ImportTarget::External(split_specifier(installed).0.to_owned())
         } else if specifier.is_empty() {
             unresolved("the specifier is empty")
-        } else if is_relative
+        } else if is_relative(specifier)
             || self.form == Form::Path && !specifier.starts_with('/') && !specifier.contains(':')
         {
             self.relative(specifier)
         } else {
-            self.bare(specifier)
+            self.by_import_map(specifier).unwrap_or_else(|| self.bare(specifier))
         }
+    }
+
+    fn by_import_map(&self, specifier: &str) -> Option<ImportTarget> {
+        Some(match self.layout.import_maps.find(self.path, specifier)? {
+            Mapped::Path(path) => (self.search(|search| search.path(&path)))
+                .unwrap_or_else(|| unresolved(format!("no file matches `{path}`"))),
+            Mapped::Address(address) => self.bare(&address),
+        })
+    }
+
+    /// Deno takes `jsr:@scope/name@1/part` from the workspace, if that has such a member.
+    fn by_workspace(&self, specifier: &str, name: &str) -> Option<ImportTarget> {
+        let inner = split_specifier(specifier.strip_prefix("jsr:")?.trim_start_matches('/')).1;
+        Some(self.in_package(self.layout.packages.member(self.folder, name)?, inner))
     }
 
     /// Makes the searches in the order that this form of import needs.
@@ -148,7 +170,9 @@ impl<'a> Request<'_, 'a> {
         if let Some(found) = self.config.and_then(|config| self.by_config(config, specifier)) {
             return found;
         } else if let Some(package) = by_scheme(specifier) {
-            return ImportTarget::External(package);
+            return self
+                .by_workspace(specifier, &package)
+                .unwrap_or(ImportTarget::External(package));
         }
         let local = match packages.installed(self.folder, name) {
             _ if specifier.starts_with('#') => self.by_imports_map(specifier),
@@ -219,7 +243,8 @@ impl<'a> Request<'_, 'a> {
 
     fn by_nearby_alias(&self, specifier: &str) -> Option<ImportTarget> {
         self.nearby_config().and_then(|config| self.by_config(config, specifier)).or_else(|| {
-            let paths = self.bundler_paths(specifier);
+            let mut paths = self.bundler_paths(specifier);
+            paths.extend(self.layout.bundlers.rooted(self.folder, specifier));
             self.search(|search| paths.iter().find_map(|path| search.path(path)))
         })
     }
@@ -231,11 +256,7 @@ impl<'a> Request<'_, 'a> {
             let folders = [root.to_owned(), paths::child(root, "public")];
             return folders.iter().filter_map(|folder| paths::join(folder, inner)).collect();
         }
-        let tables = paths::ancestors(self.folder).filter_map(|it| self.layout.aliases.get(it));
-        let aliases = tables.flatten().filter(|(name, _)| !name.is_empty());
-        aliases
-            .filter_map(|(name, path)| paths::join(path, paths::below(name, specifier)?))
-            .collect()
+        self.layout.bundlers.aliased(self.folder, specifier)
     }
 
     /// Judges a name that no manifest lists and that leads to no file.
@@ -255,6 +276,10 @@ impl<'a> Request<'_, 'a> {
             unresolved("no file matches it under `baseUrl`")
         } else if matches!(name, "$app" | "$env" | "$service-worker") {
             ImportTarget::External("@sveltejs/kit".to_owned())
+        } else if matches!(name, "#app" | "#build" | "#components" | "#imports")
+            && self.layout.layers.around(self.path).is_some()
+        {
+            ImportTarget::External("nuxt".to_owned())
         } else if is_package_name(name) {
             ImportTarget::External(name.to_owned())
         } else {
@@ -263,6 +288,10 @@ impl<'a> Request<'_, 'a> {
             )
         }
     }
+}
+
+fn is_relative(specifier: &str) -> bool {
+    matches!(specifier.split(['/', '\\']).next(), Some("." | ".."))
 }
 
 fn mapped_paths<'config>(
@@ -276,81 +305,4 @@ fn mapped_paths<'config>(
 
 fn unresolved(reason: impl Into<String>) -> ImportTarget {
     ImportTarget::Unresolved(reason.into())
-}
-
-/// The package of `node:fs`, `npm:chalk@5`, a URL or the like.
-fn by_scheme(specifier: &str) -> Option<String> {
-    let (scheme, rest) = specifier.split_once(':')?;
-    if scheme.is_empty() || !scheme.bytes().all(|byte| byte.is_ascii_lowercase() || byte == b'-') {
-        return None;
-    }
-    let name = split_specifier(rest.trim_start_matches('/')).0;
-    // The name ends up in pages, and an address may hold a password or a token.
-    let host = name.rsplit('@').next().and_then(|host| host.split(['?', '#']).next());
-    let name = host.filter(|_| rest.starts_with("//")).unwrap_or(name);
-    Some(match scheme {
-        "npm" | "jsr" => {
-            name.rsplit_once('@').filter(|it| !it.0.is_empty()).map_or(name, |it| it.0).to_owned()
-        }
-        "http" | "https" => name.to_owned(),
-        "data" => "data:".to_owned(),
-        _ => format!("{scheme}:{name}"),
-    })
-}
-
-fn is_package_name(name: &str) -> bool {
-    let is_word = |word: &str| word.starts_with(|first: char| first.is_ascii_alphanumeric());
-    match name.strip_prefix('@') {
-        Some(scoped) => is_word(scoped) && scoped.contains('/'),
-        None => is_word(name),
-    }
-}
-
-/// Whether Node has a module of this name that needs no `node:` before it.
-fn is_builtin(name: &str) -> bool {
-    const BUILTINS: [&str; 42] = [
-        "assert",
-        "async_hooks",
-        "buffer",
-        "child_process",
-        "cluster",
-        "console",
-        "constants",
-        "crypto",
-        "dgram",
-        "diagnostics_channel",
-        "dns",
-        "domain",
-        "events",
-        "fs",
-        "http",
-        "http2",
-        "https",
-        "inspector",
-        "module",
-        "net",
-        "os",
-        "path",
-        "perf_hooks",
-        "process",
-        "punycode",
-        "querystring",
-        "readline",
-        "repl",
-        "stream",
-        "string_decoder",
-        "sys",
-        "timers",
-        "tls",
-        "trace_events",
-        "tty",
-        "url",
-        "util",
-        "v8",
-        "vm",
-        "wasi",
-        "worker_threads",
-        "zlib",
-    ];
-    BUILTINS.binary_search(&name).is_ok()
 }

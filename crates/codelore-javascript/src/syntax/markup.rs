@@ -1,4 +1,4 @@
-//! The scripts, tags and expressions of a Vue or Svelte component, or of an HTML page.
+//! The scripts, tags and expressions of a Vue, Svelte or Astro component, or of an HTML page.
 
 use std::ops::Range;
 
@@ -15,6 +15,8 @@ pub(crate) struct Markup<'a> {
     pub(crate) tags: Vec<Tag<'a>>,
     /// What stands in braces, outside of quotes.
     pub(crate) expressions: Vec<Range<usize>>,
+    /// Whether its scripts are TypeScript without saying so.
+    is_typescript: bool,
 }
 
 pub(crate) struct Script<'a> {
@@ -43,7 +45,27 @@ impl<'a> Tag<'a> {
 impl<'a> Markup<'a> {
     /// `opener` is what starts an expression in running text, where anything does.
     pub(crate) fn new(text: &'a str, opener: Option<&str>) -> Markup<'a> {
-        let mut reader = Reader { text, offset: 0, failures: 0, markup: Markup::default() };
+        Markup::default().continued(text, 0, opener)
+    }
+
+    /// An Astro file may start with TypeScript between two lines of dashes.
+    fn of_astro(text: &'a str) -> Markup<'a> {
+        const FENCE: &str = "---";
+        let mut markup = Markup { is_typescript: true, ..Markup::default() };
+        let opening = text.len() - text.trim_start().len();
+        let mut end = 0;
+        if text[opening..].starts_with(FENCE) {
+            let start = opening + FENCE.len();
+            let closing = text[start..].find("\n---").map(|length| start + length + 1);
+            end = closing.unwrap_or(text.len());
+            let tag = Tag { name: FENCE, range: opening..start, attributes: Vec::new() };
+            markup.scripts.push(Script { tag, code: start..end });
+        }
+        markup.continued(text, end, Some("{"))
+    }
+
+    fn continued(self, text: &'a str, offset: usize, opener: Option<&str>) -> Markup<'a> {
+        let mut reader = Reader { text, offset, failures: 0, markup: self };
         while let Some(skipped) = reader.rest().find(['<', '{']) {
             reader.offset += skipped;
             let rest = reader.rest();
@@ -60,11 +82,12 @@ impl<'a> Markup<'a> {
         reader.markup
     }
 
-    /// The markup of a file, if it is a Vue or Svelte component.
+    /// The markup of a file, if it is a component.
     pub(crate) fn of_component(path: &str, text: &'a str) -> Option<Markup<'a>> {
         let opener = match paths::extension(path)? {
             "vue" => "{{",
             "svelte" => "{",
+            "astro" => return Some(Markup::of_astro(text)),
             _ => return None,
         };
         Some(Markup::new(text, Some(opener)))
@@ -75,6 +98,7 @@ impl<'a> Markup<'a> {
         let source_type = match languages.find(|language| language.starts_with('t')) {
             Some("tsx") => SourceType::tsx(),
             Some(_) => SourceType::ts(),
+            None if self.is_typescript => SourceType::ts(),
             None => SourceType::jsx(),
         };
         source_type.with_module(true)
