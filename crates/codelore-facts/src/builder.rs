@@ -18,6 +18,8 @@ pub struct FactsBuilder<'source> {
     pub script: Script,
     source: &'source str,
     lines: LineIndex,
+    /// For each line of the source, the line of the file that holds it. Empty if they are the same.
+    pub(crate) file_lines: &'source [u32],
     facts: Facts,
     /// Keyed by hash, so that a name is looked up without being copied.
     names: FxHashMap<u64, Name>,
@@ -30,6 +32,7 @@ impl<'source> FactsBuilder<'source> {
             script: Script::default(),
             source,
             lines: LineIndex::new(source),
+            file_lines: &[],
             facts: Facts::default(),
             names: FxHashMap::with_capacity_and_hasher(expected, Default::default()),
         }
@@ -50,7 +53,11 @@ impl<'source> FactsBuilder<'source> {
 
     /// From 1.
     pub fn line_of(&self, offset: u32) -> u32 {
-        self.lines.line_of(offset)
+        self.file_line(self.lines.line_of(offset))
+    }
+
+    fn file_line(&self, line: u32) -> u32 {
+        self.file_lines.get(line as usize - 1).copied().unwrap_or(line)
     }
 
     pub fn name(&mut self, text: &str) -> Name {
@@ -79,7 +86,7 @@ impl<'source> FactsBuilder<'source> {
     }
 
     pub fn import(&mut self, mut import: Import) -> ImportIndex {
-        import.line = self.lines.line_of(import.span.start);
+        import.line = self.line_of(import.span.start);
         self.facts.imports.push(import);
         ImportIndex(self.facts.imports.len() as u32 - 1)
     }
@@ -90,7 +97,7 @@ impl<'source> FactsBuilder<'source> {
 
     pub fn problem(&mut self, offset: u32, message: impl Into<String>) {
         if self.facts.problems.len() < MOST_PROBLEMS {
-            let line = self.lines.line_of(offset);
+            let line = self.line_of(offset);
             self.facts.problems.push(Problem { line, message: message.into() });
         }
     }
@@ -112,14 +119,15 @@ impl<'source> FactsBuilder<'source> {
         for index in 0..self.facts.definitions.len() {
             let Definition { parent, span, .. } = self.facts.definitions[index];
             let in_test = parent.is_some_and(|parent| self.facts.definition(parent).is_test);
-            let last = span.end.saturating_sub(1).max(span.start);
+            let lines = self.lines.lines_of(span).map(|line| self.file_line(line));
             let definition = &mut self.facts.definitions[index];
             definition.is_test |= in_test;
-            definition.lines = [self.lines.line_of(span.start), self.lines.line_of(last)];
+            definition.lines = lines;
         }
         namesakes::tell_apart(&mut self, syntax);
         self.facts.problems.sort_by_key(|problem| problem.line);
-        self.facts.line_count = self.lines.line_count();
+        let last = self.file_lines.iter().max();
+        self.facts.line_count = last.copied().unwrap_or(self.lines.line_count());
         self.facts
     }
 }

@@ -7,6 +7,7 @@ use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
 use crate::loads::Load;
+use crate::paths;
 use crate::term::{Reference, Scope, Term, TermIndex, TermList};
 use crate::term_table::{Bodies, Lazy, TermTable};
 
@@ -26,6 +27,8 @@ pub struct Facts {
     /// Why the facts may be incomplete.
     pub problems: Vec<Problem>,
     pub line_count: u32,
+    /// The extension that the first line of a program stands for, if its name has none.
+    pub(crate) implied_extension: Option<Name>,
     /// The terms that other files can reach.
     pub(crate) interface: Lazy<TermTable>,
     pub(crate) bodies: Lazy<Bodies>,
@@ -42,6 +45,11 @@ impl Facts {
         let index = name.0 as usize;
         let start = index.checked_sub(1).map_or(0, |before| self.name_ends[before]);
         &self.name_text[start as usize..self.name_ends[index] as usize]
+    }
+
+    /// The extension that tells the file's language, although a program may not have it in `path`.
+    pub fn extension<'a>(&'a self, path: &'a str) -> Option<&'a str> {
+        paths::extension(path).or_else(|| Some(self.name(self.implied_extension?)))
     }
 
     /// Every name that the file has.
@@ -194,7 +202,8 @@ pub struct Definition {
     pub doc: Option<Span>,
     /// What an outline may drop: a block with its braces, an indented suite or an initializer.
     pub body: Option<Span>,
-    /// The first and last line of `span`, from 1. The builder fills them in.
+    /// The first and last line of `span`, from 1. The builder fills them in. Like all lines, in a
+    /// notebook they are those of its JSON, while spans are in its listing.
     pub lines: [u32; 2],
     /// What tells it from namesakes: parameter types, a trait, a `cfg`. A collector offers one
     /// where it can. The builder drops it if there is no namesake, and extends it if it must.

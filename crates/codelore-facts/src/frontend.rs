@@ -1,15 +1,16 @@
 //! What a language must provide.
 
+use std::borrow::Cow;
 use std::sync::{Mutex, OnceLock};
 
 use crate::builder::FactsBuilder;
 use crate::canonical::{CanonicalBuilder, CanonicalFile, Extent, Outline, outline};
 use crate::facts::Facts;
 use crate::link::Resolver;
-use crate::paths;
-use crate::project::{FileId, Project};
+use crate::project::{FileId, Project, ProjectFile};
 use crate::scanner::Syntax;
 use crate::script::Script;
+use crate::{paths, shebang};
 
 /// The parsers recurse, at worst once for each byte, and their frames stay below this size.
 const STACK_PER_BYTE: usize = 4096;
@@ -56,6 +57,8 @@ pub struct Customs {
     /// Whether a file is a test, in whichever folder it lies.
     pub is_test_file: fn(path: &str, defines_tests: bool) -> bool,
     pub test_place: TestPlace,
+    /// The programs that a first line with `#!` may name, each with the extension that it implies.
+    pub interpreters: &'static [(&'static str, &'static str)],
     /// Whether a file drives the project's tools.
     pub is_tool_file: fn(path: &str) -> bool,
     /// How the statements start that name a file's package or list what it exports.
@@ -75,6 +78,7 @@ impl Customs {
         is_standard: |_| false,
         is_test_file: |path, _| paths::has_test_part(path),
         test_place: TestPlace::Either,
+        interpreters: &[],
         is_tool_file: |_| false,
         heading_statements: &[],
         own_field_prefixes: &[],
@@ -151,15 +155,47 @@ impl Stubs {
 impl Frontend {
     /// Whether the file's name announces one of its dialects.
     pub fn reads(&self, path: &str) -> bool {
-        paths::extension(path)
-            .is_some_and(|it| self.dialects.iter().any(|dialect| dialect.extensions.contains(&it)))
+        paths::extension(path).is_some_and(|extension| self.has_extension(extension))
+    }
+
+    /// Whether it is a source file in one of its dialects, by its name or by its first line.
+    pub fn owns(&self, file: ProjectFile<'_>) -> bool {
+        let extension = file.facts.and_then(|facts| facts.extension(file.path));
+        extension.is_some_and(|extension| self.has_extension(extension))
+    }
+
+    fn has_extension(&self, extension: &str) -> bool {
+        self.dialects.iter().any(|dialect| dialect.extensions.contains(&extension))
+    }
+
+    /// The extension that a file with none would have, if its first line names an interpreter.
+    pub fn implied_extension(&self, path: &str, source: &str) -> Option<&'static str> {
+        let program = shebang::interpreter(source).filter(|_| paths::extension(path).is_none())?;
+        let mut known = self.customs.interpreters.iter();
+        known.find(|(name, _)| *name == program).map(|&(_, extension)| extension)
+    }
+
+    /// The path under which a file is parsed, which always tells its dialect.
+    fn full_path<'path>(&self, path: &'path str, source: &str) -> Cow<'path, str> {
+        match self.implied_extension(path, source) {
+            Some(extension) => Cow::Owned(format!("{path}.{extension}")),
+            None => Cow::Borrowed(path),
+        }
     }
 
     /// Reads a file's facts. Broken code yields what could be read, and its problems.
     pub fn facts_of(&self, path: &str, source: &str) -> Facts {
+        self.facts_of_listing(path, source, &[])
+    }
+
+    /// The same for text that was taken out of a file, with the line there of each of its lines.
+    pub fn facts_of_listing(&self, path: &str, source: &str, file_lines: &[u32]) -> Facts {
         with_stack_for(source, || {
             let mut builder = FactsBuilder::new(source);
-            (self.collect)(path, &mut builder);
+            builder.file_lines = file_lines;
+            (self.collect)(&self.full_path(path, source), &mut builder);
+            let implied = self.implied_extension(path, source);
+            builder.facts_mut().implied_extension = implied.map(|it| builder.name(it));
             builder.finish(&self.syntax)
         })
     }
@@ -169,7 +205,7 @@ impl Frontend {
         with_stack_for(source, || {
             let mut builder = FactsBuilder::new(source);
             builder.script = Script::wanted();
-            (self.collect)(path, &mut builder);
+            (self.collect)(&self.full_path(path, source), &mut builder);
             builder.script
         })
     }
@@ -198,7 +234,7 @@ impl Frontend {
         source: &str,
     ) -> CanonicalFile {
         with_stack_for(source, || {
-            (self.canonicalize)(path, &mut builder);
+            (self.canonicalize)(&self.full_path(path, source), &mut builder);
             builder.finish(source)
         })
     }

@@ -26,6 +26,7 @@ mod project;
 pub mod prose;
 mod scanner;
 mod script;
+mod shebang;
 mod term;
 mod term_table;
 #[cfg(feature = "testing")]

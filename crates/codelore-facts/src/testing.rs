@@ -176,7 +176,9 @@ impl Tree {
         for part in format!("\n{fixture}").split("\n//- ").skip(1) {
             let (path, source) = part.split_once('\n').unwrap_or((part, ""));
             let source = format!("{source}\n");
-            let facts = frontend.reads(path).then(|| frontend.facts_of(path, &source));
+            let is_source =
+                frontend.reads(path) || frontend.implied_extension(path, &source).is_some();
+            let facts = is_source.then(|| frontend.facts_of(path, &source));
             files.push((path.to_owned(), source, facts));
         }
         files.sort_by(|a, b| a.0.cmp(&b.0));

@@ -96,7 +96,7 @@ struct Slot {
 
 impl Slot {
     fn summary(&self) -> Option<&Summary> {
-        self.record.as_ref()?.content.as_ref().ok()
+        self.record.as_ref()?.content.as_ref().ok()?.as_ref()
     }
 }
 
@@ -115,7 +115,7 @@ impl<'a> Refresh<'a> {
             rayon::join(|| walk::walk(&root, indexer.filters), open_cache);
         let listing = listing?;
         let recall = |entry: &Entry| Slot {
-            record: entry.source.and_then(|_| known.remove(&entry.path)),
+            record: entry.stamp.and_then(|_| known.remove(&entry.path)),
             ..Slot::default()
         };
         let mut refresh = Refresh {
@@ -129,9 +129,8 @@ impl<'a> Refresh<'a> {
             cache,
             listing,
         };
-        refresh.read_where(|entry, slot| {
-            entry.source.map(|(_, stamp)| stamp) != slot.record.as_ref().and_then(|it| it.stamp)
-        });
+        refresh
+            .read_where(|entry, slot| entry.stamp != slot.record.as_ref().and_then(|it| it.stamp));
         Ok(refresh)
     }
 
@@ -150,19 +149,19 @@ impl<'a> Refresh<'a> {
         let pairs = self.listing.entries.iter().zip(&mut self.slots);
         let due = pairs.filter(|(entry, slot)| is_due(entry, slot));
         let mut due: Vec<_> =
-            due.filter_map(|(it, slot)| Some((&it.path, it.source?, slot))).collect();
+            due.filter_map(|(it, slot)| Some((&it.path, it.stamp?, slot))).collect();
         // The largest go first, so that no core is left alone with one at the end.
-        due.sort_by_key(|(_, (_, stamp), _)| std::cmp::Reverse(stamp.size));
+        due.sort_by_key(|(_, stamp, _)| std::cmp::Reverse(stamp.size));
         let (total, done) = (due.len(), AtomicUsize::new(0));
-        let keeps = due.iter().map(|(_, (_, stamp), _)| stamp.size).sum::<u64>() <= MOST_KEPT_BYTES;
+        let keeps = due.iter().map(|(_, stamp, _)| stamp.size).sum::<u64>() <= MOST_KEPT_BYTES;
         let has_news = AtomicBool::new(self.has_new_records);
-        due.into_iter().par_bridge().for_each(|(path, source, slot)| {
+        due.into_iter().par_bridge().for_each(|(path, stamp, slot)| {
             let mut kept = None;
             let read = || {
-                source::read_bytes(&self.root.join(path))
-                    .inspect(|it| kept = keeps.then(|| it.clone()))
+                let bytes = source::read_if_source(&self.root, path);
+                bytes.inspect(|bytes| kept = bytes.as_ref().filter(|_| keeps).cloned())
             };
-            let (record, facts) = source::load(path, source, slot.summary(), read);
+            let (record, facts) = source::load(path, stamp, slot.summary(), read);
             has_news.fetch_or(slot.record.as_ref() != Some(&record), Ordering::Relaxed);
             *slot = Slot { record: Some(record), is_parsed: facts.is_some(), facts, kept };
             let done = done.fetch_add(1, Ordering::Relaxed) + 1;
@@ -280,11 +279,11 @@ impl<'a> Refresh<'a> {
             if let Some(Record { content: Err(reason), .. }) = &slot.record {
                 self.listing.skipped.push(Skipped::new(entry.path.clone(), reason));
             }
-            described.push(entry.source.zip(slot.summary()).map(|((language, _), summary)| {
+            described.push(slot.summary().map(|summary| {
                 sources.push(file);
                 let is_test = connections.test_files.binary_search(&file).is_ok();
                 Source {
-                    language,
+                    language: summary.language,
                     role: if is_test { Role::Test } else { judge.role(&entry.path, summary.signs) },
                     node: sources.len() as u32 - 1,
                     line_count: summary.line_count,
@@ -317,6 +316,7 @@ impl<'a> Refresh<'a> {
             unread: OnceLock::new(),
             connections,
             graph: OnceLock::new(),
+            data_edges: OnceLock::new(),
             cache: self.cache,
             state,
         };

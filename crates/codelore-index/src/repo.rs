@@ -19,6 +19,7 @@ use crate::sight::Sight;
 use crate::walk::Repository;
 use crate::{Error, Filters, NamedApplication, Role, data, source};
 use codelore_text::decode;
+use codelore_text::notebook::Listing;
 
 /// The files of a repository and the edges between them.
 pub struct FileMap {
@@ -36,6 +37,8 @@ pub struct FileMap {
     pub(crate) unread: OnceLock<Vec<(FileId, &'static str)>>,
     pub(crate) connections: Connections,
     pub(crate) graph: OnceLock<Graph>,
+    /// Those of the connections, and those that pass through templates.
+    pub(crate) data_edges: OnceLock<Vec<Edge>>,
     pub(crate) cache: Cache,
     /// A digest of everything that the snapshot was computed from.
     pub(crate) state: u64,
@@ -224,6 +227,19 @@ impl FileMap {
     /// A file's decoded text, or nothing if it is no text or one that we exported. For a source file it is the very text
     /// that the spans of its facts refer to.
     pub fn text(&self, file: FileId) -> Result<Option<String>, Error> {
+        match self.source(file) {
+            Some(_) => Ok(self.listing(file)?.map(|listing| listing.text)),
+            None => self.stored_text(file),
+        }
+    }
+
+    /// What a reader is shown of a file, which for a notebook is its cells.
+    pub fn listing(&self, file: FileId) -> Result<Option<Listing>, Error> {
+        Ok(self.stored_text(file)?.map(|text| Listing::of_file(self.path(file), text)))
+    }
+
+    /// A file's decoded text as it is on disk, which for a notebook is JSON.
+    pub fn stored_text(&self, file: FileId) -> Result<Option<String>, Error> {
         let read = || source::read_bytes(&self.root.join(self.path(file))).ok();
         let bytes = self.kept.get(&file).cloned().or_else(read);
         match self.source(file) {

@@ -5,7 +5,7 @@ use std::io::{self, Read};
 use std::path::Path;
 use std::time::{SystemTime, UNIX_EPOCH};
 
-use codelore_lang::{Facts, Language, Problem};
+use codelore_lang::{Facts, Language, Problem, Reading, paths};
 use serde::{Deserialize, Serialize};
 use xxhash_rust::xxh3::xxh3_128;
 
@@ -20,12 +20,13 @@ const MOST_BYTES: u64 = 4 << 20;
 pub(crate) struct Record {
     /// Absent while the file is so fresh that another write could leave its stamp unchanged.
     pub(crate) stamp: Option<Stamp>,
-    /// The summary, or why the file cannot be used.
-    pub(crate) content: Result<Summary, String>,
+    /// The summary, which is absent if the file has proved to be no source, or why it cannot be used.
+    pub(crate) content: Result<Option<Summary>, String>,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Summary {
+    pub(crate) language: Language,
     pub(crate) hash: u128,
     pub(crate) line_count: u32,
     pub(crate) signs: Signs,
@@ -35,33 +36,57 @@ pub(crate) struct Summary {
 /// Reads and parses a file, unless its bytes are those of `known`. Facts come only from parsing.
 pub(crate) fn load(
     path: &str,
-    (language, stamp): (Language, Stamp),
+    stamp: Stamp,
     known: Option<&Summary>,
-    read: impl FnOnce() -> Result<Vec<u8>, String>,
+    read: impl FnOnce() -> Result<Option<Vec<u8>>, String>,
 ) -> (Record, Option<Facts>) {
     let stamp = stamp.is_settled(SystemTime::now()).then_some(stamp);
+    let without_facts = |content| (Record { stamp, content }, None);
     let bytes = match read() {
-        Ok(bytes) => bytes,
+        Ok(Some(bytes)) => bytes,
+        Ok(None) => return without_facts(Ok(None)),
         Err(reason) => return (Record { stamp: None, content: Err(reason) }, None),
     };
     let hash = xxh3_128(&bytes);
     if let Some(known) = known.filter(|known| known.hash == hash) {
-        return (Record { stamp, content: Ok(known.clone()) }, None);
+        return without_facts(Ok(Some(known.clone())));
     }
     let Some(text) = decode(bytes) else {
-        return (
-            Record { stamp, content: Err(format!("it is {}", codelore_text::NOT_TEXT)) },
-            None,
-        );
+        return without_facts(Err(format!("it is {}", codelore_text::NOT_TEXT)));
     };
-    let facts = language.collect(path, &text);
+    let Reading { language, text, facts } = match codelore_lang::read(path, text) {
+        Ok(Some(reading)) => reading,
+        Ok(None) => return without_facts(Ok(None)),
+        Err(damage) => return without_facts(Err(damage.to_string())),
+    };
     let summary = Summary {
+        language,
         hash,
         line_count: facts.line_count,
         signs: role::signs(path, language, &text, &facts),
         problem: facts.problems.first().cloned(),
     };
-    (Record { stamp, content: Ok(summary) }, Some(facts))
+    (Record { stamp, content: Ok(Some(summary)) }, Some(facts))
+}
+
+/// Whether a file's name leaves it to its first line to say what it is. Each such file costs a
+/// call to the system in every walk, so names like `LICENSE`, `.npmrc` and hashes are left out.
+pub(crate) fn may_be_program(path: &str) -> bool {
+    let name = paths::file_name(path);
+    let is_hash = name.len() >= 16 && name.bytes().all(|byte| byte.is_ascii_hexdigit());
+    !name.contains('.') && name.contains(char::is_lowercase) && !is_hash
+}
+
+/// A file's bytes. Of one with no extension, only the start is read unless that names a language.
+pub(crate) fn read_if_source(root: &Path, path: &str) -> Result<Option<Vec<u8>>, String> {
+    /// Linux reads no more of a program's first line.
+    const LONGEST_SHEBANG: u64 = 256;
+    let is_program = || {
+        let mut start = Vec::new();
+        fs::File::open(root.join(path)).ok()?.take(LONGEST_SHEBANG).read_to_end(&mut start).ok()?;
+        Language::of_text(path, String::from_utf8_lossy(&start).trim_start_matches('\u{feff}'))
+    };
+    Language::of(path).or_else(is_program).map(|_| read_bytes(&root.join(path))).transpose()
 }
 
 /// Opening a pipe would wait for ever, so only a plain file is read.

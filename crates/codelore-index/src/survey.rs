@@ -41,8 +41,8 @@ impl Survey {
 impl Listing {
     /// One for each entry.
     pub(crate) fn stamps(&self, root: &Path) -> Vec<Option<Stamp>> {
-        let stamp = |entry: &walk::Entry| match entry.source {
-            Some((_, stamp)) => Some(stamp),
+        let stamp = |entry: &walk::Entry| match entry.stamp {
+            Some(stamp) => Some(stamp),
             None => root.join(&entry.path).metadata().ok().map(|metadata| Stamp::of(&metadata)),
         };
         self.entries.par_iter().map(stamp).collect()

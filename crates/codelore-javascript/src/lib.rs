@@ -44,6 +44,15 @@ pub static FRONTEND: Frontend = Frontend {
         runs_imports: true,
         index_stems: &["index"],
         is_standard: |package| package.starts_with("node:"),
+        interpreters: &[
+            ("bun", "ts"),
+            ("deno", "ts"),
+            ("node", "js"),
+            ("nodejs", "js"),
+            ("ts-node", "ts"),
+            ("tsx", "ts"),
+            ("zx", "js"),
+        ],
         is_tool_file: |path| {
             ["gruntfile.js", "gulpfile.js"]
                 .iter()

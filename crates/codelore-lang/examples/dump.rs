@@ -31,12 +31,17 @@ fn main() -> Result<(), Box<dyn Error>> {
         let bytes = std::fs::read(Path::new(root).join(path)).ok()?;
         Some(String::from_utf8_lossy(&bytes).trim_start_matches('\u{feff}').replace("\r\n", "\n"))
     };
-    let collect = |path: &String| Some(Language::of(path)?.collect(path, &read_path(path)?));
+    let reading = |path: &String| {
+        let may_be_source =
+            Language::of(path).is_some() || codelore_lang::paths::extension(path).is_none();
+        codelore_lang::read(path, may_be_source.then(|| read_path(path))??).ok()?
+    };
+    let collect = |path: &String| Some(reading(path)?.facts);
     let facts: Vec<Option<Facts>> = paths.par_iter().map(collect).collect();
     let mut out = BufWriter::new(std::io::stdout());
     if topic == "hashes" {
         let lines = |(path, facts): (&String, &Option<Facts>)| {
-            hashes(path, &read_path(path)?, facts.as_ref()?)
+            hashes(path, &reading(path)?.text, facts.as_ref()?)
         };
         let lines: String = paths.par_iter().zip(&facts).filter_map(lines).collect();
         return Ok(out.write_all(lines.as_bytes())?);
@@ -112,7 +117,7 @@ fn main() -> Result<(), Box<dyn Error>> {
 /// A line for the file and for each definition: its name, kind and first line, and the hashes of its
 /// signature and its body. Names have no tags, as those may change with the layout.
 fn hashes(path: &str, source: &str, facts: &Facts) -> Option<String> {
-    let language = Language::of(path)?;
+    let language = Language::of_facts(path, facts)?;
     let file = language.canonical(path, source);
     let outlines = [Outline::TopLevel, Outline::WithMembers]
         .map(|depth| language.canonical_signatures(path, source, facts, depth));

@@ -6,11 +6,12 @@ use codelore_facts::{
     CanonicalFile, Customs, Definition, Dialect, Facts, Fingerprint, Frontend, Outline, Shade,
     Span, paths, prose,
 };
+use serde::{Deserialize, Serialize};
 
 use crate::FRONTENDS;
 
 /// The language of a source file.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 pub struct Language {
     family: u8,
     dialect: u8,
@@ -19,7 +20,21 @@ pub struct Language {
 impl Language {
     /// The language that a file's name announces.
     pub fn of(path: &str) -> Option<Language> {
-        let extension = paths::extension(path)?;
+        Language::with_extension(paths::extension(path)?)
+    }
+
+    /// The language of a file that starts with `text`. A program with no extension says it there.
+    pub fn of_text(path: &str, text: &str) -> Option<Language> {
+        let implied = || FRONTENDS.iter().find_map(|it| it.implied_extension(path, text));
+        Language::with_extension(paths::extension(path).or_else(implied)?)
+    }
+
+    /// The language of a file whose facts are known.
+    pub fn of_facts(path: &str, facts: &Facts) -> Option<Language> {
+        Language::with_extension(facts.extension(path)?)
+    }
+
+    fn with_extension(extension: &str) -> Option<Language> {
         Language::all().find(|language| language.dialect().extensions.contains(&extension))
     }
 

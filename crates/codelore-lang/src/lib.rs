@@ -4,16 +4,19 @@
 //! name of a whole [`Project`]. Each language is a crate of its own on top of `codelore-facts`.
 
 mod language;
+mod reading;
 
 pub use codelore_facts::prose::opening;
 pub use codelore_facts::{
     CanonicalFile, Customs, Definition, DefinitionIndex, Edge, EdgeKind, EntryKind, EntryPoint,
-    Export, Extent, Facts, FileId, FileImports, FileUses, Fingerprint, Import, Kind, LineIndex,
-    Links, LoadForm, Name, Outline, Package, PossibleCall, Problem, Project, ProjectFile, Relation,
-    Shade, Span, SymbolId, Takes, Templates, TestPlace, UnresolvedImport, Use, Visibility, paths,
+    Export, Extent, Facts, FileId, FileImports, FileUses, Fingerprint, Import, Kind, LONGEST_LOAD,
+    LineIndex, Links, LoadForm, Name, Outline, Package, PossibleCall, Problem, Project,
+    ProjectFile, Relation, Shade, Span, SymbolId, Takes, Templates, TestPlace, UnresolvedImport,
+    Use, Visibility, paths,
 };
 use codelore_facts::{Depth, Frontend};
 pub use language::Language;
+pub use reading::{Reading, read};
 
 /// Every supported family of languages.
 static FRONTENDS: &[&Frontend] = &[

@@ -13,9 +13,9 @@ use ruff_python_ast::{
 use ruff_text_size::Ranged;
 use rustc_hash::FxHashMap;
 
-pub(super) fn canonicalize(code: &mut CanonicalBuilder<'_>) {
-    let source = code.source();
-    let Some((parsed, text)) = super::syntax::parse(source, |_, _| {}) else {
+pub(super) fn canonicalize(path: &str, code: &mut CanonicalBuilder<'_>) {
+    let source = &*super::syntax::notebook::code(path, code.source());
+    let Some((parsed, text)) = super::syntax::parse(path, source, |_, _| {}) else {
         return code.unparsed(Span::new(0, u32::MAX));
     };
     push_tokens(code, parsed.tokens());

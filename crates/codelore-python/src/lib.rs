@@ -14,7 +14,11 @@ use codelore_facts::{
 };
 
 pub static FRONTEND: Frontend = Frontend {
-    dialects: &[Dialect { name: "python", title: "Python", extensions: &["py", "pyi", "pyw"] }],
+    dialects: &[Dialect {
+        name: "python",
+        title: "Python",
+        extensions: &["py", "pyi", "pyw"],
+    }],
     syntax: Syntax {
         line_comment: "#",
         quotes: b"\"'",
@@ -36,6 +40,7 @@ pub static FRONTEND: Frontend = Frontend {
                 || matches!(stem, "tests" | "conftest")
         },
         test_place: TestPlace::InOwnFolders,
+        interpreters: &[("pypy", "py"), ("python", "py"), ("uv", "py")],
         is_tool_file: |path| path == "setup.py" || paths::file_name(path) == "noxfile.py",
         heading_statements: &["__all__"],
         own_field_prefixes: &["self.", "cls."],
@@ -53,7 +58,7 @@ pub static FRONTEND: Frontend = Frontend {
     },
     stubs: Stubs::new("standard.pyi", include_str!("../stubs/standard.pyi.txt")),
     collect: collect::collect,
-    canonicalize: |_, code| canonical::canonicalize(code),
+    canonicalize: canonical::canonicalize,
     resolver: |project, files| Box::new(resolve::PythonResolver::new(project, files)),
 };
 

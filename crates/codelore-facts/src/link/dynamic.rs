@@ -25,7 +25,7 @@ pub(super) fn of_file(
         loaded.extend(data.map(|&to| (to, import.line)));
     }
     let mut seen = FxHashSet::default();
-    for load in facts.loads.iter().filter(|_| !templates.all().is_empty()) {
+    for load in facts.loads.iter().filter(|_| !templates.is_empty()) {
         if !matches!(load.form, LoadForm::Template | LoadForm::View)
             || !seen.insert((load.form, load.text))
         {

@@ -72,8 +72,7 @@ pub fn with_binder<T>(
 }
 
 fn files_of(project: &Project<'_>, frontend: &Frontend) -> Vec<FileId> {
-    let sources =
-        project.files().filter(|(_, file)| file.facts.is_some() && frontend.reads(file.path));
+    let sources = project.files().filter(|&(_, file)| frontend.owns(file));
     sources.map(|(id, _)| id).collect()
 }
 

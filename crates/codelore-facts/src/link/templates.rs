@@ -30,9 +30,12 @@ impl<'a> Templates<'a> {
         Templates { all, by_stem }
     }
 
-    /// Each with its path, in order.
-    pub fn all(&self) -> &[(FileId, &'a str)] {
-        &self.all
+    pub fn is_empty(&self) -> bool {
+        self.all.is_empty()
+    }
+
+    pub fn has(&self, file: FileId) -> bool {
+        self.all.binary_search_by_key(&file, |&(file, _)| file).is_ok()
     }
 
     /// The templates that `name` can mean in the file at `from`.
@@ -42,7 +45,8 @@ impl<'a> Templates<'a> {
     pub fn named(&self, from: &str, form: LoadForm, name: &str) -> Vec<FileId> {
         let name = name.trim_start_matches(['.', '/']);
         let is_view = form == LoadForm::View && !has_template_extension(name);
-        let pattern = name.contains('*').then(|| glob(name)).flatten();
+        // A pattern that starts with a star, as in a filter of files, would fit nearly all.
+        let pattern = name.find('*').filter(|&star| star > 0).and_then(|_| glob(name));
         let candidates = match &pattern {
             Some(_) => &self.all[..],
             None => {

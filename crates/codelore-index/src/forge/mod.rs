@@ -126,7 +126,8 @@ fn compare(
     let blobs =
         Git::open(folder, &place).ok()?.blobs(files.iter().map(|(_, id)| id.as_str())).ok()?;
     let compared = files.iter().zip(blobs).filter_map(|((path, _), blob)| {
-        let (old, now) = (decode(blob).unwrap_or_default(), repo.text(repo.file_at(path)?).ok()??);
+        let (old, now) =
+            (decode(blob).unwrap_or_default(), repo.stored_text(repo.file_at(path)?).ok()??);
         Some((
             (*path).to_owned(),
             old.lines().zip(now.lines()).map(|(old, now)| old == now).collect(),

@@ -105,7 +105,7 @@ impl<'a> TextIndex<'a> {
     /// What is searched of a document, or nothing if it is no text.
     pub fn listing(&self, document: &Document<'_>) -> Result<Option<Listing>, Error> {
         let text = match document.file {
-            Some(file) => self.repo.text(file)?,
+            Some(file) => self.repo.stored_text(file)?,
             None => source::read_text(&self.repo.root.join(&*document.path)),
         };
         Ok(text.map(|text| Listing::of_file(&document.path, text).without_headings()))

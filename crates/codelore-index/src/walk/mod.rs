@@ -47,8 +47,8 @@ pub(crate) struct Listing {
 
 pub(crate) struct Entry {
     pub(crate) path: String,
-    /// Present for a source file.
-    pub(crate) source: Option<(Language, Stamp)>,
+    /// Present for a file that may be source, by its name.
+    pub(crate) stamp: Option<Stamp>,
     /// A manifest outside `Filters::include` still tells how the included files resolve.
     pub(crate) is_included: bool,
 }
@@ -318,19 +318,22 @@ impl Walker<'_> {
 
     fn file(&self, path: String, entry: &DirEntry, listing: &mut Listing) {
         let is_included = self.filters.includes(&path, false);
-        let source = match Language::of(&path) {
+        let stamp = match Language::of(&path) {
             Some(_) if !is_included => {
                 return listing.leave_out(path, false, Unseen::Filtered, true);
             }
-            Some(language) => match entry.metadata() {
-                Ok(metadata) => Some((language, Stamp::of(&metadata))),
+            Some(_) => match entry.metadata() {
+                Ok(metadata) => Some(Stamp::of(&metadata)),
                 Err(error) => {
                     return listing.skipped.push(Skipped::new(path, source::unreadable(&error)));
                 }
             },
+            None if is_included && source::may_be_program(&path) => {
+                entry.metadata().ok().map(|metadata| Stamp::of(&metadata))
+            }
             None => None,
         };
-        listing.entries.push(Entry { path, source, is_included });
+        listing.entries.push(Entry { path, stamp, is_included });
     }
 
     /// A link is never followed: its target is listed at its real path, or not at all.

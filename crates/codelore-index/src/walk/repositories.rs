@@ -3,7 +3,7 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use codelore_lang::paths;
+use codelore_lang::{Language, paths};
 
 use super::{Listing, Skipped};
 use crate::git::{Checkout, Tracked};
@@ -61,7 +61,8 @@ impl Listing {
         let is_stripped = common_folder.ends_with(".git") && !common_folder.exists();
         let top = common_folder.parent().and_then(|top| dunce::canonicalize(top).ok());
         top.filter(|top| is_stripped && top.starts_with(root)).is_some_and(|top| {
-            let mut sources = self.entries.iter().filter(|entry| entry.source.is_some());
+            let mut sources =
+                self.entries.iter().filter(|entry| Language::of(&entry.path).is_some());
             sources.any(|entry| root.join(&entry.path).starts_with(&top))
         })
     }

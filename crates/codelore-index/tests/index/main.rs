@@ -4,8 +4,10 @@
 
 mod cache;
 mod cases;
+mod data;
 mod git;
 mod incremental;
+mod programs;
 mod sight;
 mod unread;
 mod walk;

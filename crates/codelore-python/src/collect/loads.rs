@@ -65,6 +65,14 @@ impl Collector<'_, '_> {
         }
     }
 
+    /// Reads a notebook's `%run helpers.py` and `!python train.py`.
+    pub(super) fn note_command(&mut self, command: &ast::StmtIpyEscapeCommand) {
+        let mut words = command.value.split_whitespace().filter(|word| !word.starts_with('-'));
+        if let (Some("run" | "python" | "python3"), Some(path)) = (words.next(), words.next()) {
+            self.facts.load(LoadForm::Path, path.trim_matches(['"', '\'']), command.start().into());
+        }
+    }
+
     /// The keys under `loggers`, in a configuration of `logging`, are names of loggers.
     pub(super) fn note_loggers(&mut self, dict: &ast::ExprDict) {
         for item in &dict.items {

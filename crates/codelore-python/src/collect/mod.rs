@@ -29,8 +29,9 @@ use super::details::Details;
 
 pub(super) fn collect(path: &str, facts: &mut FactsBuilder<'_>) {
     let source = facts.source();
+    let code = super::syntax::notebook::code(path, source);
     let report = |offset, message| facts.problem(offset, message);
-    let Some((parsed, _)) = super::syntax::parse(source, report) else { return };
+    let Some((parsed, _)) = super::syntax::parse(path, &code, report) else { return };
     let module = parsed.into_syntax();
     if let Some(doc) = text::docstring(&module.body).filter(|doc| !text::is_licence(doc.of(source)))
     {

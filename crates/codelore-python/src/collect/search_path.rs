@@ -87,6 +87,7 @@ impl SearchPath {
         let receiver = || self.path(&call.func.as_attribute_expr()?.value);
         match text::last_name(&call.func) {
             "str" | "Path" | "join" | "abspath" | "realpath" | "normpath" | "fspath" => arguments(),
+            "getcwd" | "cwd" => Some(".".to_owned()),
             "dirname" => Some(arguments()? + "/.."),
             "resolve" | "absolute" | "as_posix" => receiver(),
             "joinpath" => Some(receiver()? + "/" + &arguments()?),

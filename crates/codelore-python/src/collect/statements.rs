@@ -83,7 +83,8 @@ impl Collector<'_, '_> {
                 self.optional(assert.msg.as_deref());
                 self.assume(&assert.test);
             }
-            Stmt::Pass(_) | Stmt::Break(_) | Stmt::Continue(_) | Stmt::IpyEscapeCommand(_) => {}
+            Stmt::IpyEscapeCommand(command) => self.note_command(command),
+            Stmt::Pass(_) | Stmt::Break(_) | Stmt::Continue(_) => {}
         }
     }
 

@@ -31,7 +31,7 @@ impl PythonResolver<'_> {
                 let name = package.map(|package| format!("python -m {package}"));
                 entries.push(EntryPoint { file, kind: EntryKind::Program, name });
             } else if let details = self.modules.details(file)
-                && details.has_main_guard
+                && (details.has_main_guard || paths::extension(path).is_none())
                 && details.setup.is_none()
                 && !is_test_file(path)
             {

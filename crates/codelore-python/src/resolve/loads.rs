@@ -16,6 +16,12 @@ impl PythonResolver<'_> {
         let mut loaded: Vec<_> = self.conftests(file).map(|conftest| (conftest, 1)).collect();
         let (mut finder, mut seen) = (None, FxHashSet::default());
         for load in &facts.loads {
+            if load.form == LoadForm::Path {
+                let path =
+                    paths::join(paths::parent(self.project.path(file)), facts.name(load.text));
+                loaded
+                    .extend(path.and_then(|path| self.project.file_at(&path)).zip(Some(load.line)));
+            }
             if !matches!(load.form, LoadForm::Name | LoadForm::Application)
                 || !seen.insert((load.form, load.text))
             {

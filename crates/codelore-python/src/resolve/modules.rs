@@ -71,7 +71,10 @@ impl<'a> Modules<'a> {
         for &file in files {
             let folder = modules.add_folder(paths::parent(project.path(file)));
             modules.sources.push((file, folder));
-            modules.add_file(folder, file);
+            // Nothing can import a notebook, or a program with no extension.
+            if paths::extension(project.path(file)).is_some_and(|it| EXTENSIONS.contains(&it)) {
+                modules.add_file(folder, file);
+            }
         }
         for (file, entry) in project.files().filter(|(_, entry)| entry.facts.is_none()) {
             if let Some(extension) = paths::extension(entry.path).filter(|it| EXTENSIONS.contains(it))

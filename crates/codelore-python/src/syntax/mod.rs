@@ -1,5 +1,6 @@
 //! Gets a syntax tree out of any text.
 
+pub(super) mod notebook;
 mod repair;
 
 use std::borrow::Cow;
@@ -15,10 +16,14 @@ const MOST_NESTING: usize = 20_000;
 const TOO_DEEP: &str = "the code is nested too deeply to be read";
 
 /// The tree of the file, and the text that it is of. If that was mended, every offset is still true.
-pub(super) fn parse(
-    source: &str,
+pub(super) fn parse<'source>(
+    path: &str,
+    source: &'source str,
     mut report: impl FnMut(u32, String),
-) -> Option<(Parsed<ModModule>, Cow<'_, str>)> {
+) -> Option<(Parsed<ModModule>, Cow<'source, str>)> {
+    // In a notebook, a line may also be a magic or a command of the shell.
+    let kind = if notebook::is_notebook(path) { PySourceType::Ipynb } else { PySourceType::Python };
+    let parse_text = |text: &str| parse_unchecked_source(text, kind);
     let mut text = Cow::Borrowed(source);
     if nests_too_deeply(source) {
         let (shallow, first_removed) = repair::without_statements(source, nests_too_deeply);
@@ -37,10 +42,6 @@ pub(super) fn parse(
     let mended = repair::mend(&text);
     let is_worth_trying = mended != text && !nests_too_deeply(&mended);
     Some(if is_worth_trying { (parse_text(&mended), Cow::Owned(mended)) } else { (parsed, text) })
-}
-
-fn parse_text(text: &str) -> Parsed<ModModule> {
-    parse_unchecked_source(text, PySourceType::Python)
 }
 
 /// Whether the tree might be too deep to walk and to drop. An operator counts as a level, as a

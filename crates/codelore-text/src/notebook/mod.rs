@@ -124,11 +124,15 @@ impl Listing {
     }
 
     /// The same lines with the headings made blank, so that a search finds only what was written.
+    /// Every byte keeps its offset.
     pub fn without_headings(mut self) -> Listing {
         if !self.places.is_empty() {
             let lines = self.text.split_inclusive('\n').zip(&self.places);
             self.text = lines
-                .map(|(line, place)| if place.part == Part::Heading { "\n" } else { line })
+                .map(|(line, place)| match place.part {
+                    Part::Heading => " ".repeat(line.len() - 1) + "\n",
+                    _ => line.to_owned(),
+                })
                 .collect();
         }
         self
