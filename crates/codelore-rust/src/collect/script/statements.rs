@@ -98,13 +98,19 @@ impl Writer<'_> {
 
     pub(super) fn match_(&mut self, node: Node<'_>, wanted: Option<Node<'_>>) {
         let subject = node.first_child().filter(|child| child.kind() != MATCH_ARM_LIST);
+        let arms = || node.child(MATCH_ARM_LIST).into_iter().flat_map(Node::children);
+        // With `Ok(value) => value`, the subject holds what is wanted of the whole.
+        let unwraps = arms().any(|arm| {
+            let word = |distance: usize| self.tokens.word(arm.start() + distance);
+            word(0) == "Ok" && word(2) == word(6) && matches!(word(7), "," | "}")
+        });
         self.node(Op::Block, node.tokens(), |this| {
             this.node(Op::Declare, node.tokens(), |this| {
                 this.leaf(Op::Name, node.tokens(), SUBJECT);
-                this.part(subject, node, None);
+                this.part(subject, node, wanted.filter(|_| unwraps));
             });
             this.node(Op::Either, node.tokens(), |this| {
-                for arm in node.child(MATCH_ARM_LIST).into_iter().flat_map(Node::children) {
+                for arm in arms() {
                     this.under_conditions(arm, |this| this.arm(arm, wanted));
                 }
             });
