@@ -126,7 +126,8 @@ impl Snapshot {
 
 fn describe(repo: &Repo, symbol: SymbolId, fit: Fit) -> Result<Symbol, Error> {
     let definition = repo.definition(symbol);
-    let text = repo.text(symbol.file).map_err(from_index)?.unwrap_or_default();
+    let listing = repo.listing(symbol.file).map_err(from_index)?.unwrap_or_default();
+    let text = &listing.text;
     let language = repo.source(symbol.file).map(|source| source.language);
     let masked = |text: String| secrets::mask(&text).into_owned();
     Ok(Symbol {
@@ -136,11 +137,12 @@ fn describe(repo: &Repo, symbol: SymbolId, fit: Fit) -> Result<Symbol, Error> {
         kind: definition.kind.name(),
         path: repo.path(symbol.file).to_owned(),
         lines: definition.lines,
-        line: LineIndex::new(&text).line_of(definition.signature.start),
-        signature: language.map(|it| masked(it.signature(&text, definition))).unwrap_or_default(),
+        line: listing
+            .file_line(LineIndex::new(text).line_of(definition.signature.start) as usize - 1),
+        signature: language.map(|it| masked(it.signature(text, definition))).unwrap_or_default(),
         doc: language
             .zip(definition.doc)
-            .and_then(|(it, doc)| it.doc_summary(&text, doc))
+            .and_then(|(it, doc)| it.doc_summary(text, doc))
             .map(masked),
         visibility: definition.visibility.name(),
         fit: match fit {

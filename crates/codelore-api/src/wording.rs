@@ -142,9 +142,9 @@ impl Hits {
 }
 
 impl Hit {
-    /// The definition, or the notebook's cell, that the line is in.
+    /// The notebook's cell, or else the definition, that the line is in.
     pub fn within(&self) -> Option<String> {
-        self.symbol.clone().or(self.cell.map(|cell| format!("cell {cell}")))
+        self.cell.map(|cell| format!("cell {cell}")).or_else(|| self.symbol.clone())
     }
 }
 

@@ -23,6 +23,7 @@ impl Genre {
         const CODE: &str = "c h cc cpp cxx hpp hh m mm cs fs kt kts scala groovy swift dart rb php pl pm \
             lua r jl ex exs erl hs ml clj elm zig nim sol sh bash ps1 sql proto graphql pyx vue svelte astro css scss less tf ipynb";
         let name = paths::stem(path);
+        let is_source = file.is_some_and(|file| repo.source(file).is_some());
         let ends_in = |list: &str| list.split(' ').any(|it| paths::extension(path) == Some(it));
         match file.map(|file| repo.role(file).unwrap_or_else(|| Role::of_path(path))) {
             Some(Role::Generated | Role::Vendored) => Genre::Bulk,
@@ -30,8 +31,10 @@ impl Genre {
                 Genre::Bulk
             }
             Some(Role::Test) => Genre::Support,
-            _ if ends_in(PROSE) || paths::extension(path).is_none() => Genre::Prose,
-            Some(Role::Main) if ends_in(CODE) || Language::of(path).is_some() => Genre::Code,
+            _ if ends_in(PROSE) || paths::extension(path).is_none() && !is_source => Genre::Prose,
+            Some(Role::Main) if ends_in(CODE) || is_source || Language::of(path).is_some() => {
+                Genre::Code
+            }
             _ => Genre::Support,
         }
     }

@@ -69,7 +69,7 @@ fn family_of(run: &Run<'_>, file: FileId) -> Option<usize> {
     let project = run.codebase().project;
     project
         .is_source(file)
-        .then(|| codelore_lang::Language::of(project.path(file)))?
+        .then(|| codelore_lang::Language::of_facts(project.path(file), project.facts(file)))?
         .map(|it| it.family())
 }
 

@@ -36,12 +36,12 @@ impl<'a> Codebase<'a> {
         self.purposes.get(file.index()).copied().unwrap_or(Purpose::Ignored)
     }
 
-    /// The source files of one family of languages, tests too.
+    /// The source files of one family of languages, tests too. A notebook is no part of a program.
     pub(crate) fn sources(&self, frontend: &Frontend) -> Vec<FileId> {
         let files = self
             .project
             .files()
-            .filter(|(_, file)| file.facts.is_some() && frontend.reads(file.path));
+            .filter(|&(_, file)| frontend.owns(file) && !file.path.ends_with(".ipynb"));
         files.map(|(id, _)| id).filter(|&file| self.purpose(file) != Purpose::Ignored).collect()
     }
 

@@ -17,7 +17,7 @@ pub static FRONTEND: Frontend = Frontend {
     dialects: &[Dialect {
         name: "python",
         title: "Python",
-        extensions: &["py", "pyi", "pyw"],
+        extensions: &["py", "pyi", "pyw", "ipynb"],
     }],
     syntax: Syntax {
         line_comment: "#",

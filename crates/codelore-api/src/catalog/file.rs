@@ -100,7 +100,7 @@ impl Catalog {
             let hint = "paths start at the root; ignored files and files of secrets are not shown";
             refused("is not a file that can be shown", hint)
         })?;
-        let original = self.repo.text(file).map_err(from_index)?;
+        let original = self.repo.stored_text(file).map_err(from_index)?;
         let original = original.ok_or_else(|| {
             refused("is not text, or is over 4 MiB", "open it with another program")
         })?;

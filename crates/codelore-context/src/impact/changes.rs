@@ -2,7 +2,8 @@
 
 use codelore_index::git::FileChange;
 use codelore_index::{Repo, Unseen};
-use codelore_lang::{DefinitionIndex, Facts, FileId, Import, Language, Span, Takes};
+use codelore_lang::{DefinitionIndex, Facts, FileId, Import, Span, Takes};
+use codelore_text::notebook::Listing;
 use rayon::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -48,7 +49,7 @@ pub(super) fn compare(
     changes: &[FileChange],
 ) -> Result<Vec<Compared>, codelore_index::Error> {
     let read = |change: &FileChange| {
-        repo.file_at(&change.path).map(|file| Ok((file, repo.text(file)?))).transpose()
+        repo.file_at(&change.path).map(|file| Ok((file, repo.stored_text(file)?))).transpose()
     };
     let current: Vec<Option<(FileId, Option<String>)>> =
         changes.par_iter().map(read).collect::<Result<_, _>>()?;
@@ -125,15 +126,19 @@ fn compare_versions(
     old: &FileChange,
     new: Option<(FileId, Option<&str>)>,
 ) -> Compared {
-    let old_text = old.old_text.as_deref().unwrap_or_default();
-    let old_facts = Language::of(&old.path).map(|language| language.collect(&old.path, old_text));
-    let Some(old_facts) = old_facts else {
-        return Compared { summary, places: Vec::new(), old: None };
+    let read = old.old_text.clone().and_then(|text| codelore_lang::read(&old.path, text).ok()?);
+    let (old_text, old_facts) = match read {
+        Some(reading) => (reading.text, reading.facts),
+        None if new.is_some_and(|(file, _)| repo.source(file).is_some()) => Default::default(),
+        None => return Compared { summary, places: Vec::new(), old: None },
     };
+    let old_text = old_text.as_str();
     let mut before = own_texts(&old_facts, old_text);
     let mut places = Vec::new();
     if let Some((file, Some(text))) = new {
-        let facts = repo.facts(file);
+        let (facts, listing) =
+            (repo.facts(file), Listing::of_file(repo.path(file), text.to_owned()));
+        let text = listing.text.as_str();
         let mut now: Vec<_> = own_texts(facts, text).into_iter().collect();
         now.sort_by_key(|(_, (definition, _))| *definition);
         for (id, (definition, own)) in now {

@@ -21,7 +21,7 @@ const LONGEST_VALUE: usize = 2;
 
 impl<'a> Outliner<'a> {
     pub(super) fn new(sheet: &'a Sheet<'a>, facts: &'a Facts) -> Outliner<'a> {
-        Outliner { sheet, facts, language: Language::of(sheet.path) }
+        Outliner { sheet, facts, language: Language::of_facts(sheet.path, facts) }
     }
 
     /// A file's imports, exports and signatures.
@@ -54,7 +54,7 @@ impl<'a> Outliner<'a> {
 
     /// A passage inside the signatures around it. Of a long comment, the start may do.
     pub(super) fn passage(&self, passage: &Passage, is_unabridged: bool) -> Lines {
-        let Passage { lines: all, definition, long_comment } = passage.clone();
+        let Passage { lines: all, definition, long_comment, .. } = passage.clone();
         let mut lines = self.context(definition);
         match definition.filter(|_| !is_unabridged && !long_comment.is_empty()) {
             None => lines.push(all),
@@ -108,7 +108,8 @@ impl<'a> Outliner<'a> {
     }
 
     fn lines(&self, index: DefinitionIndex) -> Range<usize> {
-        passages::lines_of(self.facts.definition(index).lines, self.sheet.line_count())
+        let lines = self.sheet.line_index.lines_of(self.facts.definition(index).span);
+        passages::lines_of(lines, self.sheet.line_count())
     }
 
     /// The signatures of a definition and of those around it.

@@ -51,7 +51,7 @@ impl<'a> Packer<'a> {
             self.withheld.extend((!self.withheld.contains(&file)).then_some(file));
             return Ok(None);
         }
-        Ok(self.repo.text(file)?.map(|source| {
+        Ok(self.repo.stored_text(file)?.map(|source| {
             self.sheets.push(Sheet::new(
                 (file, path),
                 source,

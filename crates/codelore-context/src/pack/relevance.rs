@@ -5,7 +5,6 @@
 use codelore_index::Repo;
 use codelore_index::text::TextIndex;
 use codelore_lang::{FileId, LineIndex, Relation, SymbolId};
-use codelore_text::notebook::Listing;
 use codelore_text::tool_output;
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
@@ -93,7 +92,7 @@ pub(super) fn rank(
 
     let read = |scorer: &mut Scorer<'_>, position: usize| {
         let file = files[position];
-        let text = Listing::of_file(repo.path(file), repo.text(file)?.unwrap_or_default()).text;
+        let text = repo.listing(file)?.unwrap_or_default().text;
         // Only now is the content known, which may give away a bundle with an innocent name.
         let genre = match tool_output::is_tool_output(repo.path(file), &text) {
             true => Genre::Bulk,

@@ -25,7 +25,7 @@ pub(super) struct Sheet<'a> {
     places: Vec<Place>,
     /// Whether any of its lines may be shown. If not, it is at most named.
     pub(super) is_open: bool,
-    line_index: LineIndex,
+    pub(super) line_index: LineIndex,
     /// The same lines, with secrets masked. Most files that are offered never need them.
     lines: OnceCell<Vec<Line>>,
     overheads: OnceCell<Overheads>,

@@ -253,7 +253,7 @@ impl Search<'_> {
 fn signature_line(passage: &Passage, lines: &[&str], facts: &Facts) -> usize {
     let found = passage.definition.and_then(|index| {
         let definition = facts.definition(index);
-        passages::lines_of(definition.lines, lines.len()).find(|&line| {
+        passage.definition_lines.clone().find(|&line| {
             let line = lines[line].trim_start();
             line.contains(facts.name(definition.name)) && !line.starts_with(['/', '*', '#', '@'])
         })

@@ -14,6 +14,8 @@ pub(crate) struct Passage {
     pub(crate) lines: Range<usize>,
     /// The innermost definition that holds all of it.
     pub(crate) definition: Option<DefinitionIndex>,
+    /// All the lines of that definition.
+    pub(crate) definition_lines: Range<usize>,
     /// Its lines of the definition's documentation, if that is so long that it is best skipped.
     pub(crate) long_comment: Range<usize>,
 }
@@ -35,10 +37,12 @@ pub(crate) fn split(lines: &[&str], line_index: &LineIndex, facts: &Facts) -> Ve
             .filter(|doc| doc.len() > LONGEST_COMMENT)
             .unwrap_or_default()
     };
+    let lines_of_definition =
+        |index| lines_of(line_index.lines_of(facts.definition(index).span), lines.len());
     let mut owners = vec![None; lines.len()];
     let mut is_closed = vec![false; facts.definitions.len()];
     for (index, definition) in facts.indexed_definitions() {
-        let range = lines_of(definition.lines, lines.len());
+        let range = lines_of_definition(index);
         let is_inside = definition.parent.is_some_and(|parent| is_closed[parent.0 as usize]);
         is_closed[index.0 as usize] = is_inside
             || !definition.kind.has_members()
@@ -63,7 +67,8 @@ pub(crate) fn split(lines: &[&str], line_index: &LineIndex, facts: &Facts) -> Ve
                 let lines = first..filled.next_back().unwrap_or(first) + 1;
                 let within = |line: usize| line.clamp(lines.start, lines.end);
                 let long_comment = within(doc.start)..within(doc.end);
-                passages.push(Passage { lines, definition, long_comment });
+                let definition_lines = definition.map(lines_of_definition).unwrap_or_default();
+                passages.push(Passage { lines, definition, definition_lines, long_comment });
             }
             start = stop;
         }

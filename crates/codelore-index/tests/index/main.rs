@@ -7,6 +7,7 @@ mod cases;
 mod data;
 mod git;
 mod incremental;
+mod notebooks;
 mod programs;
 mod sight;
 mod unread;

@@ -1,6 +1,6 @@
 //! The hashes that the parts of the code have now, in each version that an anchor may store.
 
-use codelore_lang::{FileId, Fingerprint, Kind, Outline, Span, SymbolId};
+use codelore_lang::{FileId, Fingerprint, Kind, Outline, Span, SymbolId, paths};
 
 use super::CurrentCode;
 use crate::anchor::{Hash, HashVersion, HashedPart};
@@ -48,8 +48,8 @@ impl CurrentCode<'_> {
         Some(Hash { version, value })
     }
 
-    /// The hashes that a part of a file may have. Only a document has more than one, and those of
-    /// both versions come in the same order.
+    /// The hashes that a part of a file may have. Where there are several, those of both versions
+    /// come in the same order.
     pub fn hashes_of_file(
         &self,
         file: FileId,
@@ -58,7 +58,7 @@ impl CurrentCode<'_> {
     ) -> Vec<Hash> {
         let Some(text) = self.text(file) else { return Vec::new() };
         let (doc, is_first) = (self.repo.facts(file).doc, version == HashVersion::First);
-        let values = match (part, self.repo.source(file).map(|source| source.language)) {
+        let mut values = match (part, self.repo.source(file).map(|source| source.language)) {
             (HashedPart::Text, _) => {
                 let hash = if is_first { Fingerprint::of_words } else { Fingerprint::of_prose };
                 quote::quotable_passages(self.repo, file, text)
@@ -84,7 +84,19 @@ impl CurrentCode<'_> {
             }
             (_, None) => vec![Fingerprint::of_text(text)],
         };
+        if !matches!(part, HashedPart::Text | HashedPart::Doc) {
+            values.extend(self.hash_as_plain_text(file, is_first));
+        }
         values.into_iter().map(|value| Hash { version, value }).collect()
+    }
+
+    /// Earlier releases did not parse notebooks, Astro files and programs with no extension, so
+    /// their anchors have the hash of the text.
+    fn hash_as_plain_text(&self, file: FileId, is_first: bool) -> Option<Fingerprint> {
+        let extension = paths::extension(self.repo.path(file));
+        self.repo.source(file).filter(|_| matches!(extension, None | Some("astro" | "ipynb")))?;
+        let text = self.repo.stored_text(file).ok()??;
+        Some(if is_first { Fingerprint::of_words(&text) } else { Fingerprint::of_text(&text) })
     }
 
     fn first_hash_as(&self, symbol: SymbolId, part: HashedPart, name: &str) -> Option<Fingerprint> {

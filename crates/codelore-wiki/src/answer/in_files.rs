@@ -5,7 +5,6 @@ use std::ops::RangeInclusive;
 use codelore_context::lookup;
 use codelore_context::search::{self, Hit};
 use codelore_lang::Language;
-use codelore_text::notebook::Listing;
 use codelore_text::{secrets, tool_output};
 
 use super::terms::{Fit, Terms};
@@ -28,16 +27,16 @@ pub(super) fn excerpts(
     let in_files = hits.iter().filter_map(|hit| Some((hit, repo.file_at(&hit.path)?)));
     let mut found = Vec::new();
     for (hit, file) in in_files.take(MOST_HITS) {
-        let listing = Listing::of_file(&hit.path, repo.text(file)?.unwrap_or_default());
+        let listing = repo.listing(file)?.unwrap_or_default();
         let text = &listing.text;
         if tool_output::is_tool_output(&hit.path, text) {
             continue;
         }
         let definition = hit.symbol.map(|symbol| {
             let definition = repo.definition(symbol);
-            let above = text.bytes().take(definition.signature.start as usize);
-            let signature = above.filter(|&byte| byte == b'\n').count() + 1;
-            [definition.lines[0] as usize, signature, definition.lines[1] as usize]
+            let index = codelore_lang::LineIndex::new(text);
+            let [first, last] = index.lines_of(definition.span);
+            [first, index.line_of(definition.signature.start), last].map(|line| line as usize)
         });
         let masked = secrets::mask(text);
         let lines: Vec<&str> = masked.split('\n').collect();

@@ -375,26 +375,26 @@ fn a_notebook_is_packed_and_searched_as_its_cells() {
     project.check(
         &["pack", "--task", "monthly rainfall is summed wrongly"],
         expect![[r###"
-        ## `survey.ipynb` (whole; matches monthly, rainfall, summed)
+            ## `survey.ipynb` (whole; matches monthly, rainfall, summed)
 
-        ```
-        # %% cell 1 [markdown]
-        # Survey
+            ```python
+            # %% cell 1 [markdown]
+            # Survey
 
-        # %% cell 2
-        def monthly_rainfall(rows):
-            return sum(row["mm"] for row in rows)
+            # %% cell 2
+            def monthly_rainfall(rows):
+                return sum(row["mm"] for row in rows)
 
-        # %% cell 2 [output]
-        12
+            # %% cell 2 [output]
+            12
 
-        # %% cell 3
-        api_key = "[masked]"
-        ```
-        --- stderr
-        warning: masked a secret at survey.ipynb:32
-        note: 79 of 8,000 tokens, from 1 file
-    "###]],
+            # %% cell 3
+            api_key = "[masked]"
+            ```
+            --- stderr
+            warning: masked a secret at survey.ipynb:32
+            note: 80 of 8,000 tokens, from 1 file
+        "###]],
     );
     assert_eq!(project.json(&["pack", "survey.ipynb"])["files"][0]["lines"], json!([]));
     let hit = &project.json(&["search", "sum"])["hits"][0];
