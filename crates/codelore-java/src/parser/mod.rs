@@ -6,6 +6,7 @@
 mod calls;
 mod declarations;
 mod expressions;
+mod loads;
 mod lookahead;
 mod members;
 mod script;
@@ -57,6 +58,7 @@ pub(super) fn collect(path: &str, facts: &mut FactsBuilder<'_>) {
         details: Details::default(),
     };
     parser.compilation_unit(path);
+    parser.note_loads();
     parser.facts.set_details(&parser.details);
     parser.drafts.finish(parser.facts);
 }

@@ -1,6 +1,7 @@
 mod definitions;
 mod edges;
 mod generics;
+mod loads;
 mod lombok;
 mod modules;
 mod robustness;
