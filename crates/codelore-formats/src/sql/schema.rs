@@ -8,8 +8,9 @@ use super::key_of;
 pub struct Schema {
     /// By `key_of` their names, since a script may leave the schema out.
     tables: BTreeMap<String, Vec<Table>>,
-    /// Each name that a table has lost, with its next one, or none if it was dropped.
-    successors: BTreeMap<String, Option<String>>,
+    /// The names that tables have lost, by being renamed or dropped.
+    lost: BTreeSet<String>,
+    created: usize,
     /// The names of the tables that were changed although no script had made them.
     presupposed: BTreeSet<String>,
 }
@@ -31,6 +32,8 @@ pub struct Table {
     /// Whether it has more columns, which a query or a table that is not known gives it.
     pub is_incomplete: bool,
     pub(super) key_constraint: Option<String>,
+    /// It stays the same when the table is renamed.
+    number: usize,
 }
 
 #[derive(Clone, Debug)]
@@ -46,19 +49,38 @@ pub struct ForeignKey {
     pub columns: Vec<String>,
     pub to: String,
     /// The names by which it can be dropped: its own, or else those that databases give it.
-    pub(super) names: Vec<String>,
+    names: Vec<String>,
+    /// The number of its table.
+    target: Option<usize>,
 }
 
 impl Schema {
     /// Its tables, whose foreign keys name tables as they are called in the end.
     pub fn tables(&self) -> Vec<Table> {
-        let mut tables: Vec<Table> = self.tables.values().flatten().cloned().collect();
+        let all = || self.tables.values().flatten();
+        let names: BTreeMap<usize, &String> =
+            all().map(|table| (table.number, &table.name)).collect();
+        // SQLite changes a table by making another that takes its name.
+        let last_name = |key: &ForeignKey| {
+            let same = key.target.and_then(|number| names.get(&number).copied());
+            let name = same.or_else(|| self.table(&key.to).map(|table| &table.name));
+            name.or(Some(&key.to).filter(|to| !self.lost.contains(&key_of(to)))).cloned()
+        };
+        let mut tables: Vec<Table> = all().cloned().collect();
         for table in &mut tables {
-            table
-                .foreign_keys
-                .retain_mut(|key| self.last_name(&key.to).map(|to| key.to = to).is_some());
+            table.foreign_keys.retain_mut(|key| last_name(key).map(|to| key.to = to).is_some());
         }
         tables
+    }
+
+    /// Ties a table's new foreign keys to their tables, which they follow through renamings.
+    pub(super) fn bind_keys(&mut self, name: &str) -> Option<()> {
+        let keys = self.table(name)?.foreign_keys.iter();
+        let targets: Vec<_> =
+            keys.map(|key| key.target.or_else(|| Some(self.table(&key.to)?.number))).collect();
+        let keys = self.table_mut(name)?.foreign_keys.iter_mut();
+        keys.zip(targets).for_each(|(key, target)| key.target = target);
+        Some(())
     }
 
     /// Every name that a table has or once had, as `key_of` gives it.
@@ -69,8 +91,7 @@ impl Schema {
     /// For migrations that do not reach back to the start, the scripts that `whole` shows the effect
     /// of, by having a table which they are the first to make.
     pub fn scripts_shown_by(&self, whole: &Schema) -> impl Iterator<Item = usize> {
-        let is_new =
-            |key: &String| !self.presupposed.contains(key) && !self.successors.contains_key(key);
+        let is_new = |key: &String| !self.presupposed.contains(key) && !self.lost.contains(key);
         let new =
             self.tables.iter().filter(move |(key, _)| !self.presupposed.is_empty() && is_new(key));
         let shared =
@@ -85,21 +106,6 @@ impl Schema {
         }
     }
 
-    /// A table that has a name now wins over one that had it, as SQLite changes a table by making it
-    /// anew.
-    fn last_name(&self, first: &str) -> Option<String> {
-        const MOST_RENAMINGS: usize = 64;
-        let mut name = first;
-        for _ in 0..MOST_RENAMINGS {
-            match (self.table(name), self.successors.get(&key_of(name))) {
-                (Some(table), _) => return Some(table.name.clone()),
-                (None, Some(next)) => name = next.as_deref()?,
-                (None, None) => break,
-            }
-        }
-        Some(name.to_owned())
-    }
-
     pub(super) fn table(&self, name: &str) -> Option<&Table> {
         let namesakes = self.tables.get(&key_of(name))?;
         namesakes.get(position(namesakes, name)?)
@@ -111,6 +117,13 @@ impl Schema {
     }
 
     pub(super) fn add(&mut self, table: Table) {
+        self.created += 1;
+        let name = table.name.clone();
+        self.insert(Table { number: self.created, ..table });
+        self.bind_keys(&name);
+    }
+
+    fn insert(&mut self, table: Table) {
         let namesakes = self.tables.entry(key_of(&table.name)).or_default();
         namesakes.retain(|other| !other.name.eq_ignore_ascii_case(&table.name));
         namesakes.push(table);
@@ -120,7 +133,7 @@ impl Schema {
         self.presuppose(name);
         let namesakes = self.tables.get_mut(&key_of(name))?;
         let table = namesakes.remove(position(namesakes, name)?);
-        self.successors.insert(key_of(name), None);
+        self.lost.insert(key_of(name));
         Some(table)
     }
 
@@ -130,8 +143,7 @@ impl Schema {
             Some((schema, _)) if !new.contains('.') => format!("{schema}.{new}"),
             _ => new.to_owned(),
         };
-        self.successors.insert(key_of(old), Some(name.clone()));
-        self.add(Table { name, ..table });
+        self.insert(Table { name, ..table });
     }
 }
 
@@ -144,7 +156,15 @@ fn position(namesakes: &[Table], name: &str) -> Option<usize> {
 impl Table {
     pub(super) fn new(name: String, origin: Origin) -> Table {
         let (columns, foreign_keys) = (Vec::new(), Vec::new());
-        Table { name, origin, columns, foreign_keys, is_incomplete: false, key_constraint: None }
+        Table {
+            name,
+            origin,
+            columns,
+            foreign_keys,
+            is_incomplete: false,
+            key_constraint: None,
+            number: 0,
+        }
     }
 
     pub(super) fn column(&mut self, name: &str) -> Option<&mut Column> {
@@ -195,7 +215,7 @@ impl Table {
             ],
         };
         self.foreign_keys.retain(|key| key.columns != columns);
-        self.foreign_keys.push(ForeignKey { columns, to, names });
+        self.foreign_keys.push(ForeignKey { columns, to, names, target: None });
     }
 
     pub(super) fn drop_constraint(&mut self, name: &str) {

@@ -162,6 +162,7 @@ impl Schema {
                 table.change(action, origin);
             }
         }
+        self.bind_keys(&table);
         Some(())
     }
 }

@@ -154,7 +154,18 @@ fn root(path: &str) -> &str {
 /// The numbers that a name starts with, as in `V1_2__users` and `2024-01-31-users`.
 fn version(name: &str) -> Option<Vec<u128>> {
     let start = name.split("__").next()?.trim_start_matches(['V', 'v']);
-    let numbers: Vec<u128> = words(start).map_while(|word| word.parse().ok()).collect();
+    let parts: Vec<&str> = words(start).take_while(|word| word.parse::<u128>().is_ok()).collect();
+    // Diesel has written its times both with and without dashes.
+    if let [year, month, day, ..] = parts[..]
+        && [year.len(), month.len(), day.len()] == [4, 2, 2]
+        && start.starts_with(&format!("{year}-"))
+    {
+        let time = format!("{:0<14}", parts.concat());
+        return Some(
+            [time.get(..14)?, &time[14..]].iter().filter_map(|part| part.parse().ok()).collect(),
+        );
+    }
+    let numbers: Vec<u128> = parts.iter().filter_map(|part| part.parse().ok()).collect();
     (!numbers.is_empty()).then_some(numbers)
 }
 

@@ -114,9 +114,13 @@ impl<'s> Names<'s> {
                 }
                 // A description that is loaded at run time is the client's constructor too.
                 let is_loaded = trail.names.iter().any(|name| name == "loadPackageDefinition");
-                named.extend(
-                    self.matches(trail, descriptions).filter(|found| is_loaded && found.1 == end),
-                );
+                let is_in_package = |service: usize| {
+                    self.services[service].package.rsplit('.').next()
+                        == trail.names[..end].iter().nth_back(1).map(String::as_str)
+                };
+                named.extend(self.matches(trail, descriptions).filter(|&(service, own_end)| {
+                    own_end == end && (is_loaded || is_in_package(service))
+                }));
             }
             named.retain(|&(_, end)| is_still_client(end));
             matches.extend(named.into_iter().map(|(service, _)| (service, trail)));

@@ -314,3 +314,68 @@ DROP TABLE token;",
         "#]],
     );
 }
+
+#[test]
+fn dates_sort_alike_with_and_without_dashes_and_a_key_follows_its_table() {
+    check_entities(
+        "
+//- migrations/20170305095748_start/up.sql
+CREATE TABLE alert (id int);
+CREATE TABLE note (alert int REFERENCES alert);
+//- migrations/2017-09-23-182408_rename/up.sql
+ALTER TABLE alert RENAME TO report;
+CREATE TABLE alert (id uuid);",
+        expect![[r#"
+            alert in alert migrations/2017-09-23-182408_rename/up.sql:2
+              id: uuid
+            note in note migrations/20170305095748_start/up.sql:2
+              alert: int
+              alert -> report
+            report in report migrations/20170305095748_start/up.sql:1
+              id: int
+        "#]],
+    );
+}
+
+#[test]
+fn statements_in_code_read_write_and_create_tables() {
+    check_entities(
+        r#"
+//- schema.sql
+CREATE TABLE cart (id int);
+CREATE TABLE item (id int);
+CREATE TABLE recent (id int);
+//- shop.py
+import sqlite3
+db = sqlite3.connect("shop.db")
+def use(order, table):
+    db.execute(f"WITH recent AS (SELECT 1) SELECT 'from x' FROM recent, cart c JOIN item {order}")
+    db.execute("INSERT INTO cart (id) SELECT id FROM item ON CONFLICT (id) DO UPDATE SET id = 1")
+    db.execute("DELETE FROM item WHERE id IN (SELECT extract(day FROM recent) FROM cart FOR UPDATE)")
+    db.execute("UPDATE OR IGNORE log SET line = ?")
+    db.execute("CREATE TABLE IF NOT EXISTS log (line text)")
+    db.execute("CREATE TABLE IF NOT EXISTS cart (other text)")
+    db.execute(f"SELECT * FROM {table}")
+    db.execute("INSERT INTO unheard VALUES (1)")
+//- tests/test_shop.py
+import sqlite3
+sqlite3.connect("").execute("CREATE TABLE sample (id int)")"#,
+        expect![[r#"
+            cart in cart schema.sql:1
+              id: int
+              read at shop.py:4, shop.py:6
+              written at shop.py:5
+            item in item schema.sql:2
+              id: int
+              read at shop.py:4, shop.py:5
+              written at shop.py:6
+            log in log shop.py:8
+              line: text
+              written at shop.py:7
+            recent in recent schema.sql:3
+              id: int
+            shop.py:10 not followed: SQL whose table is not known
+            shop.py:11 not followed: the table `unheard`, which no schema declares
+        "#]],
+    );
+}
