@@ -1,6 +1,8 @@
 //! The package clause, imports, and the declarations of functions, types, variables and constants.
 
-use codelore_facts::{Definition, DefinitionIndex, Draft, Import, Kind, Span, Takes, Visibility};
+use codelore_facts::{
+    Definition, DefinitionIndex, Draft, Import, Kind, Op, Span, Takes, Visibility,
+};
 use smallvec::SmallVec;
 
 use super::comments::Lead;
@@ -101,7 +103,7 @@ impl Parser<'_, '_> {
     }
 
     fn function_declaration(&mut self) {
-        let opening = self.opening();
+        let (start, opening) = (self.start(), self.opening());
         self.advance();
         let is_method = self.at(OpenParenthesis);
         let name = if is_method { self.after(self.position) } else { self.position };
@@ -114,6 +116,7 @@ impl Parser<'_, '_> {
         self.context = Context { from: Some(function), ..Context::default() };
         self.scoped(|parser| {
             let receiver = if is_method { parser.receiver(function) } else { None };
+            parser.script(|parser| parser.write_receiver(receiver.map(|(name, _)| name)));
             parser.position = name + 1;
             if parser.at(OpenBracket) {
                 parser.type_parameters(function);
@@ -130,9 +133,11 @@ impl Parser<'_, '_> {
         });
         self.context = Context::default();
         self.end_definition(function);
+        self.script(|parser| parser.write_function(start, name));
     }
 
     fn type_declaration(&mut self, opening: &Opening) {
+        let start = self.start();
         let Some(name) = self.identifier() else { return };
         let is_generic = self.at_type_parameters();
         let target = if is_generic { self.after(self.position) } else { self.position };
@@ -162,11 +167,12 @@ impl Parser<'_, '_> {
         });
         self.context = outer;
         self.end_definition(definition);
+        self.close_named(start, Op::Class, name);
     }
 
     /// `repeated` is the values of the constants before, which those with no value take.
     fn value_declaration(&mut self, opening: &Opening, kind: Kind, repeated: &mut Vec<Draft>) {
-        let names = self.names();
+        let (start, names) = (self.start(), self.names());
         let is_local = self.is_in_scope();
         let declared =
             if is_local { Declared::new() } else { self.define_all(names.clone(), kind, opening) };
@@ -177,6 +183,7 @@ impl Parser<'_, '_> {
         let (first_reference, first_token) = (self.references.len(), self.position);
         let annotation = (self.current().starts_type())
             .then(|| self.within(context_of(self, 0), Self::type_value));
+        self.discard(start);
         self.share_references(&declared, first_reference);
         for &definition in declared.iter().flatten() {
             self.end_signature(definition, self.final_members(first_token));
@@ -195,6 +202,8 @@ impl Parser<'_, '_> {
         } else if annotation.is_none() && kind == Kind::Variable {
             self.expected("a type or `=`");
         }
+        let type_position = annotation.map(|_| first_token);
+        self.script(|parser| parser.write_variables(start, names.clone(), type_position));
         if annotation.is_some() || body.is_some() {
             repeated.clear();
             for position in 0..names.len() {

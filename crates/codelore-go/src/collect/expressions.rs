@@ -1,9 +1,10 @@
 //! Expressions: the names that they use, and the draft of their value.
 
-use codelore_facts::{Draft, Kind, Kinds, LiteralKind, ReferenceKind, Space, Term};
+use codelore_facts::{Draft, Kind, Kinds, LiteralKind, Op, ReferenceKind, Space, Term};
 use smallvec::SmallVec;
 
 use super::Parser;
+use super::script::Start;
 use super::types::ELEMENT;
 use crate::lexer::TokenKind::*;
 
@@ -42,7 +43,7 @@ impl<'source> Parser<'_, 'source> {
     /// Precedence does not matter here: any comparison makes the whole a truth value, and the
     /// operands of arithmetic are of one type, apart from literals and the counts of shifts.
     pub(super) fn expression(&mut self) -> Operand {
-        let first = self.unary();
+        let (start, first) = (self.start(), self.unary());
         let (end, mut typed, mut is_test) = (self.position, first.value(), false);
         while let operator @ (Star | Bar | Sign | Arithmetic | Shift | Test) = self.current() {
             self.advance();
@@ -52,11 +53,11 @@ impl<'source> Parser<'_, 'source> {
                 typed = right.value();
             }
         }
-        match is_test {
-            _ if self.position == end => first,
-            true => Operand::Value(Draft::EXTERNAL),
-            false => self.another(typed),
+        if self.position == end {
+            return first;
         }
+        self.script(|parser| parser.write_operation(start));
+        if is_test { Operand::Value(Draft::EXTERNAL) } else { self.another(typed) }
     }
 
     pub(super) fn value(&mut self) -> Draft {
@@ -107,16 +108,22 @@ impl<'source> Parser<'_, 'source> {
     }
 
     fn unary(&mut self) -> Operand {
+        let start = self.start();
         self.nested(UNKNOWN, |parser| match parser.current() {
             Star | Sign | Not => {
                 let is_pointer = matches!(parser.text_at(parser.position), "*" | "&");
                 parser.advance();
                 let operand = parser.unary();
-                if is_pointer { operand } else { parser.another(operand.value()) }
+                if is_pointer {
+                    return operand;
+                }
+                parser.script(|parser| parser.write_unary_operation(start));
+                parser.another(operand.value())
             }
             Arrow if parser.ahead(1) != Chan => {
                 parser.advance();
                 let channel = parser.unary().value();
+                parser.close(start, Op::Unknown);
                 Operand::Value(parser.contents(channel, ELEMENT))
             }
             _ => parser.primary(),
@@ -124,22 +131,22 @@ impl<'source> Parser<'_, 'source> {
     }
 
     fn primary(&mut self) -> Operand {
-        let first = self.position;
+        let (start, first) = (self.start(), self.position);
         let mut operand = self.operand();
         loop {
             operand = match (self.current(), operand) {
-                (Dot, _) => self.selector(operand.value()),
-                (OpenBracket, _) => self.index(operand),
-                (OpenParenthesis, _) => self.call(operand, first),
+                (Dot, _) => self.selector(operand.value(), start),
+                (OpenBracket, _) => self.index(operand, start),
+                (OpenParenthesis, _) => self.call(operand, start),
                 (OpenBrace, Operand::Type(value)) if self.may_be_literal(first) => {
-                    self.composite_literal(value);
+                    self.composite_literal(start, value, Some(first));
                     Operand::Value(value)
                 }
                 (OpenBrace, Operand::Named(class) | Operand::Indexed { class, .. })
                     if !self.context.is_header =>
                 {
                     let (name, literal) = (self.position - 1, self.instance_of(operand));
-                    let entries = self.composite_literal(literal);
+                    let entries = self.composite_literal(start, literal, Some(first));
                     let value = self.drafts.construct(class, &entries);
                     self.refer(value, ReferenceKind::Call, name);
                     Operand::Value(value)
@@ -155,9 +162,13 @@ impl<'source> Parser<'_, 'source> {
     }
 
     fn operand(&mut self) -> Operand {
+        let start = self.start();
         match self.current() {
             Identifier => self.name(),
-            Number | Quoted => Operand::Value(self.basic_literal()),
+            Number | Quoted => {
+                self.script(|parser| parser.write_basic_literal(start.position));
+                Operand::Value(self.basic_literal())
+            }
             OpenParenthesis => self.within(self.context.bracketed(), |parser| {
                 parser.bracketed(|parser, _, _| parser.expression())
             }),
@@ -165,16 +176,21 @@ impl<'source> Parser<'_, 'source> {
                 self.advance();
                 let signature = self.within(self.context.bracketed(), Self::signature);
                 if !self.at(OpenBrace) {
+                    self.write_type(start);
                     return Operand::Type(signature.function);
                 }
                 self.scoped(|parser| parser.function_body(&signature));
+                self.close(start, Op::Function);
                 Operand::Value(signature.function)
             }
             OpenBracket | Map | Chan | Arrow | Struct | Interface => {
-                Operand::Type(self.type_value())
+                let value = self.type_value();
+                self.write_type(start);
+                Operand::Type(value)
             }
             _ => {
                 self.expected("an expression");
+                self.close(start, Op::Unknown);
                 UNKNOWN
             }
         }
@@ -183,6 +199,7 @@ impl<'source> Parser<'_, 'source> {
     fn name(&mut self) -> Operand {
         let position = self.position;
         self.advance();
+        self.script(|parser| parser.write_name(position));
         let named = match (self.text_at(position), self.local(position)) {
             ("_", _) => return UNKNOWN,
             (_, Some(local)) => match self.drafts.node(local) {
@@ -202,6 +219,11 @@ impl<'source> Parser<'_, 'source> {
     /// Notes the name that was just read, unless a call or a literal of it follows and does that.
     fn mention(&mut self, named: Draft) -> Operand {
         let next = if self.at(OpenBracket) { self.after(self.position) } else { self.position };
+        if next > self.position {
+            // The call of `name[…]` is noted at its bracket, where no node looks for it.
+            let offset = self.tokens[self.position - 1].span.start;
+            self.script(|parser| parser.drafts.point_at(offset, named));
+        }
         match self.kind_at(next) {
             OpenParenthesis => {}
             OpenBrace if !self.context.is_header => {}
@@ -210,23 +232,26 @@ impl<'source> Parser<'_, 'source> {
         Operand::Named(named)
     }
 
-    fn selector(&mut self, of: Draft) -> Operand {
+    fn selector(&mut self, of: Draft, start: Start) -> Operand {
         self.advance();
         if self.at(OpenParenthesis) {
-            return self.bracketed(|parser, _, _| {
+            let asserted = self.bracketed(|parser, _, _| {
                 if parser.eat(Type) {
                     Operand::TypeSwitch(of)
                 } else {
                     Operand::Value(parser.within(parser.context.bracketed(), Self::type_value))
                 }
             });
+            self.close(start, Op::Sequence);
+            return asserted;
         }
         let Some(name) = self.identifier() else { return UNKNOWN };
+        self.close_named(start, Op::Member, name);
         let member = self.drafts.member(of, self.text_at(name), Space::Any);
         self.mention(member)
     }
 
-    fn index(&mut self, operand: Operand) -> Operand {
+    fn index(&mut self, operand: Operand, start: Start) -> Operand {
         let (mut indices, mut is_slice) = (SmallVec::<[Operand; 2]>::new(), false);
         self.within(self.context.bracketed(), |parser| {
             parser.list(Comma, |parser| {
@@ -241,6 +266,7 @@ impl<'source> Parser<'_, 'source> {
                 }
             });
         });
+        self.close(start, if is_slice { Op::Unknown } else { Op::Index });
         if is_slice {
             return self.another(operand.value());
         }
@@ -259,20 +285,28 @@ impl<'source> Parser<'_, 'source> {
         Operand::Indexed { name, class, value: self.drafts.add(Term::Otherwise(generic, element)) }
     }
 
-    /// `first` is the position at which the callee starts.
-    fn call(&mut self, callee: Operand, first: usize) -> Operand {
-        let last = self.position - 1;
+    /// `start` is that of the callee.
+    fn call(&mut self, callee: Operand, start: Start) -> Operand {
+        let (first, last) = (start.position, self.position - 1);
         let takes_type = first == last && matches!(self.text_at(first), "new" | "make");
         let mut arguments: SmallVec<[Draft; 4]> = SmallVec::new();
         self.within(self.context.bracketed(), |parser| {
             parser.list(Comma, |parser| {
-                let argument = parser.expression();
+                let (start, argument) = (parser.start(), parser.expression());
                 arguments.push(match argument.value() {
                     _ if takes_type && arguments.is_empty() => parser.instance_of(argument),
-                    value if parser.eat(Ellipsis) => parser.drafts.add(Term::Spread(value)),
+                    value if parser.eat(Ellipsis) => {
+                        parser.close(start, Op::Spread);
+                        parser.drafts.add(Term::Spread(value))
+                    }
                     value => value,
                 });
             });
+        });
+        self.script(|parser| match callee {
+            _ if takes_type => parser.write_allocation(start),
+            Operand::Type(_) => parser.close(start, Op::Sequence),
+            _ => parser.close(start, Op::Call),
         });
         let named = match callee {
             Operand::Type(value) => return Operand::Value(value),

@@ -1,8 +1,9 @@
 //! Strings, numbers and composite literals.
 
-use codelore_facts::{Draft, LiteralKind, ReferenceKind, Space, Term};
+use codelore_facts::{Draft, LiteralKind, Op, ReferenceKind, Space, Term};
 
 use super::Parser;
+use super::script::Start;
 use super::types::{ELEMENT, KEY};
 use crate::is_exported;
 use crate::lexer::TokenKind::*;
@@ -20,40 +21,53 @@ impl Parser<'_, '_> {
         }
     }
 
-    /// Reads the braces of a value of `literal`, and gives their entries as arguments.
-    pub(super) fn composite_literal(&mut self, literal: Draft) -> Vec<Draft> {
+    /// Reads the braces of a value of `literal`, and gives their entries as arguments. `written` is
+    /// the position of its type, if that is known.
+    pub(super) fn composite_literal(
+        &mut self,
+        start: Start,
+        literal: Draft,
+        written: Option<usize>,
+    ) -> Vec<Draft> {
         let mut entries = Vec::new();
         self.nested((), |parser| {
             parser.within(parser.context.bracketed(), |parser| {
-                parser.list(Comma, |parser| entries.push(parser.entry(literal)));
+                parser.list(Comma, |parser| entries.push(parser.entry(literal, written)));
             });
         });
+        self.script(|parser| parser.write_literal(start, written));
         entries
     }
 
-    fn entry(&mut self, literal: Draft) -> Draft {
+    fn entry(&mut self, literal: Draft, written: Option<usize>) -> Draft {
+        let start = self.start();
         if self.at(Identifier) && self.ahead(1) == Colon {
             let name = self.text_at(self.position);
             self.named_key(literal);
             self.position += 2;
-            let value = self.entry_part(literal, ELEMENT);
+            let value = self.entry_part(literal, ELEMENT, written);
+            self.script(|parser| parser.write_named_entry(start, written));
             return self.drafts.add(Term::Keyword { name, value });
         }
         let is_key = self.kind_at(self.after(self.position)) == Colon;
-        let first = self.entry_part(literal, if is_key { KEY } else { ELEMENT });
+        let (part, owner) = if is_key { (KEY, None) } else { (ELEMENT, written) };
+        let first = self.entry_part(literal, part, owner);
         if !self.eat(Colon) {
             return first;
         }
-        let value = self.entry_part(literal, ELEMENT);
+        let value = self.entry_part(literal, ELEMENT, written);
+        self.close(start, Op::Entry);
         self.drafts.tuple(&[first, value])
     }
 
-    fn entry_part(&mut self, literal: Draft, part: &'static str) -> Draft {
+    fn entry_part(&mut self, literal: Draft, part: &'static str, owner: Option<usize>) -> Draft {
         if !self.at(OpenBrace) {
             return self.value();
         }
         let elided = self.contents(literal, part);
-        self.composite_literal(elided);
+        let (start, written) = (self.start(), self.element_type(owner));
+        self.script(|parser| parser.write_type_name(written));
+        self.composite_literal(start, elided, written);
         elided
     }
 

@@ -53,7 +53,10 @@ impl Parser<'_, '_> {
             _ => Context { owner: None, ..self.context },
         };
         let (first_reference, first_token) = (self.references.len(), self.position);
-        let value = self.within(context, Self::type_value);
+        let (start, value) = (self.start(), self.within(context, Self::type_value));
+        if !declared.is_empty() {
+            self.script(|parser| parser.write_fields(start, names.clone()));
+        }
         self.share_references(&declared, first_reference);
         for &field in declared.iter().flatten() {
             self.drafts.typing(field).yields = value;
@@ -92,7 +95,7 @@ impl Parser<'_, '_> {
         let method = self.context.owner.map(|_| self.define(name, Kind::Method, &self.opening()));
         self.advance();
         let context = Context { from: method.or(self.context.from), ..self.context };
-        let function = self.within(context, Self::signature).function;
+        let function = self.within(context, Self::function_type);
         let value = if let Some(method) = method {
             self.drafts.typing(method).yields = function;
             self.end_signature(method, None);

@@ -9,6 +9,7 @@ mod expressions;
 mod literals;
 mod loads;
 mod members;
+mod script;
 mod signatures;
 mod statements;
 mod types;
@@ -37,9 +38,11 @@ pub(super) fn collect(path: &str, facts: &mut FactsBuilder<'_>) {
         generic_packages: FxHashSet::default(),
         context: Context::default(),
         references: Vec::new(),
+        postponed: script::Postponed::default(),
     };
     parser.file(path);
     parser.note_loads();
+    parser.script(Parser::write_initializers);
     parser.drafts.finish(parser.facts);
 }
 
@@ -59,6 +62,7 @@ struct Parser<'a, 'source> {
     context: Context,
     /// Those of the declaration that is being read.
     references: Vec<(Draft, ReferenceKind)>,
+    postponed: script::Postponed,
 }
 
 /// What the code around a construct means for it.

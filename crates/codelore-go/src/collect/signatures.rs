@@ -1,5 +1,7 @@
 //! Receivers, type parameters, parameters and results.
 
+use std::ops::Range;
+
 use codelore_facts::{DefinitionIndex, Draft, Node, ParameterKind, ReferenceKind, Space, Term};
 use smallvec::SmallVec;
 
@@ -13,6 +15,8 @@ pub(super) struct Signature {
     pub(super) function: Draft,
     /// The parameters and results that have names, by their positions. Only the body sees them.
     pub(super) variables: SmallVec<[(usize, Draft); 4]>,
+    /// Which of those are results.
+    pub(super) results: Range<usize>,
 }
 
 impl Parser<'_, '_> {
@@ -97,6 +101,13 @@ impl Parser<'_, '_> {
         names.into_iter().zip(0..=u8::MAX).map(declare).collect()
     }
 
+    /// Reads a signature that no body follows.
+    pub(super) fn function_type(&mut self) -> Draft {
+        let (start, signature) = (self.start(), self.signature());
+        self.discard(start);
+        signature.function
+    }
+
     pub(super) fn signature(&mut self) -> Signature {
         let mut signature = Signature::default();
         if !self.at(OpenParenthesis) {
@@ -105,6 +116,7 @@ impl Parser<'_, '_> {
         }
         self.within(Context { owner: None, ..self.context }, |parser| {
             let parameters = parser.parameters(&mut signature);
+            let (start, first_result) = (parser.start(), signature.variables.len());
             let result = match parser.current() {
                 OpenParenthesis => match parser.parameters(&mut signature)[..] {
                     [] => Draft::NOTHING,
@@ -114,6 +126,10 @@ impl Parser<'_, '_> {
                 kind if kind.starts_type() => parser.type_value(),
                 _ => Draft::NOTHING,
             };
+            if parser.position > start.position {
+                parser.write_type(start);
+            }
+            signature.results = first_result..signature.variables.len();
             signature.function = parser.drafts.function(&parameters, result);
         });
         signature
@@ -128,11 +144,13 @@ impl Parser<'_, '_> {
             };
             let is_named = *are_named.get_or_insert_with(|| starts_named(parser));
             let names = is_named.then(|| parser.names());
+            let start = parser.start();
             let (is_rest, value) = (parser.eat(Ellipsis), parser.type_value());
             let (kind, variable) = match is_rest {
                 true => (ParameterKind::Rest, parser.drafts.standard("slice", &[value])),
                 false => (ParameterKind::Required, value),
             };
+            parser.script(|parser| parser.write_parameters(start, names.clone(), kind));
             if !is_named {
                 parameters.push(parser.drafts.parameter("", kind, value));
             }
@@ -158,6 +176,10 @@ impl Parser<'_, '_> {
         for &(name, value) in &signature.variables {
             self.declare(name, value);
         }
-        self.within(self.context.bracketed(), |parser| parser.list(Semicolon, Self::statement));
+        self.with_results(signature, |parser| {
+            parser.within(parser.context.bracketed(), |parser| {
+                parser.list(Semicolon, Self::statement)
+            });
+        });
     }
 }

@@ -1,6 +1,6 @@
 //! Statements, and the scopes of the variables that they declare.
 
-use codelore_facts::{Draft, ScopeKind, Space};
+use codelore_facts::{Draft, Op, ScopeKind, Space};
 use smallvec::SmallVec;
 
 use super::expressions::Operand;
@@ -20,6 +20,7 @@ impl Parser<'_, '_> {
         while self.at(Identifier) && self.ahead(1) == Colon {
             self.position += 2;
         }
+        let start = self.start();
         self.nested((), |parser| match parser.current() {
             Semicolon | CloseBrace => {}
             Var | Const | Type => parser.declaration(),
@@ -28,16 +29,23 @@ impl Parser<'_, '_> {
             For => parser.scoped(|parser| {
                 parser.header();
                 parser.block();
+                parser.script(|parser| parser.write_loop(start));
             }),
-            SwitchOrSelect => parser.scoped(Self::switch_statement),
+            SwitchOrSelect => {
+                parser.scoped(Self::switch_statement);
+                parser.close(start, Op::Block);
+            }
             Jump => {
                 parser.advance();
                 parser.eat(Identifier);
             }
-            GoOrDefer | Return => {
+            keyword @ (GoOrDefer | Return) => {
                 parser.advance();
                 if !matches!(parser.current(), Semicolon | CloseBrace) {
                     parser.expressions();
+                }
+                if keyword == Return {
+                    parser.script(|parser| parser.write_return(start));
                 }
             }
             _ => {
@@ -48,7 +56,9 @@ impl Parser<'_, '_> {
 
     fn block(&mut self) {
         if self.at(OpenBrace) {
+            let start = self.start();
             self.scoped(|parser| parser.list(Semicolon, Self::statement));
+            self.close(start, Op::Block);
         } else {
             self.expected("`{`");
         }
@@ -56,8 +66,11 @@ impl Parser<'_, '_> {
 
     /// A chain of `else if` is read in a loop, as generated code makes very long ones.
     fn if_statement(&mut self) {
+        let mut branches = Vec::new();
         while self.at(If) {
+            let start = self.start();
             self.header();
+            self.script(|parser| parser.open_branch(start, &mut branches));
             self.block();
             if !self.eat(Else) {
                 break;
@@ -66,6 +79,7 @@ impl Parser<'_, '_> {
                 break;
             }
         }
+        self.close_branches(branches);
     }
 
     /// Reads a keyword, and the statements between it and its block.
@@ -92,14 +106,19 @@ impl Parser<'_, '_> {
             return self.expected("`{`");
         }
         self.drafts.scopes.enter(ScopeKind::Block);
+        let mut clause = None;
         self.list(Semicolon, |parser| {
             while matches!(parser.current(), Case | Default) {
                 parser.drafts.scopes.leave();
                 parser.drafts.scopes.enter(ScopeKind::Block);
+                parser.close_case(clause);
+                let start = parser.start();
                 parser.case(guard);
+                parser.script(|parser| clause = Some(parser.open_case(start)));
             }
             parser.statement();
         });
+        self.close_case(clause);
         self.drafts.scopes.leave();
     }
 
@@ -132,16 +151,19 @@ impl Parser<'_, '_> {
             }
             _ => {}
         }
+        let start = self.start();
         self.eat(Range);
         if let [Operand::TypeSwitch(subject)] = self.expressions()[..] {
             return Some(Guard { name: None, subject });
         }
+        let operator = self.position;
         if self.eat(Assign) || self.eat(Update) || self.eat(Arrow) {
             self.eat(Range);
             self.expressions();
-        } else {
-            self.eat(Step);
+        } else if !self.eat(Step) {
+            return None;
         }
+        self.script(|parser| parser.write_assignment(start, operator));
         None
     }
 
@@ -156,10 +178,12 @@ impl Parser<'_, '_> {
     }
 
     fn short_declaration(&mut self) -> Option<Guard> {
-        let mut names = self.names();
+        let (start, mut names, operator) = (self.start(), self.names(), self.position);
+        self.script(|parser| names.clone().for_each(|name| parser.write_name(name)));
         self.advance();
         let is_range = self.eat(Range);
         let (operands, count) = (self.expressions(), names.len());
+        self.script(|parser| parser.write_assignment(start, operator));
         if let [Operand::TypeSwitch(subject)] = operands[..] {
             return Some(Guard { name: names.next(), subject });
         }

@@ -35,7 +35,7 @@ impl<'source> Parser<'_, 'source> {
             Arrow if parser.ahead(1) == Chan => parser.channel_type(),
             Func if parser.ahead(1) == OpenParenthesis => {
                 parser.advance();
-                parser.signature().function
+                parser.function_type()
             }
             Struct | Interface if parser.ahead(1) == OpenBrace => parser.members(),
             _ => {
@@ -82,7 +82,9 @@ impl<'source> Parser<'_, 'source> {
     fn array_type(&mut self) -> Draft {
         let length = self.bracketed(|parser, end, _| {
             (parser.position < end && !parser.eat(Ellipsis)).then(|| {
+                let start = parser.start();
                 parser.within(parser.context.bracketed(), Self::expression);
+                parser.discard(start);
                 parser.text_at(parser.position - 1)
             })
         });
