@@ -1,12 +1,15 @@
 //! The calls that make requests: Spring's clients and test clients, and REST Assured.
 
+use codelore_facts::FileId;
+use rustc_hash::FxHashMap;
+
 use super::annotation::constant_name;
 use super::configuration::Configuration;
 use crate::application::UNKNOWN_PART;
-use crate::findings::{Findings, sorted};
+use crate::findings::Findings;
 use crate::requests::Request;
 use crate::rule::Rule;
-use crate::run::{Call, Run, Value, Watch};
+use crate::run::{Call, Run, Value, Watch, below};
 
 /// The clients of the application's own tests, whose URLs leave out its context path. In the first
 /// group the verb is given the URL, and in the second a later `uri` is.
@@ -64,35 +67,42 @@ const WATCHED: [&str; 15] = {
 
 /// A header, a body or an expectation is no reason to run a helper for each of its callers.
 fn telling(path: &str) -> Option<&'static [usize]> {
-    let name = path.rsplit('.').next()?;
-    let has_url =
-        verb(name).is_some() || ["uri", "path", "exchange", "method", "request"].contains(&name);
-    (!has_url && WATCHED.iter().any(|top| path.starts_with(top))).then_some(&[])
+    (!has_url(path) && WATCHED.iter().any(|top| path.starts_with(top))).then_some(&[])
+}
+
+/// Whether a client's method with this path may be given a URL, or the start of one.
+fn has_url(path: &str) -> bool {
+    const TAKERS: [&str; 8] =
+        ["baseUrl", "create", "exchange", "execute", "method", "path", "request", "uri"];
+    path.rsplit('.').next().is_some_and(|name| verb(name).is_some() || TAKERS.contains(&name))
 }
 
 fn apply(run: &Run<'_>, in_files: &Findings, found: &mut Findings) {
     let configuration = Configuration::new(run, in_files);
-    let is_of =
-        |call: Call<'_, '_>, tops: &[&str]| tops.iter().any(|top| call.callee().is_below(top));
-    let calls: Vec<_> = run.calls_of_anyone().filter(|&call| is_of(call, &WATCHED)).collect();
-    let bases: Vec<_> =
-        calls.iter().filter_map(|&call| Some((call.place().file, base_given(call)?))).collect();
-    for call in calls {
-        let by_uri = is_of(call, TESTS_BY_URI) || is_of(call, BY_URI);
+    let is_of = |path: &str, tops: &[&str]| tops.iter().any(|top| below(top, path).is_some());
+    let mut calls: Vec<_> = run.calls_of_anyone().map(|call| (call, call.path())).collect();
+    calls.retain(|(_, path)| is_of(path, &WATCHED) && has_url(path));
+    let mut bases: FxHashMap<FileId, Vec<String>> = FxHashMap::default();
+    for &(call, _) in calls.iter().filter(|(_, path)| is_of(path, BY_URI)) {
+        bases.entry(call.place().file).or_default().extend(base_given(call));
+    }
+    for (call, path) in calls {
+        let by_uri = is_of(&path, TESTS_BY_URI) || is_of(&path, BY_URI);
         let Some((method, url)) = (if by_uri { by_later_uri(call) } else { by_verb(call) }) else {
             continue;
         };
         let file = call.place().file;
-        let base = if is_of(call, TESTS_BY_VERB) || is_of(call, TESTS_BY_URI) {
+        let base = if is_of(&path, TESTS_BY_VERB) || is_of(&path, TESTS_BY_URI) {
             configuration.spring_prefix(file)
-        } else if is_of(call, REST_ASSURED) {
+        } else if is_of(&path, REST_ASSURED) {
             UNKNOWN_PART.to_owned()
         } else if by_uri {
             // A client is mostly built in a constructor, and used elsewhere in the same file.
-            let nearby =
-                || sorted(bases.iter().filter(|it| it.0 == file).map(|it| it.1.clone()).collect());
-            let only = || <[String; 1]>::try_from(nearby()).ok().map(|[base]| base);
-            chain(call).find_map(base_given).or_else(only).unwrap_or_default()
+            let nearby = bases.get(&file).filter(|all| all.iter().all(|base| *base == all[0]));
+            chain(call)
+                .find_map(base_given)
+                .or_else(|| nearby?.first().cloned())
+                .unwrap_or_default()
         } else {
             String::new()
         };

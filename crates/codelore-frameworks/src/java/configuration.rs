@@ -1,13 +1,17 @@
 //! What the configuration files say, as the code of each module sees them.
 
-use codelore_facts::{EntryKind, FileId, Project};
+use codelore_facts::{EntryKind, FileId, Project, paths};
 use codelore_text::secrets::MASK;
 use rustc_hash::FxHashMap;
 
-use crate::application::{Setting, SettingKind, UNKNOWN_PART};
+use crate::application::{Place, Setting, SettingKind, UNKNOWN_PART};
 use crate::findings::{Findings, sorted};
 use crate::run::Run;
 
+const CONTEXT_KEYS: [&str; 3] =
+    ["server.servlet.context-path", "server.context-path", "quarkus.http.root-path"];
+pub(super) const DISPATCHER_KEYS: [&str; 3] =
+    ["spring.mvc.servlet.path", "server.servlet-path", "spring.webflux.base-path"];
 /// A value may name itself, or many others that do the same.
 const MOST_PLACEHOLDERS: u32 = 32;
 
@@ -38,7 +42,7 @@ impl<'run> Configuration<'run> {
             || modules.iter().any(|it| self.applications.binary_search(it).is_err())
     }
 
-    pub(super) fn module(&self, file: FileId) -> &'run str {
+    fn module(&self, file: FileId) -> &'run str {
         module_of(self.project.path(file))
     }
 
@@ -94,16 +98,20 @@ impl<'run> Configuration<'run> {
 
     /// What the server puts before every URL.
     pub(super) fn context_path(&self, user: FileId) -> String {
-        let keys = ["server.servlet.context-path", "server.context-path", "quarkus.http.root-path"];
-        self.first_value(user, &keys)
+        self.first_value(user, &CONTEXT_KEYS)
     }
 
     /// The same, with the path of Spring's own dispatcher.
     pub(super) fn spring_prefix(&self, user: FileId) -> String {
-        let keys = ["spring.mvc.servlet.path", "server.servlet-path", "spring.webflux.base-path"];
-        joined(&[&self.context_path(user), &self.first_value(user, &keys)])
-            .trim_end_matches('/')
-            .to_owned()
+        let parts = [self.context_path(user), self.first_value(user, &DISPATCHER_KEYS)];
+        joined(&[&parts[0], &parts[1]]).trim_end_matches('/').to_owned()
+    }
+
+    /// Where some keys and the context path are set, under any profile.
+    pub(super) fn prefix_places(&self, user: FileId, keys: &[&str]) -> Vec<Place> {
+        let settings =
+            keys.iter().chain(&CONTEXT_KEYS).filter_map(|key| self.keys.get(&relaxed(key)));
+        self.nearest(user, settings.flatten().map(|setting| (setting.place.file, setting.place)))
     }
 
     pub(super) fn first_value(&self, user: FileId, keys: &[&str]) -> String {
@@ -125,17 +133,18 @@ pub(super) fn joined(parts: &[&str]) -> String {
     if url.is_empty() { "/".to_owned() } else { url }
 }
 
-/// The folder above `src`, with its last slash.
+/// The folder of a file's module, which is empty for that of the repository.
 fn module_of(path: &str) -> &str {
-    let marker = ["src/main/", "src/test/"].iter().find_map(|marker| path.rfind(marker));
-    let folder =
-        || codelore_facts::paths::parent(path).trim_end_matches("config").len().min(path.len());
-    let end = marker.or_else(|| path.find("src/")).unwrap_or_else(|| match folder() {
-        _ if path.ends_with(".java") => 0,
-        0 => 0,
-        end => end + usize::from(path[end..].starts_with('/')),
-    });
-    &path[..end]
+    let source = ["src/main/", "src/test/"].iter().find_map(|marker| path.rfind(marker));
+    match source.or_else(|| path.find("src/")) {
+        Some(end) => path[..end].trim_end_matches('/'),
+        None if path.ends_with(".java") => "",
+        // Spring also reads the files beside the manifest, and in a folder `config` there.
+        None => match paths::parent(path) {
+            folder if paths::file_name(folder) == "config" => paths::parent(folder),
+            folder => folder,
+        },
+    }
 }
 
 fn relaxed(name: &str) -> String {

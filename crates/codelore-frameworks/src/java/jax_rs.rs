@@ -9,7 +9,7 @@ use super::configuration::joined;
 use super::restrictions::{self, Guards};
 use super::servlets::Servlets;
 use super::spring_controllers::body_type;
-use crate::application::{Handler, Route, Topic};
+use crate::application::{Handler, Place, Route, Topic};
 use crate::findings::{Findings, sorted};
 use crate::run::{Declaration, Named, Value};
 
@@ -38,6 +38,14 @@ struct Reader<'r, 'run, 'a> {
     visits: usize,
 }
 
+/// What the methods of a resource lie below.
+#[derive(Clone)]
+struct Above {
+    url: String,
+    condition: Option<String>,
+    prefixed_at: Vec<Place>,
+}
+
 pub(super) fn read(annotated: &Annotated<'_, '_>, found: &mut Findings) {
     let marked = annotated.bearers(&[&VERBS[..], &[PATH]].concat());
     let types = annotated.declared(&marked).into_iter().filter(|(_, it)| it.is_class());
@@ -54,10 +62,15 @@ pub(super) fn read(annotated: &Annotated<'_, '_>, found: &mut Findings) {
     for (class, declaration) in annotated.declared(&roots) {
         let base = servlets.path_for(annotated, class.file);
         unknown = unknown.or(base.is_none().then(|| declaration.place()));
-        let own = path_of(annotated, &annotated.run.lineage(class)).unwrap_or_default();
+        let classes = annotated.run.lineage(class);
+        let own = path_of(annotated, &classes).unwrap_or_default();
         let context = annotated.configuration.context_path(class.file);
         let url = joined(&[&context, &base.unwrap_or_default(), &own]);
-        reader.resource(class, &url, restrictions::condition(annotated.run, class).as_ref(), found);
+        let mut prefixed_at =
+            Vec::from_iter(annotated.find_first(&classes, PATH).map(|path| path.place()));
+        prefixed_at.extend(servlets.places_for(annotated, class.file));
+        let condition = restrictions::condition(annotated.run, class);
+        reader.resource(class, &Above { url, condition, prefixed_at }, found);
     }
     if let Some(place) = unknown {
         found.not_followed(Topic::Routes, "the path below which the resources are served", place);
@@ -100,13 +113,7 @@ pub(super) fn verb_of<'run, 'a>(
 }
 
 impl<'run, 'a> Reader<'_, 'run, 'a> {
-    fn resource(
-        &mut self,
-        class: SymbolId,
-        url: &str,
-        condition: Option<&String>,
-        found: &mut Findings,
-    ) {
+    fn resource(&mut self, class: SymbolId, above: &Above, found: &mut Findings) {
         let (annotated, classes) = (self.annotated, self.annotated.run.lineage(class));
         self.around.push(class);
         for methods in annotated.methods(class) {
@@ -118,15 +125,17 @@ impl<'run, 'a> Reader<'_, 'run, 'a> {
             else {
                 continue;
             };
-            let url = joined(&[url, &path_of(annotated, &[marked]).unwrap_or_default()]);
+            let url = joined(&[&above.url, &path_of(annotated, &[marked]).unwrap_or_default()]);
             let Some((method, verb)) = verb_of(annotated, marked) else {
-                self.locator(handler, &url, condition, found);
+                let prefixed_at = [&[declared.place()], &above.prefixed_at[..]].concat();
+                self.locator(handler, &Above { url, prefixed_at, ..above.clone() }, found);
                 continue;
             };
             found.routes.push(Route {
                 url,
                 framework: "JAX-RS".to_owned(),
-                condition: condition.cloned(),
+                condition: above.condition.clone(),
+                prefixed_at: above.prefixed_at.clone(),
                 request: declared
                     .parts()
                     .into_iter()
@@ -142,13 +151,7 @@ impl<'run, 'a> Reader<'_, 'run, 'a> {
     }
 
     /// What a method with a path and no verb returns serves the rest of the URL.
-    fn locator(
-        &mut self,
-        method: Declaration<'run, 'a>,
-        url: &str,
-        condition: Option<&String>,
-        found: &mut Findings,
-    ) {
+    fn locator(&mut self, method: Declaration<'run, 'a>, above: &Above, found: &mut Findings) {
         let annotated = self.annotated;
         let written =
             method.types().iter().filter_map(Named::symbol).rfind(|it| !it.file.is_stub());
@@ -173,7 +176,7 @@ impl<'run, 'a> Reader<'_, 'run, 'a> {
         for class in classes {
             if !self.around.contains(&class) && self.visits < MOST_VISITS {
                 self.visits += 1;
-                self.resource(class, url, condition, found);
+                self.resource(class, above, found);
             }
         }
     }

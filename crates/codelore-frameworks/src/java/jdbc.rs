@@ -3,7 +3,7 @@
 use crate::application::UNKNOWN_PART;
 use crate::findings::Findings;
 use crate::rule::Rule;
-use crate::run::{Call, Run, Value, Watch};
+use crate::run::{Call, Run, Value, Watch, below};
 
 const DRIVERS: &[&str] = &[
     "java.sql.Connection().createStatement",
@@ -38,8 +38,9 @@ fn takes_sql(name: &str) -> bool {
 }
 
 fn apply(run: &Run<'_>, _: &Findings, found: &mut Findings) {
-    for call in run.calls().filter(|call| DRIVERS.iter().any(|top| call.callee().is_below(top))) {
-        if takes_sql(&call.name()) {
+    for call in run.calls() {
+        let path = call.path();
+        if DRIVERS.iter().any(|top| below(top, &path).is_some()) && takes_sql(&call.name()) {
             note_statement(call, found);
         }
     }

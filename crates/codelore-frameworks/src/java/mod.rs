@@ -33,6 +33,15 @@ pub(crate) const FAMILY: Family = Family {
     language: "java",
     rules: &[&ANNOTATED, &clients::RULE, &jdbc::RULE, &settings::RULE, &spring_routers::RULE],
     idioms: Idioms {
+        name_types: Some(&[
+            "String",
+            "StringBuilder",
+            "java.lang.CharSequence",
+            "java.net.URI",
+            "org.springframework.http.HttpMethod",
+        ]),
+        has_typed_clients: true,
+        has_plain_wrappers: true,
         keeping: &["toString", "intern", "orElseThrow", "toURI", "toURL", "toArray"],
         falling_back: &["orElse", "orElseGet"],
         converting: &[

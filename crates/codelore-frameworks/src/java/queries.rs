@@ -156,9 +156,7 @@ fn queries(annotated: &Annotated<'_, '_>, found: &mut Findings) -> Vec<(String, 
         let list = if is_native { &mut found.statements } else { &mut all };
         list.extend(query.text(&["value"]).map(|text| (text, method.place())));
     }
-    let is_managers = |call: &crate::run::Call<'_, '_>| {
-        MANAGERS.packages.iter().any(|top| call.callee().is_below(top))
-    };
+    let is_managers = |call: &crate::run::Call<'_, '_>| telling(&call.path()).is_some();
     for call in annotated.run.calls().filter(is_managers) {
         match (call.name().as_str(), call.at(0)) {
             ("createNativeQuery", _) => jdbc::note_statement(call, found),

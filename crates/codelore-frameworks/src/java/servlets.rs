@@ -4,7 +4,7 @@ use codelore_facts::FileId;
 use roxmltree::{Document, Node, ParsingOptions};
 
 use super::annotated::Annotated;
-use crate::application::UNKNOWN_PART;
+use crate::application::{Place, UNKNOWN_PART};
 use crate::findings::sorted;
 use crate::run::{Call, Value};
 
@@ -32,8 +32,7 @@ const AT_THE_ROOT: [&str; 5] = [
 ];
 
 pub(super) struct Servlets {
-    /// Each with the file that gives it.
-    paths: Vec<(FileId, String)>,
+    paths: Vec<(Place, String)>,
     has_default: bool,
 }
 
@@ -43,7 +42,7 @@ impl Servlets {
         for (file, _) in codebase.own_files().filter(|(_, path)| path.ends_with("WEB-INF/web.xml"))
         {
             let patterns = servlet_patterns(&codebase.project.read(file).unwrap_or_default());
-            paths.extend(patterns.into_iter().map(|pattern| (file, pattern)));
+            paths.extend(patterns.into_iter().map(|pattern| (Place::line_of(file, 1), pattern)));
         }
         if annotated
             .run
@@ -55,7 +54,7 @@ impl Servlets {
             paths.extend(
                 calls
                     .filter_map(|call| Some((mapped_by(call)?, call)))
-                    .map(|(path, call)| (call.place().file, path)),
+                    .map(|(path, call)| (call.place(), path)),
             );
         }
         // A mapping of the servlet replaces the annotation.
@@ -64,13 +63,24 @@ impl Servlets {
                 let path =
                     annotated.find(class, APPLICATION_PATH).and_then(|it| it.text(&["value"]));
                 paths.push((
-                    symbol.file,
+                    class.place(),
                     annotated.configuration.expand(symbol.file, &path.unwrap_or_default()),
                 ));
             }
         }
         paths.iter_mut().for_each(|(_, path)| *path = path.trim_matches(['/', '*']).to_owned());
         Servlets { paths, has_default: annotated.imports(&AT_THE_ROOT) }
+    }
+
+    /// Where that path is given.
+    pub(super) fn places_for(&self, annotated: &Annotated<'_, '_>, resource: FileId) -> Vec<Place> {
+        let declared = self.paths.iter().map(|&(place, _)| (place.file, place));
+        let configuration = &annotated.configuration;
+        [
+            configuration.nearest(resource, declared),
+            configuration.prefix_places(resource, &PATH_KEYS),
+        ]
+        .concat()
     }
 
     /// None if nothing tells it.
@@ -80,7 +90,7 @@ impl Servlets {
         resource: FileId,
     ) -> Option<String> {
         let set = annotated.configuration.first_value(resource, &PATH_KEYS);
-        let declared = self.paths.iter().map(|(file, path)| (*file, path.as_str()));
+        let declared = self.paths.iter().map(|(place, path)| (place.file, path.as_str()));
         match sorted(annotated.configuration.nearest(resource, declared))[..] {
             _ if !set.is_empty() => Some(set),
             [] => self.has_default.then(String::new),

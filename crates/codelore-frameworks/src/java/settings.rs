@@ -20,6 +20,7 @@ const CONFIG_PROPERTY: &str = "org.eclipse.microprofile.config.inject.ConfigProp
 const ON_PROPERTY: &str = "org.springframework.boot.autoconfigure.condition.ConditionalOnProperty";
 const PROPERTIES: &str = "org.springframework.boot.context.properties.ConfigurationProperties";
 const MAPPING: &str = "io.smallrye.config.ConfigMapping";
+const GROUP: &str = "io.quarkus.runtime.annotations.ConfigGroup";
 const DEFAULTS: [&str; 2] = [
     "org.springframework.boot.context.properties.bind.DefaultValue",
     "io.smallrye.config.WithDefault",
@@ -50,7 +51,8 @@ const MOST_NESTING: usize = 6;
 pub(super) const RULE: Rule = Rule { watch: Watch { names: WATCHED, ..Watch::NOTHING }, apply };
 
 fn apply(run: &Run<'_>, _: &Findings, found: &mut Findings) {
-    for call in run.calls() {
+    let is_watched = |path: &str| WATCHED.iter().any(|top| path.starts_with(top));
+    for call in run.calls().filter(|call| is_watched(&call.path())) {
         let is_variable = ["", "().get", "().getOrDefault", "().containsKey"]
             .iter()
             .any(|it| call.is(&format!("{GETENV}{it}")));
@@ -117,7 +119,9 @@ pub(super) fn read_annotations(annotated: &Annotated<'_, '_>, found: &mut Findin
         }
     }
     for path in [PROPERTIES, MAPPING] {
-        for (symbol, bearer) in annotated.declarations(&[path]) {
+        // Quarkus names a group by the class that holds it.
+        let bearers = annotated.declarations(&[path]).into_iter();
+        for (symbol, bearer) in bearers.filter(|it| annotated.find(it.1, GROUP).is_none()) {
             let prefix = annotated.find(bearer, path).and_then(|it| it.text(&["value", "prefix"]));
             let class = if bearer.is_class() {
                 Some(symbol)

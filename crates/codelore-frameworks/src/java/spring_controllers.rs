@@ -1,13 +1,13 @@
 //! The annotated controllers of Spring MVC and WebFlux.
 
-use codelore_facts::{FileId, Kind, SymbolId};
+use codelore_facts::{Kind, SymbolId};
 
 use super::annotated::Annotated;
 use super::annotation::Annotation;
 use super::beans::COMPONENTS;
-use super::configuration::joined;
+use super::configuration::{DISPATCHER_KEYS, joined};
 use super::restrictions::{self, Guards};
-use crate::application::{Handler, Route, Topic, UNKNOWN_PART};
+use crate::application::{Handler, Place, Route, Topic, UNKNOWN_PART};
 use crate::findings::{Findings, sorted};
 use crate::run::{Call, Declaration, Value};
 
@@ -108,8 +108,12 @@ pub(super) fn read(annotated: &Annotated<'_, '_>, found: &mut Findings) {
         let classes = annotated.run.lineage(class);
         let outer = Mapping::of(annotated, &mapped, &classes);
         let prefix = annotated.configuration.spring_prefix(class.file);
-        let added = added_prefix(annotated, &configured, &classes, found);
+        let (added, added_at) = added_prefix(annotated, &configured, &classes, found).unzip();
+        let added = added.unwrap_or_default();
         let condition = restrictions::condition(annotated.run, class);
+        let mut prefixed_at = Vec::from_iter(outer.as_ref().map(|outer| outer.annotation.place()));
+        prefixed_at.extend(added_at);
+        prefixed_at.extend(annotated.configuration.prefix_places(class.file, &DISPATCHER_KEYS));
         for methods in annotated.methods(class) {
             let Some(mapping) = Mapping::of(annotated, &mapped, &methods) else { continue };
             let declarations = annotated.declared(&methods);
@@ -125,6 +129,7 @@ pub(super) fn read(annotated: &Annotated<'_, '_>, found: &mut Findings) {
             let route = Route {
                 framework: "Spring".to_owned(),
                 condition: condition.clone(),
+                prefixed_at: prefixed_at.clone(),
                 request: body.and_then(body_type),
                 response: body_type(handler).filter(|_| gives_body),
                 guards: guards.of(annotated, &classes, &methods),
@@ -183,12 +188,17 @@ fn added_prefix(
     calls: &[Call<'_, '_>],
     classes: &[SymbolId],
     found: &mut Findings,
-) -> String {
-    let file: FileId = classes[0].file;
+) -> Option<(String, Place)> {
+    let file = classes[0].file;
     for call in calls.iter().filter(|call| annotated.configuration.sees(file, call.place().file)) {
         let (Some(prefix), Some(test)) = (call.at(0), call.at(1)) else { continue };
         match takes(annotated, test, classes) {
-            Some(true) => return annotated.configuration.expand(file, &prefix.texts()[0]),
+            Some(true) => {
+                return Some((
+                    annotated.configuration.expand(file, &prefix.texts()[0]),
+                    call.place(),
+                ));
+            }
             Some(false) => {}
             None => {
                 found.not_followed(
@@ -196,11 +206,11 @@ fn added_prefix(
                     "which controllers get this prefix",
                     call.place(),
                 );
-                return UNKNOWN_PART.to_owned();
+                return Some((UNKNOWN_PART.to_owned(), call.place()));
             }
         }
     }
-    String::new()
+    None
 }
 
 /// Whether a test of controllers holds for the first of `classes`, if that can be told.

@@ -1,6 +1,6 @@
 //! The calls of methods by the declared types around them, which takes no script.
 
-use codelore_facts::{FileId, Found, ReferenceKind, Term, TermIndex};
+use codelore_facts::{Found, ReferenceKind, Term, TermIndex};
 
 use super::annotated::Annotated;
 use crate::application::Place;
@@ -31,7 +31,7 @@ pub(super) fn find<'a>(
     let project = annotated.run.codebase().project;
     let mut calls = Vec::new();
     for &file in &annotated.files {
-        let (file, facts): (FileId, _) = (file, project.facts(file));
+        let facts = project.facts(file);
         for call in facts.references().iter().filter(|it| it.kind == ReferenceKind::Call) {
             let (callee, first_argument) = match facts.term(call.term) {
                 Term::Call { callee, arguments } => {

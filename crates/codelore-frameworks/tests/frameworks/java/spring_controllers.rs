@@ -79,6 +79,38 @@ abstract class Crud<T> { @GetMapping("/{id}") T one(long id) {} @DeleteMapping("
 }
 
 #[test]
+fn each_module_has_the_prefix_of_its_own_configuration() {
+    check_routes(
+        r#"
+//- pay/src/main/resources/application.yml
+server.servlet.context-path: /pay
+api: {version: v2}
+//- pay/src/main/java/Pay.java
+import org.springframework.web.bind.annotation.*;
+@RestController @RequestMapping("${api.version}/${api.area:cards}")
+class Pay { @GetMapping("${missing}") void list() {} public static void main(String[] all) {} }
+//- post/src/main/resources/application.properties
+server.servlet.contextPath=${BASE:/post/}
+//- post/src/main/resources/application-dev.properties
+spring.mvc.servlet.path=/dev
+//- post/src/main/java/Post.java
+import org.springframework.web.bind.annotation.*;
+@RestController class Post { @GetMapping("/letters") void list() {} }
+//- ship/src/main/resources/application.properties
+server.servlet.context-path=/ship
+//- ship/src/main/java/Ship.java
+import org.springframework.web.bind.annotation.*;
+@RestController class Ship { @GetMapping("/boxes") void list() {} }
+"#,
+        expect![[r#"
+            GET /pay/v2/cards/{?} pay/src/main/java/Pay.java#Pay.list
+            GET /post/letters post/src/main/java/Post.java#Post.list
+            GET /ship/boxes ship/src/main/java/Ship.java#Ship.list
+        "#]],
+    );
+}
+
+#[test]
 fn a_prefix_is_added_to_the_controllers_that_a_test_takes() {
     check_routes(
         r#"
