@@ -127,14 +127,17 @@ impl<'run, 'a> Call<'run, 'a> {
         let (context, origins) = (machine.calls[self.id.0].context, machine.origins(value.given));
         let sites =
             [context.site].into_iter().chain(machine.callers_of(context).map(|caller| caller.site));
-        let span = |site: super::Site| machine.code(site.file).script.node(site.node).span;
-        let holds_one = |&site: &super::Site| {
-            let inside = span(site).start..span(site).end;
-            origins
-                .iter()
-                .any(|&origin| origin.file == site.file && inside.contains(&span(origin).start))
+        let sites: Vec<super::Site> = sites.collect();
+        let function = |site: super::Site| {
+            let code = machine.code(site.file);
+            (site.file, code.definition_around(code.script.node(site.node).span.start))
         };
-        self.run.place(sites.filter(holds_one).last().unwrap_or(context.site))
+        let has_one =
+            |&&site: &&_| origins.iter().any(|&origin| function(origin) == function(site));
+        // A constant stands outside of the function that hands it over.
+        let is_near = |site: &&super::Site| origins.iter().any(|origin| origin.file == site.file);
+        let found = sites.iter().rfind(has_one).or_else(|| sites.iter().find(is_near));
+        self.run.place(found.copied().unwrap_or(context.site))
     }
 
     /// The tests that must hold for it to be made, apart from those that also hold for `other`.
