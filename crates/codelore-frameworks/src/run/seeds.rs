@@ -38,8 +38,14 @@ impl<'a> Candidates<'a> {
                 let mut specifiers = specifiers.map(plain_path);
                 specifiers.any(|specifier| paths.iter().any(|top| below(top, &specifier).is_some()))
             };
-            let is_sure = watches.iter().any(|watch| (watch.has_file)(path))
-                || !codebase.imports[file.index()].external.is_empty() && imports_one();
+            let is_test = codebase.purpose(file) == crate::codebase::Purpose::Test;
+            let has_name = |watch: &Watch| {
+                !watch.in_tests.is_empty()
+                    && facts.names().any(|name| watch.in_tests.contains(&name))
+            };
+            let is_sure =
+                watches.iter().any(|watch| (watch.has_file)(path) || is_test && has_name(watch))
+                    || !codebase.imports[file.index()].external.is_empty() && imports_one();
             (is_sure || facts.names().any(|name| last_names.contains(name)))
                 .then_some((file, is_sure))
         };

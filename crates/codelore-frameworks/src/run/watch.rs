@@ -29,6 +29,9 @@ pub(crate) struct Watch {
     /// The names of watched decorators whose result takes the place of the function, as a group of
     /// commands does. The function then has the members of that result.
     pub(crate) replacing: &'static [&'static str],
+    /// A test file that has one of these names is run. That finds a member which a library's base
+    /// class brings, and to which the binder gives no path.
+    pub(crate) in_tests: &'static [&'static str],
     /// Whether a file is run for its path alone.
     pub(crate) has_file: fn(path: &str) -> bool,
 }
@@ -44,6 +47,7 @@ impl Watch {
         telling: |_| None,
         packages: &[],
         replacing: &[],
+        in_tests: &[],
         has_file: |_| false,
     };
 
