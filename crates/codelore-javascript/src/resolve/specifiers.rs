@@ -103,7 +103,13 @@ impl<'a> Request<'_, 'a> {
         Some(match self.layout.import_maps.find(self.path, specifier)? {
             Mapped::Path(path) => (self.search(|search| search.path(&path)))
                 .unwrap_or_else(|| unresolved(format!("no file matches `{path}`"))),
-            Mapped::Address(address) => self.bare(&address),
+            Mapped::Address(address) => match self.bare(&address) {
+                // The name in the map says more than a host such as `deno.land`.
+                ImportTarget::External(_) if by_scheme(specifier).is_none() => {
+                    ImportTarget::External(split_specifier(specifier).0.to_owned())
+                }
+                target => target,
+            },
         })
     }
 

@@ -163,3 +163,24 @@ export function price() {}
         "#]],
     );
 }
+
+#[test]
+fn layers_and_composables_that_form_loops_end() {
+    check_loads(
+        r##"
+//- a/nuxt.config.ts
+export default { extends: ["../b", "."] };
+//- a/utils/one.ts
+export { two as one } from "#imports";
+//- b/nuxt.config.ts
+export default { extends: "../a" };
+//- b/utils/two.ts
+export { one as two } from "#imports";
+one().go();
+"##,
+        expect![[r#"
+            a/utils/one.ts:1 -> b/utils/two.ts
+            b/utils/two.ts:1 -> a/utils/one.ts
+        "#]],
+    );
+}

@@ -1,6 +1,6 @@
 use expect_test::expect;
 
-use crate::{check_definitions, check_edges, check_uses};
+use crate::{check_definitions, check_edges, check_project, check_uses};
 
 #[test]
 fn a_deno_workspace_has_members_maps_and_scopes() {
@@ -30,6 +30,21 @@ import "log";
             main.ts -> libs/sums/mod.ts
             main.ts -> libs/sums/tax.ts
             old/run.ts -> old/log.ts
+        "#]],
+    );
+}
+
+#[test]
+fn what_an_import_map_takes_from_outside_keeps_its_name() {
+    check_project(
+        r#"
+//- deno.json
+{"imports": {"$fresh/": "https://example.com/fresh@1/"}}
+//- main.ts
+import "$fresh/server.ts";
+"#,
+        expect![[r#"
+            main.ts external $fresh
         "#]],
     );
 }
