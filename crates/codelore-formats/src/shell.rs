@@ -8,7 +8,8 @@ pub struct Command<'a> {
     pub words: Vec<String>,
 }
 
-/// The commands between line ends, `;`, `&&`, `||` and pipes. Comments and here-documents are left out.
+/// The commands between line ends, `;`, `&&`, `||` and pipes. Comments and here-documents are left
+/// out.
 pub fn commands(script: &str) -> Vec<Command<'_>> {
     let (mut all, mut rest, mut document_end) = (Vec::new(), script, None);
     while !rest.is_empty() {

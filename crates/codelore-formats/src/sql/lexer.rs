@@ -172,8 +172,8 @@ impl<'a> Lexer<'a> {
         Some((kind, &all[1..all.len() - 1]))
     }
 
-    /// What is never closed loses its own line, up to a delimiter. Each such search runs to the end of
-    /// the text, so after a few the rest is given up.
+    /// What is never closed loses its own line, up to a delimiter. Each such search runs to the end
+    /// of the text, so after a few the rest is given up.
     fn pass_or_complain(&mut self, length: Option<usize>, what: &str) -> Option<&'a str> {
         const MOST_PROBLEMS: usize = 20;
         if length.is_none() {

@@ -1,7 +1,7 @@
 //! The tables that SQL makes and those that it uses.
 //!
-//! Only the words that say so are read, in any dialect. A full grammar would refuse a whole table for
-//! one clause that it does not know, and a query for a part that the code works out.
+//! Only the words that say so are read, in any dialect. A full grammar would refuse a whole table
+//! for one clause that it does not know, and a query for a part that the code works out.
 
 mod columns;
 mod lexer;

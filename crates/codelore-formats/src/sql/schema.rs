@@ -10,6 +10,11 @@ pub struct Schema {
     tables: BTreeMap<String, Vec<Table>>,
     /// The names that tables have lost, by being renamed or dropped.
     lost: BTreeSet<String>,
+    /// The number of each dropped table whose name is still free.
+    vacant: BTreeMap<String, usize>,
+    /// For a dropped table, the one that took its name, as SQLite changes a table by making
+    /// another.
+    heirs: BTreeMap<usize, usize>,
     created: usize,
     /// The names of the tables that were changed although no script had made them.
     presupposed: BTreeSet<String>,
@@ -60,9 +65,11 @@ impl Schema {
         let all = || self.tables.values().flatten();
         let names: BTreeMap<usize, &String> =
             all().map(|table| (table.number, &table.name)).collect();
-        // SQLite changes a table by making another that takes its name.
+
         let last_name = |key: &ForeignKey| {
-            let same = key.target.and_then(|number| names.get(&number).copied());
+            let mut line =
+                std::iter::successors(key.target, |number| self.heirs.get(number).copied());
+            let same = line.find_map(|number| names.get(&number).copied());
             let name = same.or_else(|| self.table(&key.to).map(|table| &table.name));
             name.or(Some(&key.to).filter(|to| !self.lost.contains(&key_of(to)))).cloned()
         };
@@ -88,8 +95,8 @@ impl Schema {
         self.tables.keys().map(String::as_str)
     }
 
-    /// For migrations that do not reach back to the start, the scripts that `whole` shows the effect
-    /// of, by having a table which they are the first to make.
+    /// For migrations that do not reach back to the start, the scripts that `whole` shows the
+    /// effect of, by having a table which they are the first to make.
     pub fn scripts_shown_by(&self, whole: &Schema) -> impl Iterator<Item = usize> {
         let is_new = |key: &String| !self.presupposed.contains(key) && !self.lost.contains(key);
         let new =
@@ -124,12 +131,19 @@ impl Schema {
     }
 
     fn insert(&mut self, table: Table) {
+        self.heirs.extend(self.vacant.remove(&key_of(&table.name)).map(|old| (old, table.number)));
         let namesakes = self.tables.entry(key_of(&table.name)).or_default();
         namesakes.retain(|other| !other.name.eq_ignore_ascii_case(&table.name));
         namesakes.push(table);
     }
 
-    pub(super) fn remove(&mut self, name: &str) -> Option<Table> {
+    pub(super) fn remove(&mut self, name: &str) {
+        if let Some(table) = self.take(name) {
+            self.vacant.insert(key_of(name), table.number);
+        }
+    }
+
+    fn take(&mut self, name: &str) -> Option<Table> {
         self.presuppose(name);
         let namesakes = self.tables.get_mut(&key_of(name))?;
         let table = namesakes.remove(position(namesakes, name)?);
@@ -138,7 +152,7 @@ impl Schema {
     }
 
     pub(super) fn rename(&mut self, old: &str, new: &str) {
-        let Some(table) = self.remove(old) else { return };
+        let Some(table) = self.take(old) else { return };
         let name = match table.name.rsplit_once('.') {
             Some((schema, _)) if !new.contains('.') => format!("{schema}.{new}"),
             _ => new.to_owned(),

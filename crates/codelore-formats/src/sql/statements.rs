@@ -150,7 +150,7 @@ impl Schema {
         (rest.0.iter().map(Token::nesting).sum::<isize>() == 0).then_some(())?;
         for mut action in rest.items() {
             if action.eat("attach partition") {
-                table_name(&mut action).and_then(|partition| self.remove(&partition));
+                self.remove(&table_name(&mut action)?);
             } else if action.eat("rename to")
                 || action.eat("rename as")
                 || action.after("to").is_none() && action.eat("rename")

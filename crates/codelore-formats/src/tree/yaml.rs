@@ -17,7 +17,8 @@ pub fn yaml(text: &str) -> Parsed<Vec<Node>> {
     const MOST_MENDINGS: usize = 64;
     let mut text = text.replace('@', AT_SIGN);
     let strict = documents(&text);
-    // Most parsers let what is in brackets or quotes go on at any indentation, and files rely on it.
+    // Most parsers let what is in brackets or quotes go on at any indentation, and files rely on
+    // it.
     let mut problem = strict.problems.first().cloned();
     for _ in 0..MOST_MENDINGS {
         let Some(Problem { line, .. }) =

@@ -8,7 +8,8 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use crate::codebase::Codebase;
 use crate::findings::sorted;
 
-/// The names of each database. Where a project has its schema for several, the first one's is shown.
+/// The names of each database. Where a project has its schema for several, the first one's is
+/// shown.
 const DATABASES: [&[&str]; 11] = [
     &["postgres", "postgresql", "pg", "pgsql", "psql"],
     &["mysql"],

@@ -60,7 +60,8 @@ pub(super) fn read(codebase: Codebase<'_>, found: &mut Findings) {
     }
 }
 
-/// A schema beside migrations is where they start from, or else what some or all of them have led to.
+/// A schema beside migrations is where they start from, or else what some or all of them have led
+/// to.
 fn apply(codebase: Codebase<'_>, history: &History<'_>, found: &mut Findings) -> Schema {
     let mut run = |mut schema: Schema, scripts: &[FileId]| {
         for &file in scripts {

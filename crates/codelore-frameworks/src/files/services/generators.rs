@@ -4,8 +4,8 @@ use heck::{ToLowerCamelCase, ToSnakeCase, ToUpperCamelCase};
 
 /// The rules of one family of languages.
 ///
-/// A pattern is the end of a dotted name. In it `{}` stands for the service, `{_}` for the service in
-/// snake case, and a leading `*` for anything.
+/// A pattern is the end of a dotted name. In it `{}` stands for the service, `{_}` for the service
+/// in snake case, and a leading `*` for anything.
 pub(super) struct Generators {
     pub(super) language: &'static str,
     /// How the names of generated files end. A namesake in any other file is the project's own.

@@ -128,7 +128,8 @@ impl<'s> Names<'s> {
         self.choose(&matches)
     }
 
-    /// Each service that has a pattern of these forms in a trail, with where in the trail that ends.
+    /// Each service that has a pattern of these forms in a trail, with where in the trail that
+    /// ends.
     fn matches(&self, trail: &Trail, forms: &[&str]) -> impl Iterator<Item = (usize, usize)> {
         let fits = |(part, name): (&String, &String)| {
             part.strip_prefix('*').map_or(part == name, |end| name.ends_with(end))

@@ -167,7 +167,8 @@ impl Search<'_> {
             }
             _ => None,
         }?;
-        // Of a registrar's arguments, only the server is the project's and has the service's methods.
+        // Of a registrar's arguments, only the server is the project's and has the service's
+        // methods.
         for &argument in arguments {
             for server in self.binder.type_of(file, argument).values {
                 self.add_server(service, server, place);
@@ -176,7 +177,8 @@ impl Search<'_> {
         Some(())
     }
 
-    /// Takes the methods of a type, of an `impl` block or of a record for the handlers of a service.
+    /// Takes the methods of a type, of an `impl` block or of a record for the handlers of a
+    /// service.
     fn add_server(&mut self, service: usize, server: Value, place: Place) {
         let mut written = None;
         for rpc in
@@ -199,8 +201,8 @@ impl Search<'_> {
         }
     }
 
-    /// The fields of a record that is written in a call. They are no definitions, so only the file's
-    /// script has their lines.
+    /// The fields of a record that is written in a call. They are no definitions, so only the
+    /// file's script has their lines.
     fn functions_written_at(&self, Place { file, line, .. }: Place) -> FxHashMap<String, Handler> {
         let source = self.codebase.project.read(file).unwrap_or_default();
         let (script, lines) = (

@@ -1,7 +1,8 @@
 //! Where a value comes from, by the names on the way to it.
 //!
-//! Generated code is often not in the repository, and then the binder knows nothing of what it makes.
-//! `pb.NewCartClient(connection)` still has the trail of its import, followed by `NewCartClient`.
+//! Generated code is often not in the repository, and then the binder knows nothing of what it
+//! makes. `pb.NewCartClient(connection)` still has the trail of its import, followed by
+//! `NewCartClient`.
 
 use codelore_facts::{
     Binder, Facts, FileId, Import, Kind, SymbolId, Takes, Term, TermIndex, Value,
@@ -125,8 +126,8 @@ impl Tracer<'_> {
         trails
     }
 
-    /// The paths that a name which leads nowhere may have: that of its import, or else one in its own
-    /// package or below each import of everything.
+    /// The paths that a name which leads nowhere may have: that of its import, or else one in its
+    /// own package or below each import of everything.
     fn imported(&self, file: FileId, name: &str) -> Vec<String> {
         let facts = self.binder.project().facts(file);
         let mut imports = facts.imports.iter();

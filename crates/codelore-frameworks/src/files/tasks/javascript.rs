@@ -25,7 +25,8 @@ pub(super) fn package(file: &mut TaskFile) {
         let is_hook =
             has_word(HOOKS, name) || hooked.is_some_and(|main| scripts.get(main).is_some());
         let text = script.text().unwrap_or_default().trim();
-        // JSON has no comments, so some keys are only headings. `npm init` writes a test that fails.
+        // JSON has no comments, so some keys are only headings. `npm init` writes a test that
+        // fails.
         let is_real = name.starts_with(char::is_alphanumeric)
             && !text.is_empty()
             && !text.contains("no test specified");
@@ -42,7 +43,8 @@ fn package_manager(codebase: Codebase<'_>, folder: &str, own: &Node) -> &'static
             .filter(|(_, names)| file_in(codebase, above, names).is_some())
             .map(|&(manager, _)| manager)
             .collect();
-        // A workspace's manifest is read again for each member only where its lock files leave a doubt.
+        // A workspace's manifest is read again for each member only where its lock files leave a
+        // doubt.
         let manifest = match locked[..] {
             _ if above == folder => Some(own.clone()),
             [_] => None,

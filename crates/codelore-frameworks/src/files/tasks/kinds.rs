@@ -31,31 +31,35 @@ const TOOLS: [(TaskKind, &str); 5] = [
     (Other, "playwright install,cypress install,tsc --init,pre-commit install,ginkgo version"),
     (
         Test,
-        "pytest,py.test,unittest,tox,nox,jest,vitest,mocha,ava,tap,karma,jasmine,playwright test,\
-        cypress run,node --test,bun test,deno test,ng test,react-scripts test,go test,gotestsum,ginkgo,\
-        cargo test,cargo nextest,cargo llvm-cov,cargo tarpaulin,mvn test,mvn verify,gradle test,\
-        gradle check,manage.py test,runtests.py,hatch test,rspec,phpunit,ctest,dotnet test",
+        "pytest,py.test,unittest,tox,nox,jest,vitest,mocha,ava,tap,karma,jasmine,\
+        playwright test,cypress run,node --test,bun test,deno test,ng test,react-scripts test,\
+        go test,gotestsum,ginkgo,cargo test,cargo nextest,cargo llvm-cov,cargo tarpaulin,\
+        mvn test,mvn verify,gradle test,gradle check,manage.py test,runtests.py,hatch test,\
+        rspec,phpunit,ctest,dotnet test",
     ),
     (
         Lint,
         "eslint,prettier,biome,oxlint,oxfmt,stylelint,standard,xo,knip,svelte-check,next lint,\
-        ng lint,astro check,deno lint,deno fmt,deno check,ruff,flake8,pylint,black,isort,mypy,pyright,\
-        ty check,bandit,codespell,typos,pre-commit,prek,golangci-lint,staticcheck,govulncheck,gofmt,\
-        gofumpt,goimports,go vet,go fmt,cargo clippy,cargo fmt,cargo check,cargo deny,cargo audit,\
-        rustfmt,shellcheck,hadolint,markdownlint,yamllint,buf lint,rubocop",
+        ng lint,astro check,deno lint,deno fmt,deno check,ruff,flake8,pylint,black,isort,mypy,\
+        pyright,ty check,bandit,codespell,typos,pre-commit,prek,golangci-lint,staticcheck,\
+        govulncheck,gofmt,gofumpt,goimports,go vet,go fmt,cargo clippy,cargo fmt,cargo check,\
+        cargo deny,cargo audit,rustfmt,shellcheck,hadolint,markdownlint,yamllint,buf lint,\
+        rubocop",
     ),
     (
         Build,
-        "tsc,tsup,tsdown,webpack,rollup,esbuild,babel,vite build,next build,nuxt build,nuxi build,\
-        nest build,ng build,astro build,react-scripts build,bun build,deno compile,go build,\
-        cargo build,mvn package,mvn install,mvn compile,gradle build,gradle assemble,uv build,\
-        poetry build,hatch build,build,docker build,docker buildx build,docker compose build,cmake",
+        "tsc,tsup,tsdown,webpack,rollup,esbuild,babel,vite build,next build,nuxt build,\
+        nuxi build,nest build,ng build,astro build,react-scripts build,bun build,deno compile,\
+        go build,cargo build,mvn package,mvn install,mvn compile,gradle build,gradle assemble,\
+        uv build,poetry build,hatch build,build,docker build,docker buildx build,\
+        docker compose build,cmake",
     ),
     (
         Run,
         "vite,next dev,next start,nuxt dev,nuxi dev,nest start,ng serve,astro dev,nodemon,\
-        react-scripts start,uvicorn,gunicorn,flask run,fastapi dev,fastapi run,manage.py runserver,\
-        streamlit run,docker compose up,docker-compose up,mvn spring-boot:run,gradle bootRun,air",
+        react-scripts start,uvicorn,gunicorn,flask run,fastapi dev,fastapi run,\
+        manage.py runserver,streamlit run,docker compose up,docker-compose up,\
+        mvn spring-boot:run,gradle bootRun,air",
     ),
 ];
 /// What only starts the program that follows it.

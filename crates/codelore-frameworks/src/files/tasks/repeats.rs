@@ -13,7 +13,8 @@ use crate::codebase::Codebase;
 /// A task that more folders than this have is a convention of the repository.
 const MOST_FOLDERS: usize = 4;
 
-/// Of the steps of workflows, the simplest for each tool that no declared task runs in their folder.
+/// Of the steps of workflows, the simplest for each tool that no declared task runs in their
+/// folder.
 pub(super) fn new_steps(mut steps: Vec<Task>, declared: &[Task]) -> Vec<Task> {
     if steps.is_empty() {
         return steps;

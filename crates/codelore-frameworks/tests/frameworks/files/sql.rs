@@ -323,15 +323,17 @@ fn dates_sort_alike_with_and_without_dashes_and_a_key_follows_its_table() {
 CREATE TABLE alert (id int);
 CREATE TABLE note (alert int REFERENCES alert);
 //- migrations/2017-09-23-182408_rename/up.sql
+DROP TABLE alert;
+CREATE TABLE alert (id int);
 ALTER TABLE alert RENAME TO report;
 CREATE TABLE alert (id uuid);",
         expect![[r#"
-            alert in alert migrations/2017-09-23-182408_rename/up.sql:2
+            alert in alert migrations/2017-09-23-182408_rename/up.sql:4
               id: uuid
             note in note migrations/20170305095748_start/up.sql:2
               alert: int
               alert -> report
-            report in report migrations/20170305095748_start/up.sql:1
+            report in report migrations/2017-09-23-182408_rename/up.sql:2
               id: int
         "#]],
     );
