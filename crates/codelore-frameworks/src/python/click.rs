@@ -39,7 +39,7 @@ pub(super) const RULE: Rule = Rule {
 };
 
 fn apply(run: &Run<'_>, _: &Findings, found: &mut Findings) {
-    let mut reader = Reader::default();
+    let (mut reader, mut adoptions) = (Reader::default(), Vec::new());
     for call in run.calls() {
         let path = call.path();
         let (Some(name), false) =
@@ -66,7 +66,7 @@ fn apply(run: &Run<'_>, _: &Findings, found: &mut Findings) {
             }
             "command" | "group" => reader.decorator(call, is_typer),
             "callback" if is_typer => reader.typer_callback(call),
-            "add_command" | "add_typer" => reader.adopt(call, found),
+            "add_command" | "add_typer" => adoptions.push(call),
             _ => {}
         }
         let function =
@@ -77,6 +77,8 @@ fn apply(run: &Run<'_>, _: &Findings, found: &mut Findings) {
             .flat_map(Declaration::parts)
             .for_each(|parameter| typer_option(parameter, found));
     }
+    // The file of a command may have been run after the one that adds it.
+    adoptions.into_iter().for_each(|call| reader.adopt(call, found));
     // An application with one command and no callback is that command, unless it is part of another.
     for &typer in &reader.typers {
         let is_inner =

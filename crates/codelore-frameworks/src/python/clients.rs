@@ -47,6 +47,14 @@ pub(super) const RULE: Rule = Rule {
         needs: &["fastapi", "starlette", "django", "flask", "quart", "requests", "httpx"],
         objects: CLASSES,
         names: OTHERS,
+        telling: |path| match super::classes::name_in(&["requests", "httpx"], path)? {
+            "request" | "stream" => Some(&[0, 1]),
+            name => Some(if METHODS.contains(&name) && path.matches("()").count() < 2 {
+                &[0]
+            } else {
+                &[]
+            }),
+        },
         ..Watch::NOTHING
     },
     apply,

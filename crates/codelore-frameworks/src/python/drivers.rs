@@ -54,6 +54,11 @@ pub(super) const RULE: Rule = Rule {
             "sqlalchemy.text",
             "sqlalchemy.sql.text",
         ],
+        telling: |path| {
+            let name = super::classes::name_in(PACKAGES, path)
+                .filter(|_| !path.starts_with("django") && !path.starts_with("sqlalchemy"))?;
+            Some(if VERBS.contains(&name) { &[0] } else { &[] })
+        },
         ..Watch::NOTHING
     },
     apply,

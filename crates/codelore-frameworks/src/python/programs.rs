@@ -35,23 +35,23 @@ pub(super) fn list(codebase: Codebase<'_>, commands: &[Command], found: &mut Fin
         .iter()
         .flat_map(|command| &command.inner)
         .for_each(|&(inner, _)| is_inner[inner] = true);
-    let roots = commands
-        .iter()
-        .enumerate()
-        .filter(|&(index, root)| !is_inner[index] && !root.inner.is_empty());
-    let named = |root: &Command| {
-        root.name.clone().filter(|_| root.is_program).or_else(|| program(codebase, root))
-    };
-    let mut pending: Vec<_> = roots
-        .map(|(index, root)| {
-            let unknown = || {
-                format!("{UNKNOWN_PART} {}", root.name.as_deref().unwrap_or_default())
-                    .trim_end()
-                    .to_owned()
-            };
-            (vec![index], named(root).unwrap_or_else(unknown))
-        })
+    let roots: Vec<usize> = (0..commands.len())
+        .filter(|&index| !is_inner[index] && !commands[index].inner.is_empty())
         .collect();
+    let programs: Vec<_> = roots.iter().map(|&root| program(codebase, &commands[root])).collect();
+    let mut pending = Vec::new();
+    for (&index, program) in roots.iter().zip(&programs) {
+        let root = &commands[index];
+        // A group that the program's file only uses may be a part of it that is added unseen.
+        let claims =
+            |name: &String| programs.iter().flatten().filter(|other| other.1 == *name).count();
+        let sure =
+            program.as_ref().filter(|(file, name)| *file == root.place.file || claims(name) == 1);
+        let name =
+            root.name.clone().filter(|_| root.is_program).or(sure.map(|(_, name)| name.clone()));
+        let unknown = || format!("{UNKNOWN_PART} {}", root.name.as_deref().unwrap_or_default());
+        pending.push((vec![index], name.unwrap_or_else(|| unknown().trim_end().to_owned())));
+    }
     let most = found.tasks.len() + MOST_COMMANDS;
     while let Some((way, words)) = pending.pop().filter(|_| found.tasks.len() < most) {
         for (index, alias) in
@@ -79,7 +79,7 @@ pub(super) fn list(codebase: Codebase<'_>, commands: &[Command], found: &mut Fin
 }
 
 /// What starts the file of a command, or else the only program that uses that file.
-fn program(codebase: Codebase<'_>, root: &Command) -> Option<String> {
+fn program(codebase: Codebase<'_>, root: &Command) -> Option<(FileId, String)> {
     let (file, entries) = (root.place.file, codebase.entry_points);
     let starting = || entries.iter().filter(|entry| entry.kind != EntryKind::Library);
     let uses =
@@ -95,13 +95,10 @@ fn program(codebase: Codebase<'_>, root: &Command) -> Option<String> {
     let entries = candidates.into_iter().find(|all| !all.is_empty() && only(all))?;
     let entry = entries.iter().find(|entry| entry.name == root.name).unwrap_or(&entries[0]);
     let path = codebase.project.path(entry.file);
-    entry.name.clone().or_else(|| {
-        Some(if paths::extension(path).is_some() {
-            format!("python {path}")
-        } else {
-            path.to_owned()
-        })
-    })
+    let script = || {
+        if paths::extension(path).is_some() { format!("python {path}") } else { path.to_owned() }
+    };
+    Some((entry.file, entry.name.clone().unwrap_or_else(script)))
 }
 
 /// The first line of a help text.

@@ -187,6 +187,8 @@ fn kept_in(script: &Script, function: NodeId) -> Vec<&str> {
                     .next()
                     .filter(is_plain)
                     .filter(|_| depth == 0 || parameters.next().is_none());
+                // Inside a function that calls what it is given, another is a wrapper.
+                let first = first.filter(|_| depth == 0 || !calls(script, node, given));
                 let Some(&first) = first.filter(|_| depth < 2).or((depth == 0).then_some(&node))
                 else {
                     continue;
@@ -210,6 +212,19 @@ fn kept_in(script: &Script, function: NodeId) -> Vec<&str> {
         pending.extend(children.iter().map(|&child| (child, depth, given)));
     }
     names
+}
+
+fn calls(script: &Script, inside: NodeId, name: &str) -> bool {
+    let mut pending = vec![inside];
+    while let Some(node) = pending.pop() {
+        let is_named =
+            |&callee: &NodeId| script.node(callee).op == Op::Name && script.text(callee) == name;
+        if script.node(node).op == Op::Call && script.children(node).first().is_some_and(is_named) {
+            return true;
+        }
+        pending.extend(script.children(node));
+    }
+    false
 }
 
 /// Whether a value is that variable, or a list, a record or an object that is made of it.

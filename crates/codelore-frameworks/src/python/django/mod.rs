@@ -26,6 +26,7 @@ pub(super) const RULE: Rule = Rule {
             "rest_framework_nested.routers.NestedSimpleRouter",
         ],
         names: &["django.urls.path", "django.urls.re_path", "django.conf.urls.url"],
+        in_tests: &["client", "async_client", "reverse"],
         packages: &["django"],
         ..Watch::NOTHING
     },

@@ -1,10 +1,10 @@
 //! The routers of Django REST framework, and the nested ones of drf-nested-routers.
 
-use codelore_facts::SymbolId;
+use codelore_facts::{SymbolId, Term};
 use rustc_hash::FxHashMap;
 
 use super::urls::{Mounting, Walk, plain_regex};
-use super::views::{REST_FRAMEWORK, new_route};
+use super::views::{REST_FRAMEWORK, mapping, new_route};
 use crate::application::{Topic, UNKNOWN_PART};
 use crate::python::METHODS;
 use crate::python::classes::{self, method_in, name_in, texts_of};
@@ -133,11 +133,18 @@ impl<'run, 'a> Walk<'_, 'run, 'a> {
         let outer = routers
             .parent_prefix(self.run, router, 0)
             .unwrap_or_else(|| format!("{UNKNOWN_PART}/"));
-        if let Some(own) = owner
+        for class in owner
             .class()
-            .and_then(|class| classes::member(&classes::lineage(self.run, class), "routes"))
+            .into_iter()
+            .flat_map(|class| self.run.lineage(class))
+            .filter(|&class| changes_routes(self.run, class))
         {
-            self.found.not_followed(Topic::Routes, "a router's own table of routes", own.place());
+            let place = classes::place_of(self.run.codebase(), class);
+            self.found.not_followed(
+                Topic::Routes,
+                "what a router of the project's adds to the usual routes",
+                place,
+            );
         }
         for &call in &router.registrations {
             let (prefix, class) = (call.argument(0, "prefix"), call.argument(1, "viewset"));
@@ -214,6 +221,16 @@ impl<'run, 'a> Walk<'_, 'run, 'a> {
     }
 }
 
+/// Whether a subclass of a router replaces or touches the table that its routes are made from.
+fn changes_routes(run: &Run<'_>, class: SymbolId) -> bool {
+    let (codebase, facts) = (run.codebase(), run.codebase().project.facts(class.file));
+    let mut inside = facts.references().iter().filter(|used| {
+        used.from.is_some_and(|from| facts.ancestry(from).any(|own| own == class.definition))
+    });
+    codebase.children(class).any(|member| matches!(codebase.project.name_of(member), "routes" | "get_routes"))
+        || inside.any(|used| matches!(facts.term(used.term), Term::Member { name, .. } if facts.name(name) == "routes"))
+}
+
 fn lookup(lineage: &[Declaration<'_, '_>]) -> String {
     let named = ["lookup_url_kwarg", "lookup_field"]
         .into_iter()
@@ -245,20 +262,14 @@ fn extra_actions(lineage: &[Declaration<'_, '_>]) -> Vec<Action> {
         .flat_map(|&member| member.decorators().into_iter().map(move |it| (member, it)))
     {
         let (name, path) = (function.name(), decorator.path());
-        if let Some(method) = name_in(&["rest_framework.decorators"], &path)
-            .and(path.split_once("action().mapping."))
-            .map(|parts| parts.1)
-        {
-            let first = decorator
-                .receiver()
-                .and_then(|mapping| Some(mapping.receiver()?.call()?.decorates()?.name()));
+        if let Some((first, method)) = mapping(decorator) {
             let first = actions
                 .iter()
-                .find(|action| Some(action.name.as_str()) == first)
-                .filter(|_| METHODS.contains(&method));
+                .find(|action| action.name == first)
+                .filter(|_| METHODS.contains(&method.as_str()));
             let added = first.map(|first| Action {
                 name: name.to_owned(),
-                method: method.to_owned(),
+                method,
                 path: first.path.clone(),
                 suffix: first.suffix.clone(),
                 ..*first

@@ -199,7 +199,17 @@ impl<'run, 'a> Walk<'_, 'run, 'a> {
                 // A route may be marked for translation.
                 let translated =
                     url.call().filter(|made| made.callee().is_below("django.utils.translation"));
-                for text in translated.and_then(|made| made.at(0)).unwrap_or(url).texts() {
+                let mut texts = translated.and_then(|made| made.at(0)).unwrap_or(url).texts();
+                if texts.len() > 1 && texts.iter().any(|text| text.contains(UNKNOWN_PART)) {
+                    // A pattern with neither a sure URL nor a view comes from a list that is not known.
+                    if view.call().is_none() && view.handler() == Handler::Unknown {
+                        return self.unknown(call.place());
+                    } else if texts.iter().any(String::is_empty) {
+                        // A prefix that is optional has its default, which is none.
+                        texts.retain(|text| !text.contains(UNKNOWN_PART));
+                    }
+                }
+                for text in texts {
                     let text = if kind == "path" { text } else { plain_regex(&text) };
                     self.view(view, (call, call.place_of(url)), &mounting.below(&text, call));
                 }

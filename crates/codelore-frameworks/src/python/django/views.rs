@@ -127,7 +127,15 @@ impl<'run, 'a> Views<'run, 'a> {
             classes::member(&lineage, "dispatch").into_iter().flat_map(Declaration::decorators);
         route.guards.extend(self.guards(&wrapping.chain(dispatching).collect::<Vec<_>>()));
         route.guards.extend(self.mixins(&lineage));
-        let decorators = function.map(Declaration::decorators).unwrap_or_default();
+        // A method that is mapped to the URL of another action has the options of that one.
+        let mut decorators = function.map(Declaration::decorators).unwrap_or_default();
+        let mapped = decorators.iter().position(|decorator| mapping(*decorator).is_some());
+        let first = mapped.and_then(|position| {
+            classes::member(&lineage, &mapping(decorators.remove(position))?.0)
+        });
+        decorators.extend(
+            first.into_iter().flat_map(Declaration::decorators).filter(|it| it.name() == "action"),
+        );
         if bases.iter().any(|base| base.starts_with("rest_framework")) {
             let declared = decorators.iter().find(|decorator| decorator.name() == "action");
             let option = |name| {
@@ -200,6 +208,12 @@ impl<'run, 'a> Views<'run, 'a> {
         };
         listed.one_or_many().into_iter().map(label).collect()
     }
+}
+
+/// The action and the method in `@feed.mapping.delete`.
+pub(super) fn mapping(decorator: Call<'_, '_>) -> Option<(String, String)> {
+    let written = decorator.callee().written();
+    written.split_once(".mapping.").map(|(action, method)| (action.to_owned(), method.to_owned()))
 }
 
 fn is_view(value: Value<'_, '_>) -> bool {

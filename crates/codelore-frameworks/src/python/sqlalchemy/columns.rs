@@ -258,10 +258,8 @@ fn target_of(run: &Run<'_>, column: Value<'_, '_>) -> Option<String> {
 /// Gives each entity its relations. A foreign key counts where no relationship of the entity says the same.
 pub(super) fn relate(drafts: Vec<Draft>) -> Vec<Entity> {
     let mut names: FxHashMap<String, String> = FxHashMap::default();
-    // The classes that share a table come after the one that declares it, having more fields.
-    let mut entities: Vec<&Entity> = drafts.iter().map(|draft| &draft.entity).collect();
-    entities.sort_by_key(|entity| std::cmp::Reverse(entity.fields.len()));
-    for entity in entities {
+    // The classes that share a table come after the one that declares it.
+    for Draft { entity, .. } in drafts.iter().rev() {
         names.extend(
             entity.table.iter().chain([&entity.name]).map(|key| (key.clone(), entity.name.clone())),
         );

@@ -68,10 +68,15 @@ fn apply(run: &Run<'_>, _: &Findings, found: &mut Findings) {
         !imports(run.codebase(), file, &["alembic"])
             || !run.codebase().project.path(file).contains("versions/")
     };
-    let classes =
+    let mut classes =
         classes::heirs(run, PACKAGES, |class| is_current(class.file) && may_be_mapped(run, class));
-    let mut drafts: Vec<Draft> =
-        classes.into_iter().filter_map(|class| model(run, class)).collect();
+    // A base comes before the classes that may share its table.
+    classes.sort_by_cached_key(|&class| run.lineage(class).len());
+    let mut drafts: Vec<Draft> = Vec::new();
+    for class in classes {
+        let draft = model(run, class, &drafts);
+        drafts.extend(draft);
+    }
     let own: Vec<_> = drafts.iter().filter_map(|draft| draft.entity.table.clone()).collect();
     let tables = run.calls().filter(|call| {
         name_in(PACKAGES, &call.path()) == Some("Table") && is_current(call.place().file)
@@ -111,7 +116,7 @@ fn declarative_kind(base: &str) -> Option<&'static str> {
     }
 }
 
-fn model(run: &Run<'_>, class: SymbolId) -> Option<Draft> {
+fn model(run: &Run<'_>, class: SymbolId, earlier: &[Draft]) -> Option<Draft> {
     let mut lineage = classes::lineage(run, class);
     let own = *lineage.first()?;
     let bases: Vec<Value> = lineage.iter().flat_map(|class| class.bases()).collect();
@@ -158,6 +163,19 @@ fn model(run: &Run<'_>, class: SymbolId) -> Option<Draft> {
         .for_each(|member| draft.add_member(run, member, framework == "SQLModel"));
     let options = classes::attribute(&lineage, "__table_args__").and_then(Value::items);
     options.into_iter().flatten().for_each(|part| draft.add_part(run, part));
+    let stored =
+        |base: &Declaration| earlier.iter().find(|draft| draft.entity.symbol == base.symbol());
+    if let (Some(parent), "Flask-SQLAlchemy") = (lineage[1..].iter().find_map(stored), framework) {
+        // There a subclass has a table of its own exactly if it has a key of its own.
+        let [first, last] = own.lines();
+        let is_own =
+            |place: crate::Place| place.file == class.file && (first..=last).contains(&place.line);
+        if !draft.entity.fields.iter().any(|field| field.is_key && is_own(field.place)) {
+            draft.entity.table.clone_from(&parent.entity.table);
+        } else if own.part("__tablename__").is_none() && draft.entity.table == parent.entity.table {
+            draft.entity.table = Some(own.name().to_snake_case());
+        }
+    }
     (!draft.entity.fields.is_empty()).then_some(draft)
 }
 
