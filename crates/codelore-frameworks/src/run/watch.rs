@@ -139,7 +139,8 @@ impl Interest {
             interest.is_followed |= rests(watch.objects).any(|rest| rest == "()");
             interest.is_table |= watch.tables.contains(&path);
         }
-        Interest { is_followed: interest.is_followed || interest.is_router, ..interest }
+        let is_followed = interest.is_followed || interest.is_router || interest.is_table;
+        Interest { is_followed, ..interest }
     }
 }
 
@@ -151,6 +152,14 @@ pub(crate) fn below<'path>(top: &str, path: &'path str) -> Option<&'path str> {
 /// A path as the watches write it: with no major version, as in `echo/v4`, and with no `::`.
 pub(crate) fn plain_path(path: &str) -> String {
     let mut plain = path.replace("::", ".");
+    // Deno names the registry and the version, as in `npm:express@4.19.Router`.
+    if let Some(named) = path.strip_prefix("npm:").or(path.strip_prefix("jsr:")) {
+        let at = named.rfind('@').filter(|&at| at > 0).unwrap_or(named.len());
+        let rest =
+            named[at..].trim_start_matches(|it: char| it.is_ascii_digit() || "@^~.".contains(it));
+        let dot = if rest.is_empty() || rest.starts_with(['/', '(']) { "" } else { "." };
+        plain = format!("{}{dot}{rest}", &named[..at]);
+    }
     let version = plain.match_indices("/v").find_map(|(start, _)| {
         let rest = plain[start + 2..].trim_start_matches(|digit: char| digit.is_ascii_digit());
         let end = plain.len() - rest.len();

@@ -126,7 +126,7 @@ impl<'a> Machine<'a> {
             || self.stage.idioms.name_types.is_none_or(may_be_name);
         let value = self.make(typed.unwrap_or(Object::Unknown), site);
         self.entry_mut(value).parameter_of = function.filter(|_| tells);
-        let is_plain = |&default: &ValueId| !matches!(self.object(default), Object::Outside { .. });
+        let is_plain = |&default: &ValueId| !matches!(self.object(default), Object::Outside { interest, .. } if !interest.is_table);
         default.filter(is_plain).map_or(value, |default| self.either(&[value, default], site))
     }
 
