@@ -8,7 +8,7 @@ use super::beans::COMPONENTS;
 use super::configuration::joined;
 use super::restrictions::{self, Guards};
 use super::servlets::Servlets;
-use super::spring_controllers::body_type;
+use super::spring_controllers::{body_type, note_unseen_base};
 use crate::application::{Handler, Place, Route, Topic};
 use crate::findings::{Findings, sorted};
 use crate::run::{Declaration, Named, Value};
@@ -47,6 +47,7 @@ struct Above {
 }
 
 pub(super) fn read(annotated: &Annotated<'_, '_>, found: &mut Findings) {
+    note_generated_bases(annotated, found);
     let marked = annotated.bearers(&[&VERBS[..], &[PATH]].concat());
     let types = annotated.declared(&marked).into_iter().filter(|(_, it)| it.is_class());
     // A class below a concrete resource does not inherit its path.
@@ -74,6 +75,26 @@ pub(super) fn read(annotated: &Annotated<'_, '_>, found: &mut Findings) {
     }
     if let Some(place) = unknown {
         found.not_followed(Topic::Routes, "the path below which the resources are served", place);
+    }
+}
+
+/// An interface that the build generates from an OpenAPI file has the annotations of its resource.
+fn note_generated_bases(annotated: &Annotated<'_, '_>, found: &mut Findings) {
+    let codebase = annotated.run.codebase();
+    let is_api = |package: &String| {
+        package.starts_with("jakarta.ws.rs") || package.starts_with("javax.ws.rs")
+    };
+    for &file in &annotated.files {
+        let imports = &codebase.imports[file.index()];
+        if imports.unresolved.is_empty() || !imports.external.iter().any(is_api) {
+            continue;
+        }
+        let definitions = codebase.project.facts(file).indexed_definitions();
+        for (definition, _) in definitions.filter(|(_, class)| class.parent.is_none()) {
+            let is_missing =
+                |base: &str| imports.unresolved.iter().any(|import| import.specifier == base);
+            note_unseen_base(annotated, SymbolId { file, definition }, is_missing, found);
+        }
     }
 }
 

@@ -20,6 +20,7 @@ mod restrictions;
 mod servlets;
 mod settings;
 mod spring_controllers;
+mod spring_prefixes;
 mod spring_routers;
 mod typed_calls;
 
@@ -105,8 +106,10 @@ const ANNOTATED: Rule = Rule {
             servlets::RUNTIMES[0],
             servlets::RUNTIMES[1],
             servlets::SET_URL_PATTERN,
-            spring_controllers::PATH_CONFIGURERS[0],
-            spring_controllers::PATH_CONFIGURERS[1],
+            spring_prefixes::PATH_CONFIGURERS[0],
+            spring_prefixes::PATH_CONFIGURERS[1],
+            spring_controllers::VIEW_CONTROLLERS[0],
+            spring_controllers::VIEW_CONTROLLERS[1],
         ],
         telling: queries::telling,
         ..Watch::NOTHING

@@ -7,9 +7,10 @@ use super::annotation::Annotation;
 use super::beans::COMPONENTS;
 use super::configuration::{DISPATCHER_KEYS, joined};
 use super::restrictions::{self, Guards};
-use crate::application::{Handler, Place, Route, Topic, UNKNOWN_PART};
+use super::spring_prefixes::{PATH_CONFIGURERS, added_prefix};
+use crate::application::{Handler, Route, Topic};
 use crate::findings::{Findings, sorted};
-use crate::run::{Call, Declaration, Value};
+use crate::run::{Declaration, Value};
 
 pub(super) const CONTROLLER: &str = "org.springframework.stereotype.Controller";
 pub(super) const REST_CONTROLLER: &str = "org.springframework.web.bind.annotation.RestController";
@@ -17,13 +18,13 @@ pub(super) const FEIGN_CLIENTS: [&str; 2] = [
     "org.springframework.cloud.openfeign.FeignClient",
     "org.springframework.cloud.netflix.feign.FeignClient",
 ];
-pub(super) const PATH_CONFIGURERS: [&str; 2] = [
-    "org.springframework.web.servlet.config.annotation.PathMatchConfigurer().addPathPrefix",
-    "org.springframework.web.reactive.config.PathMatchConfigurer().addPathPrefix",
+pub(super) const VIEW_CONTROLLERS: [&str; 2] = [
+    "org.springframework.web.servlet.config.annotation.ViewControllerRegistry().addViewController",
+    "org.springframework.web.servlet.config.annotation.ViewControllerRegistry().addRedirectViewController",
 ];
+const VIEW_CONTROLLER: &str = "org.springframework.web.servlet.mvc.ParameterizableViewController";
 const REQUEST_BODY: &str = "org.springframework.web.bind.annotation.RequestBody";
 const RESPONSE_BODY: &str = "org.springframework.web.bind.annotation.ResponseBody";
-const TYPE_PREDICATE: &str = "org.springframework.web.method.HandlerTypePredicate";
 
 /// Each with its method, unless an element gives that.
 pub(super) const MAPPINGS: [(&str, Option<&str>); 12] = [
@@ -143,7 +144,19 @@ pub(super) fn read(annotated: &Annotated<'_, '_>, found: &mut Findings) {
                 }
             }));
         }
-        note_unseen_base(annotated, class, found);
+        note_unseen_base(annotated, class, may_have_mappings, found);
+    }
+    for call in
+        annotated.run.calls().filter(|call| VIEW_CONTROLLERS.iter().any(|path| call.is(path)))
+    {
+        let (place, paths) = (call.place(), call.at(0).map(Value::texts).unwrap_or_default());
+        found.routes.extend(paths.iter().map(|path| Route {
+            method: "GET".to_owned(),
+            url: joined(&[&annotated.configuration.spring_prefix(place.file), path]),
+            framework: "Spring".to_owned(),
+            prefixed_at: annotated.configuration.prefix_places(place.file, &DISPATCHER_KEYS),
+            ..Route::new(Handler::Outside(VIEW_CONTROLLER.to_owned()), place)
+        }));
     }
 }
 
@@ -182,77 +195,20 @@ fn controllers(annotated: &Annotated<'_, '_>, mapped: &[SymbolId]) -> Vec<Symbol
     sorted(all)
 }
 
-/// What `addPathPrefix` puts before a controller. The first that takes it counts.
-fn added_prefix(
+/// Whether a base from outside may be an interface that the build generates from an OpenAPI file.
+fn may_have_mappings(base: &str) -> bool {
+    let known = ["java.", "javax.", "jakarta.", "org.springframework."];
+    base.contains('.') && !known.iter().any(|start| base.starts_with(start))
+}
+
+/// Says that a class may get routes from a base that cannot be read.
+pub(super) fn note_unseen_base(
     annotated: &Annotated<'_, '_>,
-    calls: &[Call<'_, '_>],
-    classes: &[SymbolId],
+    class: SymbolId,
+    has_routes: impl Fn(&str) -> bool,
     found: &mut Findings,
-) -> Option<(String, Place)> {
-    let file = classes[0].file;
-    for call in calls.iter().filter(|call| annotated.configuration.sees(file, call.place().file)) {
-        let (Some(prefix), Some(test)) = (call.at(0), call.at(1)) else { continue };
-        match takes(annotated, test, classes) {
-            Some(true) => {
-                return Some((
-                    annotated.configuration.expand(file, &prefix.texts()[0]),
-                    call.place(),
-                ));
-            }
-            Some(false) => {}
-            None => {
-                found.not_followed(
-                    Topic::Routes,
-                    "which controllers get this prefix",
-                    call.place(),
-                );
-                return Some((UNKNOWN_PART.to_owned(), call.place()));
-            }
-        }
-    }
-    None
-}
-
-/// Whether a test of controllers holds for the first of `classes`, if that can be told.
-fn takes(annotated: &Annotated<'_, '_>, test: Value<'_, '_>, classes: &[SymbolId]) -> Option<bool> {
-    let Some(call) = test.call().filter(|call| call.callee().is_below(TYPE_PREDICATE)) else {
-        return test
-            .result()
-            .filter(|result| result.alternatives().len() == 1)?
-            .is_true()
-            .then_some(true);
-    };
-    let package_of = |symbol: SymbolId| {
-        let facts = annotated.run.codebase().project.facts(symbol.file);
-        facts.package.map_or("", |name| facts.name(name))
-    };
-    let is_in = |package: &str| {
-        crate::run::below(package.trim_end_matches('.'), package_of(classes[0])).is_some()
-    };
-    let holds_for = |given: Value<'_, '_>| match (call.name().as_str(), given.symbol()) {
-        ("forBasePackage", _) => Some(is_in(&given.text()?)),
-        ("forBasePackageClass", class) => Some(is_in(package_of(class?))),
-        ("forAssignableType", class) => Some(classes.contains(&class?)),
-        ("forAnnotation", None) => Some(annotated.find_first(classes, &given.path()?).is_some()),
-        ("forAnnotation", own) => {
-            let mut all = annotated.declared(classes).into_iter().flat_map(|it| it.1.decorators());
-            Some(all.any(|decorator| decorator.callee().symbol() == own))
-        }
-        _ => None,
-    };
-    let outcomes: Vec<bool> = call.arguments().into_iter().map(holds_for).collect::<Option<_>>()?;
-    (call.name() != "build").then(|| outcomes.is_empty() || outcomes.contains(&true))
-}
-
-/// An interface that the build generates from an OpenAPI file has the mappings of its controller.
-fn note_unseen_base(annotated: &Annotated<'_, '_>, class: SymbolId, found: &mut Findings) {
-    let is_plain = |path: &String| {
-        !path.contains('.')
-            || ["java.", "javax.", "jakarta.", "org.springframework."]
-                .iter()
-                .any(|it| path.starts_with(it))
-    };
-    let unseen = annotated.run.outside_bases(class).into_iter().find(|path| !is_plain(path));
+) {
+    let unseen = annotated.run.outside_bases(class).into_iter().find(|base| has_routes(base));
     if let Some((base, class)) = unseen.zip(annotated.run.declaration(class)) {
         let name = base.rsplit('.').next().unwrap_or(&base);
         let what = format!("the routes of `{name}`, which is not in the repository");

@@ -114,3 +114,15 @@ proptest! {
         }
     }
 }
+
+#[test]
+fn code_that_is_cut_anywhere_still_has_a_script_with_its_class() {
+    let start = SYNTAX.find("non-sealed").unwrap();
+    for (cut, _) in SYNTAX.char_indices().filter(|&(at, _)| at > start).step_by(3) {
+        let rest = SYNTAX[cut..].split_once('\n').map_or("", |(_, rest)| rest);
+        for source in [&SYNTAX[..cut], &format!("{}\n{rest}", &SYNTAX[..cut])] {
+            let outline = codelore_java::FRONTEND.script_of("A.java", source).outline();
+            assert!(outline.starts_with("Class Ünï\n"), "{source}");
+        }
+    }
+}

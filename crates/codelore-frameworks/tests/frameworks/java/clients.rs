@@ -33,7 +33,7 @@ class PotsTest {
     void built() { web.get().uri(url -> url.path(POTS).queryParam("a", 1).build()); }
     void assured() { given().when().post("/pots").jsonPath().get("/pots"); }
     void namesake() { map.get("/pots"); }
-    void through() { send("/pots/7"); }
+    void through() { String url = "/pots/7"; send(url); }
     void send(String url) { mvc.perform(delete(url)); }
 }"#;
     check_routes(

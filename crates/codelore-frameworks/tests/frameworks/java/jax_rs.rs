@@ -95,3 +95,19 @@ class Server {
     "#]],
     );
 }
+
+#[test]
+fn an_interface_that_the_build_generates_is_named() {
+    check_routes(
+        r#"
+//- src/main/java/shop/Stock.java
+package shop;
+import jakarta.ws.rs.core.Response;
+import shop.api.StockApi;
+public class Stock implements StockApi { public Response count() {} }
+"#,
+        expect![[r#"
+            src/main/java/shop/Stock.java:4 not followed: the routes of `StockApi`, which is not in the repository
+        "#]],
+    );
+}

@@ -133,3 +133,21 @@ class Web {
         "#]],
     );
 }
+
+#[test]
+fn a_view_may_be_served_with_no_controller() {
+    check_routes(
+        r#"
+//- src/main/java/Web.java
+import org.springframework.web.servlet.config.annotation.*;
+class Web implements WebMvcConfigurer {
+    public void addViewControllers(ViewControllerRegistry views) {
+        views.addViewController("/login").setViewName("login");
+    }
+}
+"#,
+        expect![[r#"
+            GET /login org.springframework.web.servlet.mvc.ParameterizableViewController
+        "#]],
+    );
+}
