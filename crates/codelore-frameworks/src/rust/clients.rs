@@ -8,9 +8,10 @@ use crate::findings::Findings;
 use crate::rule::Rule;
 use crate::run::{Call, Run, Value, ValueId, Watch, below};
 
-/// Each has a method for each verb, which takes the URL.
+/// Each client has a method for each verb, which takes the URL. That may be joined to a base.
 const CLIENTS: &[&str] = paths! {
-    "reqwest": "Client" "ClientBuilder" "get" "blocking.Client" "blocking.get";
+    "url": "Url().join";
+    "reqwest": "Url().join" "Client" "ClientBuilder" "get" "blocking.Client" "blocking.get";
     "reqwest_middleware": "ClientWithMiddleware" "ClientBuilder";
     "rocket.local": "Client" "blocking.Client" "asynchronous.Client";
     "axum_test": "TestServer";
@@ -58,13 +59,23 @@ fn read_clients(run: &Run<'_>, _: &Findings, found: &mut Findings) {
     {
         match (call.name().as_str(), call.at(0), call.at(1)) {
             (verb, Some(url), None) if METHODS.contains(&verb) => {
-                found.request(call, Some(verb), "", url)
+                request(call, Some(verb), url, found)
             }
             ("request" | "req" | "method", Some(verb), Some(url)) => {
-                found.request(call, method_named(verb).as_deref(), "", url)
+                request(call, method_named(verb).as_deref(), url, found)
             }
             _ => {}
         }
+    }
+}
+
+/// In `base.join("items")`, the path is all that is known of a `Url`.
+fn request(call: Call<'_, '_>, method: Option<&str>, url: Value<'_, '_>, found: &mut Findings) {
+    let is_joining =
+        |made: &Call<'_, '_>| made.name() == "join" && is_below(*made, &["url.Url", "reqwest.Url"]);
+    match url.call().filter(is_joining).and_then(|joining| joining.at(0)) {
+        Some(path) => found.request(call, method, crate::UNKNOWN_PART, path),
+        None => found.request(call, method, "", url),
     }
 }
 

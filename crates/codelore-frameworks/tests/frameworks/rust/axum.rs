@@ -187,14 +187,17 @@ impl Running {
 fn shows() {
     axum_test::TestServer::new(shop::app()).unwrap().put("/items/4");
 }
+fn edit(client: &reqwest::Client, base: &reqwest::Url) {
+    client.put(base.join("items/5").unwrap());
+}
 "#,
     );
     check_routes(
         &fixture,
         expect![[r#"
-        GET /items/{id} src/lib.rs#show for src/lib.rs:13, tests/api.rs:4
-        PUT /items/{id} src/lib.rs#edit for src/lib.rs:12, tests/api.rs:10
-    "#]],
+            GET /items/{id} src/lib.rs#show for src/lib.rs:13, tests/api.rs:4
+            PUT /items/{id} src/lib.rs#edit for src/lib.rs:12, tests/api.rs:10, tests/api.rs:13
+        "#]],
     );
 }
 
