@@ -105,7 +105,8 @@ impl Machine<'_> {
             {
                 let told =
                     positions.iter().filter_map(|&position| argument(arguments, position, ""));
-                let is_near = self.callers_of(context).count() < MOST_WRAPPERS;
+                let most = MOST_WRAPPERS * if self.stage.idioms.has_plain_wrappers { 2 } else { 1 };
+                let is_near = self.callers_of(context).count() < most;
                 told.filter(|&value| is_near && self.has_whole_parameter(value)).collect()
             }
             true => values.chain([callee]).collect(),
