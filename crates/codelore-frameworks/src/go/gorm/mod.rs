@@ -108,8 +108,33 @@ fn apply(run: &Run<'_>, _: &Findings, found: &mut Findings) {
     }
     // A struct inside a function is how a table was at one step of a migration.
     pending.retain(|&model| run.codebase().project.definition(model).parent.is_none());
-    pending.extend(declared_models(run));
-    let mut models: BTreeMap<SymbolId, Shape> = BTreeMap::new();
+    let is_migrating = !pending.is_empty();
+    let (tabled, keyed) = declared_models(run);
+    let mut models = BTreeMap::new();
+    add_with_associations(run, [pending, tabled].concat(), &mut models);
+    // A struct that is embedded is a base, and one that embeds a whole model is a view of that.
+    let shapes = models.values().chain(keyed.iter().map(|(_, shape)| shape));
+    let bases: FxHashSet<SymbolId> = shapes.flat_map(|shape| shape.embedded.clone()).collect();
+    let is_view = |shape: &Shape| shape.embedded.iter().any(|base| models.contains_key(base));
+    let likely =
+        keyed.into_iter().filter(|(model, shape)| !models.contains_key(model) && !is_view(shape));
+    let mut likely = entities(run, likely.collect(), &strategy);
+    // Where models are migrated, a request's struct with a copied tag is as likely as one left out.
+    let is_base = |entity: &Entity| entity.symbol.is_some_and(|model| bases.contains(&model));
+    likely.retain(|entity| !entity.accesses.is_empty() || !is_migrating && !is_base(entity));
+    add_with_associations(
+        run,
+        likely.iter().filter_map(|entity| entity.symbol).collect(),
+        &mut models,
+    );
+    found.entities.extend(entities(run, models, &strategy));
+}
+
+fn add_with_associations(
+    run: &Run<'_>,
+    mut pending: Vec<SymbolId>,
+    models: &mut BTreeMap<SymbolId, Shape>,
+) {
     while let Some(model) = pending.pop() {
         models.entry(model).or_insert_with(|| {
             let shape = Shape::of(run, model);
@@ -117,46 +142,39 @@ fn apply(run: &Run<'_>, _: &Findings, found: &mut Findings) {
             shape
         });
     }
-    let entities =
-        models.into_iter().filter_map(|(model, shape)| entity(run, model, shape, &strategy));
-    let mut entities: Vec<Entity> = entities.collect();
-    accesses::add(run, &VERBS, &mut entities, &[]);
-    found.entities.extend(entities);
 }
 
-/// The structs that show by themselves that they are models.
-fn declared_models(run: &Run<'_>) -> Vec<SymbolId> {
-    let (codebase, mut shapes) = (run.codebase(), Vec::new());
-    for (file, path) in codebase.own_files().filter(|&(file, _)| codebase.project.is_source(file)) {
-        if !path.ends_with(".go") {
-            continue;
-        }
+fn entities(run: &Run<'_>, models: BTreeMap<SymbolId, Shape>, strategy: &Strategy) -> Vec<Entity> {
+    let all = models.into_iter().filter_map(|(model, shape)| entity(run, model, shape, strategy));
+    let mut all: Vec<Entity> = all.collect();
+    accesses::add(run, &VERBS, &mut all, &[]);
+    all
+}
+
+/// The structs that name their table, and the others that declare a key.
+fn declared_models(run: &Run<'_>) -> (Vec<SymbolId>, Vec<(SymbolId, Shape)>) {
+    let (codebase, mut tabled, mut keyed) = (run.codebase(), Vec::new(), Vec::new());
+    let is_go =
+        |&(file, path): &(_, &str)| codebase.project.is_source(file) && path.ends_with(".go");
+    for (file, _) in codebase.own_files().filter(is_go) {
         let facts = codebase.project.facts(file);
         let has_tags = has_tags(facts);
-        for (definition, declared) in facts.indexed_definitions() {
+        let all = facts.indexed_definitions();
+        for (definition, _) in all.filter(|(_, it)| it.kind == Kind::Struct && it.parent.is_none())
+        {
             let model = SymbolId { file, definition };
-            let names_table = || own_table_method(run, model).is_some();
-            if declared.kind == Kind::Struct
-                && declared.parent.is_none()
-                && (has_tags || embeds_model(run, model) || names_table())
-            {
-                shapes.push((model, Shape::of(run, model), names_table()));
+            let names_table = own_table_method(run, model).is_some();
+            if has_tags || names_table || embeds_model(run, model) {
+                let shape = Shape::of(run, model);
+                if names_table && (shape.has_tags || shape.declares_key) {
+                    tabled.push(model);
+                } else if shape.declares_key {
+                    keyed.push((model, shape));
+                }
             }
         }
     }
-    let embedded: FxHashSet<SymbolId> =
-        shapes.iter().flat_map(|(_, shape, _)| shape.embedded.clone()).collect();
-    let tabled: FxHashSet<SymbolId> = shapes.iter().filter(|it| it.2).map(|it| it.0).collect();
-    shapes.retain(|(model, shape, names_table)| match names_table {
-        true => shape.has_tags || shape.declares_key,
-        // One that embeds a whole model is a view of that.
-        false => {
-            shape.declares_key
-                && !embedded.contains(model)
-                && !shape.embedded.iter().any(|it| tabled.contains(it))
-        }
-    });
-    shapes.into_iter().map(|(model, ..)| model).collect()
+    (tabled, keyed)
 }
 
 fn has_tags(facts: &Facts) -> bool {

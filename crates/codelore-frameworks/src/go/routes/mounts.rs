@@ -153,7 +153,8 @@ impl<'run, 'a> Reader<'run, 'a> {
                 (self.run.codebase().project, structs::field_symbols(self.run, class));
             let mut held =
                 fields.into_iter().filter_map(|field| handler.field(project.name_of(field)));
-            let serves = handler.field("ServeHTTP").is_some();
+            let serves = structs::method(self.run, class, "ServeHTTP").is_some()
+                || self.run.outside_bases(class).iter().any(|base| Library::of(base).is_some());
             let holding =
                 |value| Some(self.routers_inside(value, depth / 4)).filter(|all| !all.is_empty());
             return serves.then(|| held.find_map(holding)).flatten().unwrap_or_default();
@@ -174,5 +175,8 @@ impl<'run, 'a> Reader<'run, 'a> {
 
 /// What a call gives may not be known, although the function that is called is.
 fn is_unknown(value: Value<'_, '_>) -> bool {
-    value.path().is_none() && value.class().is_none() && value.declaration().is_none()
+    match value.class() {
+        Some(_) => value.field("ServeHTTP").and_then(Value::symbol).is_none(),
+        None => value.path().is_none() && value.declaration().is_none(),
+    }
 }

@@ -80,3 +80,40 @@ func offer(plugins chan http.Handler) {
         "#]],
     );
 }
+
+#[test]
+fn a_handler_that_is_embedded_leads_to_its_router() {
+    check_routes(
+        r#"
+//- go.mod
+module shop
+//- main.go
+package main
+import ("github.com/go-chi/chi/v5"; "shop/music")
+func main() { chi.NewRouter().Mount("/music", create()) }
+func create() *music.API { return music.New() }
+//- music/music.go
+package music
+import ("net/http"; "github.com/go-chi/chi/v5")
+type API struct{ http.Handler }
+func New() *API {
+    api := &API{}
+    api.Handler = api.routes()
+    return api
+}
+func (api *API) routes() http.Handler {
+    inner := chi.NewRouter()
+    inner.Get("/albums", nil)
+    return lowered(inner)
+}
+func lowered(r chi.Router) http.Handler {
+    return http.HandlerFunc(func(w http.ResponseWriter, q *http.Request) { r.ServeHTTP(w, q) })
+}
+"#,
+        expect![[r#"
+            ANY /music/* music/music.go#API
+            GET {?}/albums ?
+            main.go:3 not followed: a router that is not known
+        "#]],
+    );
+}

@@ -101,15 +101,17 @@ func chain(last http.HandlerFunc, first ...func(http.Handler) http.Handler) http
 }
 func resource(r *mux.Router, path string, writable bool) {
     r.Handle(path, chain(show, timed)).Methods("GET")
-    r.HandleFunc(path, show).Methods("PUT")
+    if writable { r.HandleFunc(path, show).Methods("PUT") }
 }
 func newTags() *Tags {
     tags := &Tags{Router: mux.NewRouter()}
     resource(tags.Router, "/tags", true)
+    resource(tags.Router, "/colours", false)
     return tags
 }
 "#,
         expect![[r#"
+            GET /api/colours main.go#show after chain
             GET /api/tags main.go#show after chain
             PUT /api/tags main.go#show
         "#]],

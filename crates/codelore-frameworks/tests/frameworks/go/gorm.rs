@@ -33,6 +33,8 @@ type Order struct {
 }
 func (Order) TableName() string { return "shop_" + "orders" }
 type OrderCategory struct { ID int; HTMLTitle string }
+type PersonPage struct { Person; Page int }
+type Rename struct { ID int `gorm:"primaryKey"` }
 type Total struct { Sum int `gorm:"column:sum"` }
 //- store/store.go
 package store
