@@ -73,4 +73,5 @@ fn apply(run: &Run<'_>, _: &Findings, found: &mut Findings) {
         }
     }
     routers.finish(found);
+    MAKERS.note_loaders(run, found);
 }

@@ -32,6 +32,8 @@ pub(super) const RULE: Rule = Rule {
             "@nestjs/schedule.Cron",
             "@nestjs/schedule.Interval",
             "@nestjs/schedule.Timeout",
+            "@nestjs/microservices.EventPattern",
+            "@nestjs/microservices.MessagePattern",
             "@nestjs/bull.Processor",
             "@nestjs/bullmq.Processor",
         ],
@@ -101,6 +103,9 @@ fn apply(run: &Run<'_>, _: &Findings, found: &mut Findings) {
                     time,
                     call.decorated().and_then(Value::symbol),
                 )
+            }
+            "@nestjs/microservices.EventPattern" | "@nestjs/microservices.MessagePattern" => {
+                add(None, call.at(0).map(described), call.decorated().and_then(Value::symbol))
             }
             "@nestjs/bull.Processor" | "@nestjs/bullmq.Processor" => {
                 processors(call).into_iter().for_each(|(name, handler)| add(name, None, handler))

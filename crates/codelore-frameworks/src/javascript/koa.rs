@@ -43,6 +43,7 @@ fn apply(run: &Run<'_>, _: &Findings, found: &mut Findings) {
         }
     }
     routers.finish(found);
+    MAKERS.note_loaders(run, found);
 }
 
 fn read_method(

@@ -1,10 +1,12 @@
 //! What the routers of Express, Koa and Hono share: `use` takes a path, middleware and other routers.
 
+use codelore_facts::{NodeId, Op};
+
 use super::shared::{flattened, urls};
 use crate::application::{Handler, Topic};
-use crate::findings::Findings;
+use crate::findings::{Findings, sorted};
 use crate::routers::{Mount, RouterId, Routers};
-use crate::run::{Call, Value};
+use crate::run::{Call, Run, Value};
 
 /// The paths of what makes a framework's routers, and of the types that they are declared with.
 pub(super) struct Makers {
@@ -35,6 +37,25 @@ impl Makers {
             let path = call.path();
             routers.receiver(call, self.is_root(path.rsplit_once("().")?.0)?)
         })
+    }
+
+    /// In `require(file)(app)`, a router goes to code that is not known, and that adds routes to it.
+    pub(super) fn note_loaders(&self, run: &Run<'_>, found: &mut Findings) {
+        let made = run.calls().filter(|call| self.is_root(&call.path()).is_some());
+        for file in sorted(made.map(|call| call.place().file).collect()) {
+            let script = run.script(file);
+            let callee = |call: NodeId| {
+                script.children(call).first().copied().filter(|_| script.node(call).op == Op::Call)
+            };
+            for (node, _) in script.nodes() {
+                // A module whose path is written out is no call of `require` in a script.
+                if callee(node).and_then(callee).is_some_and(|name| script.text(name) == "require")
+                {
+                    let place = run.place_in_script(file, node);
+                    found.not_followed(Topic::Routes, "a module whose path is computed", place);
+                }
+            }
+        }
     }
 
     fn is_root(&self, path: &str) -> Option<bool> {

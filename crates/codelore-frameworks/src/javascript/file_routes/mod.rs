@@ -51,7 +51,7 @@ fn apply(run: &Run<'_>, _: &Findings, found: &mut Findings) {
     for framework in FRAMEWORKS {
         for (folder, config) in applications(run, framework) {
             let config = config.and_then(|file| exported_value(run, file, "default"));
-            let (framework_name, base, routes) = (framework.name, Vec::new(), Vec::new());
+            let (framework_name, base, routes) = (framework.name, None, Vec::new());
             let mut site = Site { run, framework: framework_name, folder, config, base, routes };
             (framework.read)(&mut site);
             found.routes.append(&mut site.routes);
@@ -91,7 +91,7 @@ struct Site<'run, 'a> {
     folder: &'a str,
     config: Option<Value<'run, 'a>>,
     /// What stands before each URL, if anything does.
-    base: Vec<String>,
+    base: Option<Value<'run, 'a>>,
     routes: Vec<Route>,
 }
 
@@ -153,12 +153,12 @@ impl<'run, 'a> Site<'run, 'a> {
             }
             _ => None,
         };
-        let route = Route::new(handler, place.unwrap_or(Place::line_of(file, 1)));
+        let mut route = Route::new(handler, place.unwrap_or(Place::line_of(file, 1)));
+        route.prefixed_at.extend(self.base.map(Value::place));
         let is_group = |segment: &str| segment.starts_with('(') && segment.ends_with(')');
         let named = segments.iter().filter(|segment| !segment.is_empty() && !is_group(segment));
         let path: String = named.map(|segment| format!("/{segment}")).collect();
-        let no_base = [String::new()];
-        for base in if self.base.is_empty() { &no_base } else { &self.base[..] } {
+        for base in self.base.map_or(vec![String::new()], Value::texts) {
             let url = format!("{}{path}", base.trim_end_matches('/'));
             self.routes.push(Route {
                 url: if url.is_empty() { "/".to_owned() } else { url },

@@ -3,7 +3,6 @@
 use super::{Framework, Site, segments_of};
 use crate::application::{Route, UNKNOWN_PART};
 use crate::javascript::shared::texts;
-use crate::run::Value;
 
 pub(super) const FRAMEWORK: Framework =
     Framework { name: "Next.js", package: "next", config: "next.config", owns_config: true, read };
@@ -13,7 +12,7 @@ const METADATA: &[(&str, &str)] =
     &[("sitemap", "sitemap.xml"), ("robots", "robots.txt"), ("manifest", "manifest.webmanifest")];
 
 fn read(site: &mut Site<'_, '_>) {
-    site.base = site.setting(&["basePath"]).map(Value::texts).unwrap_or_default();
+    site.base = site.setting(&["basePath"]);
     let listed = site.setting(&["pageExtensions"]).map(texts);
     let extensions = listed
         .filter(|listed| !listed.iter().any(|extension| extension.contains(UNKNOWN_PART)))

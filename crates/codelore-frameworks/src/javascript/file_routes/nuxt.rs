@@ -10,8 +10,7 @@ pub(super) const FRAMEWORK: Framework =
     Framework { name: "Nuxt", package: "nuxt", config: "nuxt.config", owns_config: true, read };
 
 fn read(site: &mut Site<'_, '_>) {
-    let base = site.setting(&["app", "baseURL"]).or_else(|| site.setting(&["router", "base"]));
-    site.base = base.map(Value::texts).unwrap_or_default();
+    site.base = site.setting(&["app", "baseURL"]).or_else(|| site.setting(&["router", "base"]));
     let chosen = |keys: &[&str]| site.setting(keys).and_then(Value::text);
     let (source, server) = (chosen(&["srcDir"]), chosen(&["serverDir"]));
     let pages = chosen(&["dir", "pages"]).unwrap_or_else(|| "pages".to_owned());

@@ -20,7 +20,7 @@ pub(super) const FRAMEWORK: Framework = Framework {
 };
 
 fn read(site: &mut Site<'_, '_>) {
-    site.base = site.setting(&["kit", "paths", "base"]).map(Value::texts).unwrap_or_default();
+    site.base = site.setting(&["kit", "paths", "base"]);
     let chosen = site.setting(&["kit", "files", "routes"]).and_then(Value::text);
     // For each folder, what is known to serve its page and how well it stands for that.
     let mut pages = BTreeMap::<&str, (u8, FileId, Handler)>::new();

@@ -2,6 +2,7 @@
 
 use super::middleware::Pattern;
 use super::{Decorators, Modules, joined};
+use crate::application::Place;
 use crate::javascript::configuration::configured_texts;
 use crate::javascript::shared::{flattened, option};
 use crate::run::{Call, Run, Value};
@@ -87,6 +88,10 @@ impl<'run, 'a> Application<'run, 'a> {
         });
         let guards = guards.collect();
         Application { made_by: Some(call), modules, guards, ..Application::default() }
+    }
+
+    pub(super) fn prefixed_at(&self) -> impl Iterator<Item = Place> {
+        self.versioning.into_iter().chain(self.prefix).map(Call::place)
     }
 
     /// The URLs of a controller's path, each with the version that a request must ask for otherwise.

@@ -128,7 +128,10 @@ impl<'own, 'run, 'a> Controller<'own, 'run, 'a> {
             let version =
                 own.iter().find(|it| it.is("@nestjs/common.Version")).and_then(|it| it.at(0));
             let version = version.or(option(self.marker.at(0), "version"));
-            let route = self.route(function, &own);
+            let mut route = self.route(function, &own);
+            route
+                .prefixed_at
+                .extend([self.marker.place()].into_iter().chain(application.prefixed_at()));
             for path in self.paths(module_path, marker) {
                 let class = self.classes[0].symbol();
                 let before = middleware.iter().filter(|it| it.covers(class, method, &path));

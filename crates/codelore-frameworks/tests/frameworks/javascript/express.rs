@@ -17,6 +17,7 @@ app.use(config.api.prefix, guard, require('./routes'));
 if (process.env.DEBUG) app.all(['/debug', /^\/trace/], (req, res) => res.end());
 require('./health')(app);
 app.use('/plugins', require(process.env.PLUGINS));
+require(process.env.MORE)(app);
 //- config.js
 module.exports = { api: { prefix: process.env.PREFIX || '/api/' } };
 //- guard.js
@@ -50,6 +51,7 @@ app.get('/late', () => {});
             ANY /debug app.js:8 if process.env.DEBUG after express.json()
             GET /health health.js#default.alive after express.json()
             GET /late late.js:2 after express.json()
+            app.js:11 not followed: a module whose path is computed
             app.js:10 not followed: a router or middleware that is not known
         "#]],
     );

@@ -52,3 +52,20 @@ hc('/').api.shelf.books[':id'].$get();
         "#]],
     );
 }
+
+#[test]
+fn deno_names_the_registry_and_the_version() {
+    check_routes(
+        r#"
+//- main.ts
+import { Hono } from 'jsr:@hono/hono@^4.6';
+import express from 'npm:express@4.19';
+new Hono().get('/of-hono', () => {});
+express().get('/of-express', () => {});
+"#,
+        expect![[r#"
+            GET /of-express main.ts:4
+            GET /of-hono main.ts:3
+        "#]],
+    );
+}

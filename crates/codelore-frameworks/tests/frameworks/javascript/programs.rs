@@ -81,8 +81,11 @@ class Reports {
   @Interval('poll', 5000) check() {}
 }
 @Processor('video') class Videos { @Process('shrink') shrink() {} }
+import { EventPattern } from '@nestjs/microservices';
+class Listener { @EventPattern('paid') ship() {} }
 "#,
         expect![[r#"
+            Job Listener.ship jobs.ts:15 runs jobs.ts#Listener.ship # paid
             Job Reports.build jobs.ts:10 runs jobs.ts#Reports.build # EVERY_HOUR
             Job mail jobs.ts:8 runs jobs.ts#deliver
             Job poll jobs.ts:11 runs jobs.ts#Reports.check # every 5000 ms

@@ -72,3 +72,26 @@ z.object({ notOne: z.string() }).parse({});
         "#]],
     );
 }
+
+#[test]
+fn the_environment_is_followed_into_functions() {
+    check_settings(
+        r#"
+//- config.js
+import { read } from './read.js';
+export function load(env = process.env) { return env.BY_DEFAULT; }
+read(process.env);
+export default new Proxy(process.env, {});
+//- read.js
+export const read = (source) => source.HANDED_OVER;
+//- user.js
+import settings from './config.js';
+settings.THROUGH_PROXY;
+"#,
+        expect![[r#"
+            Env BY_DEFAULT config.js:2
+            Env HANDED_OVER read.js:1
+            Env THROUGH_PROXY user.js:2
+        "#]],
+    );
+}
