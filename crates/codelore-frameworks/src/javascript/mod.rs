@@ -16,6 +16,7 @@ mod programs;
 mod shared;
 mod storage;
 mod unruled;
+mod written;
 
 use codelore_facts::FileId;
 use codelore_lang::Language;

@@ -28,10 +28,6 @@ const CONNECTIONS: &[&str] = &[
 ];
 const FUNCTIONS: &[&str] = &[
     "@vercel/postgres.sql",
-    "@prisma/client.PrismaClient().$queryRaw",
-    "@prisma/client.PrismaClient().$queryRawUnsafe",
-    "@prisma/client.PrismaClient().$executeRaw",
-    "@prisma/client.PrismaClient().$executeRawUnsafe",
     "typeorm.DataSource().query",
     "typeorm.EntityManager().query",
     "sequelize().query",

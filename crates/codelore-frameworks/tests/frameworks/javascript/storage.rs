@@ -197,12 +197,16 @@ export const drop = () => prisma.$transaction((tx) => tx.blogPost.deleteMany());
 export const namesake = () => other.blogPost.create();
 const query = (text: string) => new Pool().query(text);
 export const count = () => query('select count(*) from posts');
+export const untyped = (client) => client.blogPost.update({});
+export const raw = (client, id) => client.$executeRaw`delete from posts where id = ${id}`;
+export const passed = (client, text) => client.$queryRawUnsafe(text);
 "#,
         expect![[r#"
             BlogPost in posts schema.prisma:1
               id: Int key
               read at posts.ts:5, posts.ts:9
-              written at posts.ts:6
+              written at posts.ts:6, posts.ts:10, posts.ts:11
+            posts.ts:12 not followed: SQL that is not known
         "#]],
     );
 }
