@@ -12,6 +12,8 @@ use crate::run::watch::{Watch, below};
 /// How often a function is entered only because an argument holds a router somewhere inside.
 const MOST_TRIALS: u32 = 12;
 const MOST_IMPLEMENTATIONS: usize = 64;
+/// How many layers of middleware a router is sought in.
+const MOST_LAYERS: usize = 8;
 
 impl Machine<'_> {
     pub(super) fn call_method(
@@ -112,6 +114,8 @@ impl Machine<'_> {
             }
             _ => results.is_empty(),
         };
+        // A function that only hands on the middleware around a router must not hide that router.
+        let is_made = is_made && !self.wraps_followed(result);
         self.returned_by.extend(is_made.then(|| (result, (symbol, arguments.into()))));
         result
     }
@@ -218,6 +222,16 @@ impl Machine<'_> {
                 self.call(one, given, context);
             }
         }
+    }
+
+    fn wraps_followed(&self, value: ValueId) -> bool {
+        let inner = |outer: &ValueId| {
+            let given = self.returned_by.get(outer)?.1.iter().map(|given| given.value);
+            given
+                .min_by_key(|it| (!self.entry(*it).is_followed, !self.returned_by.contains_key(it)))
+        };
+        let mut layers = std::iter::successors(inner(&value), inner).take(MOST_LAYERS);
+        layers.any(|layer| self.entry(layer).is_followed)
     }
 
     fn any_is_followed(&self, arguments: &[Argument]) -> bool {

@@ -111,9 +111,7 @@ func lowered(r chi.Router) http.Handler {
 }
 "#,
         expect![[r#"
-            ANY /music/* music/music.go#API
-            GET {?}/albums ?
-            main.go:3 not followed: a router that is not known
+            GET /music/albums ? after lowered
         "#]],
     );
 }
