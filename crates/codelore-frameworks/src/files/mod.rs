@@ -35,7 +35,7 @@ pub(crate) fn complete(codebase: Codebase<'_>, found: &mut Findings) {
 
 impl Findings {
     /// What `parse` makes of a file. Whatever cannot be read becomes a gap.
-    fn parse<T>(
+    pub(crate) fn parse<T>(
         &mut self,
         codebase: Codebase<'_>,
         file: FileId,

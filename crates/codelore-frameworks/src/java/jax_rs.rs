@@ -56,7 +56,7 @@ pub(super) fn read(annotated: &Annotated<'_, '_>, found: &mut Findings) {
     if roots.is_empty() {
         return;
     }
-    let servlets = Servlets::new(annotated);
+    let servlets = Servlets::new(annotated, found);
     let mut reader =
         Reader { annotated, guards: Guards::new(annotated), marked, around: Vec::new(), visits: 0 };
     let mut unknown = None;

@@ -1,11 +1,11 @@
 //! The path below which a runtime of JAX-RS serves its resources.
 
 use codelore_facts::FileId;
-use roxmltree::{Document, Node, ParsingOptions};
+use codelore_formats::tree::{self, Node};
 
 use super::annotated::Annotated;
-use crate::application::{Place, UNKNOWN_PART};
-use crate::findings::sorted;
+use crate::application::{Place, Topic, UNKNOWN_PART};
+use crate::findings::{Findings, sorted};
 use crate::run::{Call, Value};
 
 pub(super) const RUNTIMES: [&str; 2] = [
@@ -37,12 +37,14 @@ pub(super) struct Servlets {
 }
 
 impl Servlets {
-    pub(super) fn new(annotated: &Annotated<'_, '_>) -> Servlets {
+    pub(super) fn new(annotated: &Annotated<'_, '_>, found: &mut Findings) -> Servlets {
         let (codebase, mut paths) = (annotated.run.codebase(), Vec::new());
         for (file, _) in codebase.own_files().filter(|(_, path)| path.ends_with("WEB-INF/web.xml"))
         {
-            let patterns = servlet_patterns(&codebase.project.read(file).unwrap_or_default());
-            paths.extend(patterns.into_iter().map(|pattern| (Place::line_of(file, 1), pattern)));
+            let root = found.parse(codebase, file, Topic::Routes, tree::xml);
+            let patterns = root.iter().flat_map(servlet_patterns);
+            paths
+                .extend(patterns.map(|(line, path)| (Place::line_of(file, line), path.to_owned())));
         }
         if annotated
             .run
@@ -117,27 +119,22 @@ fn is_runtime(value: Value<'_, '_>, depth: u32) -> bool {
         || depth > 0 && value.wrapped().into_iter().any(|inner| is_runtime(inner, depth - 1))
 }
 
-/// The patterns under which a `web.xml` maps the servlet of a JAX-RS runtime.
-fn servlet_patterns(text: &str) -> Vec<String> {
+/// The patterns under which a `web.xml` maps the servlet of a JAX-RS runtime, each with its line.
+fn servlet_patterns(root: &Node) -> Vec<(u32, &str)> {
     const SIGNS: [&str; 4] = ["jersey", "resteasy", ".ws.rs.", "CXFNonSpringJaxrsServlet"];
-    let options = ParsingOptions { allow_dtd: true, ..ParsingOptions::default() };
-    let Ok(document) = Document::parse_with_options(text.trim_start_matches('\u{feff}'), options)
-    else {
-        return vec![UNKNOWN_PART.to_owned()];
+    let serves_resources = |servlet: &&Node| {
+        let parameters = children(servlet, "init-param").map(|it| it.text_at("param-name"));
+        let own = ["servlet-name", "servlet-class"].map(|tag| servlet.text_at(tag));
+        parameters.chain(own).flatten().any(|name| SIGNS.iter().any(|sign| name.contains(sign)))
     };
-    fn texts<'x>(node: Node<'x, '_>, tags: &'static [&str]) -> Vec<&'x str> {
-        let tagged = node.descendants().filter(|it| tags.contains(&it.tag_name().name()));
-        tagged.filter_map(|it| it.text()).map(str::trim).collect()
-    }
-    let all =
-        |tag| document.root_element().children().filter(move |it| it.tag_name().name() == tag);
-    let serves_resources = |servlet: &Node<'_, '_>| {
-        let names = texts(*servlet, &["servlet-name", "servlet-class", "param-name"]);
-        names.iter().any(|name| SIGNS.iter().any(|sign| name.contains(sign)))
-    };
-    let names: Vec<_> =
-        all("servlet").filter(serves_resources).map(|it| texts(it, &["servlet-name"])).collect();
+    let servlets = children(root, "servlet").filter(serves_resources);
+    let names: Vec<_> = servlets.map(|servlet| servlet.text_at("servlet-name")).collect();
     let mappings =
-        all("servlet-mapping").filter(|&it| names.contains(&texts(it, &["servlet-name"])));
-    mappings.flat_map(|it| texts(it, &["url-pattern"])).map(str::to_owned).collect()
+        children(root, "servlet-mapping").filter(|it| names.contains(&it.text_at("servlet-name")));
+    let patterns = mappings.flat_map(|mapping| children(mapping, "url-pattern"));
+    patterns.filter_map(|pattern| Some((pattern.line, pattern.text()?))).collect()
+}
+
+fn children<'tree>(element: &'tree Node, tag: &'static str) -> impl Iterator<Item = &'tree Node> {
+    element.entries().filter(move |(own, _)| *own == tag).map(|(_, child)| child)
 }

@@ -111,3 +111,21 @@ public class Stock implements StockApi { public Response count() {} }
         "#]],
     );
 }
+
+#[test]
+fn a_web_xml_that_cannot_be_read_is_named() {
+    let resource = "
+//- src/main/java/Ping.java
+import jakarta.ws.rs.*;
+@Path(\"ping\") public class Ping { @GET public void ping() {} }
+";
+    let nested = "<a>".repeat(50_000);
+    check_routes(
+        &format!("{resource}//- src/main/webapp/WEB-INF/web.xml\n{nested}"),
+        expect![[r#"
+            GET /ping src/main/java/Ping.java#Ping.ping
+            src/main/webapp/WEB-INF/web.xml:1 not followed: a part of web.xml that cannot be read: it is nested too deeply
+            src/main/java/Ping.java:2 not followed: the path below which the resources are served
+        "#]],
+    );
+}
