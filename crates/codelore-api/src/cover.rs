@@ -1,11 +1,13 @@
 //! The code that explains an entity.
 
+use codelore_context::application::Wiring;
 use codelore_context::cover::{self, CoverOptions, Covered, Reason};
 use codelore_context::pack::{self, Want};
 use codelore_context::{Entity, Place};
 use codelore_index::Repo;
 use serde::{Serialize, Serializer};
 
+use crate::error::from_index;
 use crate::{Codelore, Error, ErrorKind, Pack, PackFormat, PackedFile, Snapshot, entity};
 
 /// The arguments of [`Codelore::cover`].
@@ -22,7 +24,7 @@ pub struct CoverQuery {
 
 impl CoverQuery {
     /// What an entity uses, two steps deep. An entity is a file, a name, `Class.method`, `a::b`,
-    /// `path:line` or a symbol id.
+    /// `path:line`, a symbol id, a route such as `GET /users/{id}`, or a table's name.
     pub fn new(entity: impl Into<String>) -> CoverQuery {
         CoverQuery {
             entity: entity.into(),
@@ -70,7 +72,8 @@ impl CoverQuery {
 #[derive(Clone, Debug, PartialEq, Serialize)]
 #[non_exhaustive]
 pub struct Cover {
-    /// The id of the symbol, or the path of the file, that was meant.
+    /// The id of the symbol, or the path of the file, that was meant. For a handler with no name or
+    /// a table in a schema, it is `path:line`.
     pub target: String,
     /// The target's file, and then the others by depth and importance.
     pub files: Vec<ReachedFile>,
@@ -206,7 +209,7 @@ impl Snapshot {
         let evidence = self.evidence()?;
         let repo = evidence.repo;
         let entity = entity::resolve(repo, &query.entity, query.kind.as_deref())?;
-        if let Err(unread) = crate::files::refuse_unread(repo, entity.file) {
+        if let Err(unread) = entity::refuse_unread(repo, &entity) {
             self.codelore.warn(&unread.to_string());
         }
         let options = CoverOptions {
@@ -214,7 +217,8 @@ impl Snapshot {
             with_dependents: query.dependents,
             least_importance: query.min_importance,
         };
-        let mut files = cover::cover(repo, evidence.importance, &entity, options);
+        let wiring = Wiring::new(repo).map_err(from_index)?;
+        let mut files = cover::cover(repo, &wiring, evidence.importance, &entity, options);
         let omitted = cut(&mut files, query.max_files);
         let code = query.code.map(|(budget, format)| {
             let wants: Vec<Want> =
@@ -236,6 +240,9 @@ impl Snapshot {
 }
 
 pub(crate) fn target_id(repo: &Repo, entity: &Entity) -> String {
+    if let Some([first, _]) = entity.lines {
+        return format!("{}:{first}", repo.path(entity.file));
+    }
     entity.symbols.first().map_or(Place::top_of(entity.file), |&symbol| symbol.into()).id(repo)
 }
 

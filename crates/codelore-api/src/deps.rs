@@ -1,5 +1,6 @@
 //! What a file reaches, what reaches it, and the way from one file to another.
 
+use codelore_context::application::RouteName;
 use codelore_graph::{Direction, Node, Reached};
 use codelore_index::FileMap;
 use codelore_lang::Language;
@@ -7,7 +8,9 @@ use serde::Serialize;
 
 use crate::analyze::{external_packages, possible_importers, unresolved_imports};
 use crate::files::{inside_root, source_named};
-use crate::{ArticleLink, Codelore, Error, FileEdge, Snapshot, UnresolvedImport};
+use crate::{
+    ArticleLink, Codelore, Error, ErrorKind, FileEdge, PathStep, Snapshot, UnresolvedImport,
+};
 
 /// The arguments of [`Codelore::deps`].
 #[derive(Clone, Debug)]
@@ -66,12 +69,13 @@ pub struct Dependency {
     pub edge: FileEdge,
 }
 
-/// A shortest chain of dependencies between two files, or of links between two articles.
+/// A shortest chain of dependencies between two files, of uses between other entities, or of
+/// links between two articles.
 #[derive(Clone, Debug, PartialEq, Serialize)]
 #[non_exhaustive]
 pub struct FilePath {
     /// The files with both ends, or none if the first does not depend on the second. For
-    /// articles it has their slugs.
+    /// articles it has their slugs, and for other entities their ids.
     pub path: Vec<String>,
     /// The edges between the files.
     pub edges: Vec<FileEdge>,
@@ -80,6 +84,9 @@ pub struct FilePath {
     /// Present for articles: the link that joins each to the next, in whichever direction.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub links: Option<Vec<ArticleLink>>,
+    /// Present for definitions, routes and tables: the use that leads from each to the next.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub steps: Option<Vec<PathStep>>,
 }
 
 impl Codelore {
@@ -91,7 +98,8 @@ impl Codelore {
     /// How the file `from` depends on the file `to`. Both are named as in [`DepsQuery::new`].
     ///
     /// If they name two articles instead, each by its slug, title or path, it is the shortest
-    /// chain of links between those, followed in either direction.
+    /// chain of links between those, followed in either direction. If one is a definition, a route or
+    /// a table, it is the shortest chain of uses.
     pub fn path(&self, from: &str, to: &str) -> Result<FilePath, Error> {
         self.with_snapshot(|snapshot| snapshot.path(from, to))
     }
@@ -125,6 +133,27 @@ impl Snapshot {
 
     /// See [`Codelore::path`].
     pub fn path(&self, from: &str, to: &str) -> Result<FilePath, Error> {
+        let has_route =
+            [from, to].into_iter().filter_map(RouteName::parse).any(|it| it.has_method());
+        if has_route {
+            return self.flow(from, to);
+        }
+        self.file_or_article_path(from, to).or_else(|error| {
+            let is_mistake = error.kind() == ErrorKind::Argument
+                && [from, to].iter().any(|it| Language::of(it).is_none());
+            match is_mistake.then(|| Error::unless_outdated(self.flow(from, to))).transpose()? {
+                Some(Ok(path)) => Ok(path),
+                Some(Err(other))
+                    if self.codelore.wiki().articles().is_ok_and(|all| all.is_empty()) =>
+                {
+                    Err(other)
+                }
+                _ => Err(error),
+            }
+        })
+    }
+
+    fn file_or_article_path(&self, from: &str, to: &str) -> Result<FilePath, Error> {
         if Language::of(from).is_some() && Language::of(to).is_some() {
             // An article can be called `Node.js`.
             let or_articles =
@@ -143,6 +172,7 @@ impl Snapshot {
             edges: nodes.windows(2).filter_map(|pair| edge(map, pair[0], pair[1])).collect(),
             reverse_exists: map.graph().shortest_path(to, from).is_some(),
             links: None,
+            steps: None,
         })
     }
 }

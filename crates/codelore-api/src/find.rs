@@ -1,12 +1,15 @@
 //! Definitions by name.
 
+use codelore_context::Entity;
+use codelore_context::application::{RouteName, entity_of_route, entity_of_table, tables_named};
 use codelore_context::lookup::{self, Fit};
 use codelore_index::Repo;
-use codelore_lang::{LineIndex, SymbolId};
+use codelore_lang::{Kind, LineIndex, SymbolId};
 use codelore_text::secrets;
 use serde::Serialize;
 
-use crate::entity::{kind_filter, sort_matches};
+use crate::cover::target_id;
+use crate::entity::{ROUTE, TABLE, kind_filter, sort_matches, wants};
 use crate::error::from_index;
 use crate::{Codelore, Error, Snapshot};
 
@@ -19,7 +22,8 @@ pub struct FindQuery {
 }
 
 impl FindQuery {
-    /// The 20 best matches for a name, a qualified name, a part of one, or a misspelling.
+    /// The 20 best matches for a name, a qualified name, a part of one, or a misspelling. A route
+    /// such as `GET /users/{id}` finds its handler, and a table's name its model.
     pub fn new(name: impl Into<String>) -> FindQuery {
         FindQuery { name: name.into(), kind: None, top: 20 }
     }
@@ -55,7 +59,7 @@ pub struct Symbol {
     pub name: String,
     /// Such as `Cart.total`.
     pub qualified_name: String,
-    /// Such as `method`.
+    /// Such as `method`. It is `route` for a handler with no name, and `table` for one in a schema.
     pub kind: &'static str,
     /// From the root.
     pub path: String,
@@ -111,16 +115,81 @@ impl Snapshot {
         let admits = kind_filter(query.kind.as_deref())?;
         let repo = self.repo()?;
         let mut found = lookup::matches(repo, &query.name, admits);
-        if found.iter().any(|&(_, fit)| fit <= Fit::ThroughModules) {
+        let mut symbols = in_application(repo, query, &found)?;
+        let is_route = !symbols.is_empty() && RouteName::parse(&query.name).is_some();
+        found.retain(|&(symbol, _)| !is_route && symbols.iter().all(|it| it.id != repo.id(symbol)));
+        if !symbols.is_empty() || found.iter().any(|&(_, fit)| fit <= Fit::ThroughModules) {
             found.retain(|&(_, fit)| fit < Fit::Fuzzy);
         }
         if found.len() > 1 {
             sort_matches(repo, self.usage(repo), &mut found);
         }
-        let shown = found.iter().take(if query.top == 0 { usize::MAX } else { query.top });
-        let symbols =
-            shown.map(|&(symbol, fit)| describe(repo, symbol, fit)).collect::<Result<_, _>>()?;
-        Ok(Found { symbols, total: found.len() })
+        let total = symbols.len() + found.len();
+        let top = if query.top == 0 { usize::MAX } else { query.top };
+        symbols.truncate(top);
+        for &(symbol, fit) in found.iter().take(top - symbols.len()) {
+            symbols.push(describe(repo, symbol, fit)?);
+        }
+        Ok(Found { symbols, total })
+    }
+}
+
+/// The routes or tables of that name. A search that has `found` a type or a function does not wait
+/// for the application to be worked out.
+fn in_application(
+    repo: &Repo,
+    query: &FindQuery,
+    found: &[(SymbolId, Fit)],
+) -> Result<Vec<Symbol>, Error> {
+    let (name, kind) = (query.name.trim(), query.kind.as_deref());
+    let is_answer = |&(symbol, fit): &(SymbolId, Fit)| {
+        let kind = repo.definition(symbol).kind;
+        fit <= Fit::ThroughModules && (kind.is_type() || kind == Kind::Function)
+    };
+    let application = || repo.application().map_err(from_index);
+    let mut symbols: Vec<Symbol> = Vec::new();
+    let mut add = |entity: Entity, label: String, kind: &'static str, signature: String| {
+        let symbol = match entity.symbols.first() {
+            Some(&symbol) => describe(repo, symbol, Fit::Exact)?,
+            None => describe_lines(repo, &entity, label, kind, signature),
+        };
+        symbols.extend(symbols.iter().all(|known| known.id != symbol.id).then_some(symbol));
+        Ok::<(), Error>(())
+    };
+    if let Some(route_name) = RouteName::parse(name).filter(|_| wants(kind, ROUTE)) {
+        for route in route_name.best_of(&application()?.routes) {
+            let label = format!("{} {}", route.method, route.url);
+            add(entity_of_route(route), label, ROUTE, route.framework.clone())?;
+        }
+    } else if wants(kind, TABLE) && !found.iter().any(is_answer) {
+        for table in tables_named(application()?, name) {
+            let fields: Vec<&str> = table.fields.iter().map(|field| &*field.name).collect();
+            add(entity_of_table(table), table.name.clone(), TABLE, fields.join(", "))?;
+        }
+    }
+    Ok(symbols)
+}
+
+fn describe_lines(
+    repo: &Repo,
+    entity: &Entity,
+    name: String,
+    kind: &'static str,
+    signature: String,
+) -> Symbol {
+    let lines = entity.lines.unwrap_or_default();
+    Symbol {
+        id: target_id(repo, entity),
+        qualified_name: name.clone(),
+        name,
+        kind,
+        path: repo.path(entity.file).to_owned(),
+        lines,
+        line: lines[0],
+        signature,
+        doc: None,
+        visibility: "public",
+        fit: NameFit::Exact,
     }
 }
 

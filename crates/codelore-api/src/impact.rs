@@ -1,14 +1,17 @@
 //! What a change can affect.
 
+mod reached;
+
 use codelore_context::Place;
 use codelore_context::impact::{self, Status};
 use codelore_index::{Repo, git};
 use serde::Serialize;
 
+pub use reached::{ReachedEntity, ReachedRoute, Touch};
+
 use crate::analyze::{not_checked_out, possible_importers};
 use crate::cover::{cut, or_no_limit, target_id};
 use crate::error::from_index;
-use crate::files;
 use crate::{Codelore, Error, ErrorKind, ReachedFile, Snapshot, entity};
 
 /// The arguments of [`Codelore::impact`].
@@ -74,6 +77,10 @@ pub struct Impact {
     pub tests: Vec<String>,
     /// Calls that have a changed method's name, on receivers whose type is not plain.
     pub possible_callers: Vec<PossibleCaller>,
+    /// The routes that run changed or affected code, the nearest first.
+    pub routes: Vec<ReachedRoute>,
+    /// The stored entities that are changed, and then those that such code writes or reads.
+    pub entities: Vec<ReachedEntity>,
 }
 
 /// An impact in numbers.
@@ -96,6 +103,14 @@ pub struct ImpactSummary {
     pub unresolved_imports: usize,
     /// How many files and folders are not checked out, and so could hide more.
     pub not_checked_out: usize,
+    /// How many routes are reached.
+    pub routes: usize,
+    /// How many of those no call is known to request, so that their tests may be missing.
+    pub routes_without_clients: usize,
+    /// How many stored entities are reached.
+    pub entities: usize,
+    /// The web frameworks that are imported and have no rule, so that none of their routes is known.
+    pub frameworks_without_rule: Vec<String>,
 }
 
 impl ImpactSummary {
@@ -184,8 +199,9 @@ impl Snapshot {
         let (target, changes, impact) = match &query.subject {
             Subject::Entity(text) => {
                 let entity = entity::resolve(repo, text, query.kind.as_deref())?;
-                files::refuse_unread(repo, entity.file)?;
-                let impact = impact::of_entity(repo, evidence.importance, &entity, depth);
+                entity::refuse_unread(repo, &entity)?;
+                let impact = impact::of_entity(repo, evidence.importance, &entity, depth)
+                    .map_err(from_index)?;
                 (Some(target_id(repo, &entity)), Vec::new(), impact)
             }
             Subject::Diff(since) => {
@@ -196,7 +212,7 @@ impl Snapshot {
                 (None, changes, impact)
             }
         };
-        Ok(describe(repo, target, changes, impact, query.max_files))
+        describe(repo, target, changes, impact, query.max_files)
     }
 }
 
@@ -204,9 +220,9 @@ fn describe(
     repo: &Repo,
     target: Option<String>,
     changes: Vec<impact::ChangedFile>,
-    mut impact: impact::Impact,
+    mut impact: impact::Impact<'_>,
     most: usize,
-) -> Impact {
+) -> Result<Impact, Error> {
     let mut files_by_depth = vec![0; impact.files.last().map_or(0, |last| last.depth as usize)];
     impact
         .files
@@ -224,6 +240,14 @@ fn describe(
         files_by_depth,
         not_checked_out: not_checked_out(repo).len(),
         tests: impact.tests.len(),
+        routes: impact.routes.len(),
+        routes_without_clients: impact
+            .routes
+            .iter()
+            .filter(|route| route.clients.is_empty())
+            .count(),
+        entities: impact.entities.len(),
+        frameworks_without_rule: reached::frameworks_without_rule(repo)?,
         possible_callers: impact.possible_calls.len(),
         further_possible_callers: impact.further_possible_calls,
         unresolved_imports: importers.iter().map(|&file| repo.imports(file).unresolved.len()).sum(),
@@ -234,6 +258,8 @@ fn describe(
     }
     cut(&mut changes, most);
     cut(&mut impact.tests, most);
+    cut(&mut impact.routes, most);
+    cut(&mut impact.entities, most);
     cut(&mut impact.possible_calls, most);
     let possible_callers = impact.possible_calls.iter().map(|&(file, call)| PossibleCaller {
         path: repo.path(file).to_owned(),
@@ -242,7 +268,7 @@ fn describe(
         from: Place { file, definition: call.from }.id(repo),
         is_test: impact::holds_tests(repo, file),
     });
-    Impact {
+    Ok(Impact {
         target,
         summary,
         changes,
@@ -254,7 +280,9 @@ fn describe(
             .collect(),
         tests: impact.tests.iter().map(|&file| repo.path(file).to_owned()).collect(),
         possible_callers: possible_callers.collect(),
-    }
+        routes: impact.routes.iter().map(|route| ReachedRoute::new(repo, route)).collect(),
+        entities: impact.entities.iter().map(|entity| ReachedEntity::new(repo, entity)).collect(),
+    })
 }
 
 fn describe_change(repo: &Repo, change: impact::ChangedFile) -> Change {

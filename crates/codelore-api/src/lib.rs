@@ -41,6 +41,7 @@ mod error;
 mod export;
 mod files;
 mod find;
+mod flow;
 mod graph;
 mod graphml;
 mod impact;
@@ -90,8 +91,12 @@ pub use drift::{Accepted, Drift, DriftState, LineOwner, StaleLine, UncoveredCode
 pub use error::{Error, ErrorKind};
 pub use export::{Export, ExportFormat};
 pub use find::{FindQuery, Found, NameFit, Symbol};
+pub use flow::PathStep;
 pub use graph::{EdgeKind, FileEdge, FileGraph, FileNode, FileRole};
-pub use impact::{Change, ChangeStatus, Impact, ImpactQuery, ImpactSummary, PossibleCaller};
+pub use impact::{
+    Change, ChangeStatus, Impact, ImpactQuery, ImpactSummary, PossibleCaller, ReachedEntity,
+    ReachedRoute, Touch,
+};
 pub use metrics::Metrics;
 pub use models::{Config, ConfigScope, ModelChoice, RunSummary, Setting, SettingOrigin};
 pub use pack::{Pack, PackFormat, PackQuery, PackedFile, Shown};

@@ -15,7 +15,7 @@ use serde::Serialize;
 use crate::{
     Answer, Change, ChangeStatus, Cover, Cycle, CycleKind, EdgeKind, FileRole, HighlightKind, Hit,
     Hits, Impact, MapNodeKind, NameFit, Pack, PageKind, PageSummary, Ranking, Relation,
-    SettingKind, SettingOrigin, Shown, TaskKind, UnreadLanguage,
+    SettingKind, SettingOrigin, Shown, TaskKind, Touch, UnreadLanguage,
 };
 
 macro_rules! display_as_in_json {
@@ -29,7 +29,16 @@ macro_rules! display_as_in_json {
 }
 
 display_as_in_json!(ChangeStatus, CycleKind, EdgeKind, FileRole, HighlightKind, MapNodeKind);
-display_as_in_json!(NameFit, PageKind, Relation, SettingKind, SettingOrigin, Shown, TaskKind);
+display_as_in_json!(
+    NameFit,
+    PageKind,
+    Relation,
+    SettingKind,
+    SettingOrigin,
+    Shown,
+    TaskKind,
+    Touch
+);
 
 impl Impact {
     /// The remark on a diff that is empty, which has no headline.
@@ -59,6 +68,17 @@ impl Impact {
             counted(summary.tests, "test file"),
             if summary.tests == 1 { "reaches" } else { "reach" },
         ));
+        let entities = format!(
+            "{} stored {}",
+            number(summary.entities),
+            if summary.entities == 1 { "entity" } else { "entities" }
+        );
+        let reached =
+            [(summary.routes, counted(summary.routes, "route")), (summary.entities, entities)];
+        let reached: Vec<String> =
+            reached.into_iter().filter(|it| it.0 > 0).map(|it| it.1).collect();
+        sentences
+            .extend((!reached.is_empty()).then(|| format!("It reaches {}.", listed(&reached))));
         let unbound = match summary.possible_callers {
             0 => "No unbound call has a changed method's name".to_owned(),
             count => format!("{} could not be bound", counted(count, "possible caller")),
@@ -78,11 +98,19 @@ impl Impact {
         let summary = &self.summary;
         let mut caveats = Vec::new();
         let is_data_file =
-            |target: &String| !target.contains('#') && Language::of(target).is_none();
+            |target: &String| !target.contains(['#', ':']) && Language::of(target).is_none();
         if self.target.as_ref().is_some_and(is_data_file) && summary.affected_files() == 0 {
             let caveat =
                 "only uses in source code are followed, so a manifest or a data file shows none";
             caveats.push(caveat.to_owned());
+        }
+        if summary.routes_without_clients > 0 {
+            let count = number(summary.routes_without_clients);
+            caveats.push(format!("no request is known for {count} of the routes, so a test that makes one is not listed"));
+        }
+        if !summary.frameworks_without_rule.is_empty() {
+            let names = listed(&summary.frameworks_without_rule);
+            caveats.push(format!("no rule reads {names}, so those routes and the tests that request them are not listed"));
         }
         if summary.unresolved_imports > 0 {
             let count = counted(summary.unresolved_imports, "unresolved import");
@@ -254,4 +282,16 @@ pub fn on_one_line(text: &str, most: usize) -> String {
 /// Whether so few routes, entities, settings or tasks were picked out that each is shown in full.
 pub fn is_few(count: usize, are_picked: bool) -> bool {
     are_picked && count <= 5
+}
+
+/// How many tokens a text has, as budgets count them.
+pub fn tokens(text: &str) -> usize {
+    codelore_text::tokens::count(text)
+}
+
+/// Whether the words of a search are worth looking up as a definition or a route too.
+pub fn could_be_name(words: &str) -> bool {
+    !words.is_empty() && !words.contains(' ')
+        || codelore_context::application::RouteName::parse(words)
+            .is_some_and(|name| name.has_method())
 }

@@ -6,6 +6,7 @@ use codelore_index::Repo;
 use codelore_lang::{EdgeKind, FileId, Kind, Relation, SymbolId};
 
 use crate::Entity;
+use crate::application::Wiring;
 use crate::reach::{self, Place, Users, Visit, Walk};
 
 #[derive(Clone, Copy, Debug)]
@@ -55,13 +56,14 @@ impl Reason {
 /// The entity's file, and then the others by depth and importance (which is by node).
 pub fn cover(
     repo: &Repo,
+    wiring: &Wiring<'_>,
     importance: &[f64],
     entity: &Entity,
     options: CoverOptions,
 ) -> Vec<Covered> {
     let importance = |file| repo.node_of(file).map_or(0.0, |node| importance[node as usize]);
     let walk = |next: &dyn Fn(Visit) -> Vec<(Place, u32)>| {
-        let mut walk = Walk::starting_at(reach::places_of(repo, entity));
+        let mut walk = Walk::of(repo, entity);
         walk.run(options.depth, |visit| {
             let mut places = next(visit);
             places.retain(|(it, _)| {
@@ -71,15 +73,16 @@ pub fn cover(
         });
         walk
     };
-    let mut files = files_of(repo, &walk(&|visit| needed_by(repo, visit)), false);
+    let mut files = files_of(repo, &walk(&|visit| needed_by(repo, wiring, visit)), false);
     if options.with_dependents {
-        let users = Users::new(repo);
+        let users = Users::new(repo, wiring);
         for dependent in files_of(repo, &walk(&|visit| users.affected_by(visit)), true) {
             add(&mut files, dependent);
         }
     }
-    if entity.symbols.is_empty() {
-        files.iter_mut().filter(|it| it.file == entity.file).for_each(|it| it.symbols.clear());
+    for own in files.iter_mut().filter(|it| it.file == entity.file && entity.symbols.is_empty()) {
+        let start = reach::places_of(repo, entity);
+        own.symbols.retain(|&symbol| entity.lines.is_some() && !start.contains(&symbol.into()));
     }
     files.sort_by_key(|it| {
         (it.file != entity.file, it.depth, it.reason, Reverse((importance(it.file) * 1e6) as u64))
@@ -90,12 +93,13 @@ pub fn cover(
 /// The names of the methods that an entity calls on receivers of unknown type, sorted.
 pub fn unbound_calls<'a>(repo: &'a Repo, entity: &Entity) -> Vec<&'a str> {
     let mut names = Vec::new();
-    for place in reach::places_of(repo, entity) {
+    for visit in Walk::of(repo, entity).visits {
+        let place = visit.place;
         let calls = repo
             .uses(place.file)
             .possible_calls
             .iter()
-            .filter(|call| call.from == place.definition);
+            .filter(|call| call.from == place.definition && visit.has(call.line));
         names.extend(calls.map(|call| repo.facts(place.file).name(call.name)));
     }
     names.sort_unstable();
@@ -141,9 +145,16 @@ pub(crate) fn files_of(repo: &Repo, walk: &Walk, are_dependents: bool) -> Vec<Co
     walk.by_file().into_iter().map(describe).collect()
 }
 
-/// What must be read to understand a place. A type that is only used brings its bases, and its
-/// constructor if it is called, but not what all its other methods need.
-fn needed_by(repo: &Repo, visit: Visit) -> Vec<(Place, u32)> {
+/// What must be read to understand a place, each with the line of its use.
+pub(crate) fn needed_by(repo: &Repo, wiring: &Wiring<'_>, visit: Visit) -> Vec<(Place, u32)> {
+    let mut needed = if visit.lines.is_some() { Vec::new() } else { needed_in_code(repo, visit) };
+    needed.extend(wiring.needed_by(visit));
+    needed
+}
+
+/// A type that is only used brings its bases, and its constructor if it is called, but not what all
+/// its other methods need.
+fn needed_in_code(repo: &Repo, visit: Visit) -> Vec<(Place, u32)> {
     let Visit { place, depth, .. } = visit;
     let facts = repo.facts(place.file);
     let mut sources = vec![place];

@@ -6,6 +6,7 @@ pub mod application;
 pub mod cover;
 mod cycles;
 pub mod domains;
+pub mod flow;
 mod genre;
 pub mod impact;
 mod importance;

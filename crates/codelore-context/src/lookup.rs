@@ -6,12 +6,29 @@ use rayon::prelude::*;
 
 use crate::words;
 
-/// A file, or some of its definitions.
+/// A file, or some of its definitions or lines.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Entity {
     pub file: FileId,
     /// None means the whole file. Several are overloads or twins with one qualified name.
     pub symbols: Vec<SymbolId>,
+    /// The first and the last, for what is no definition: a handler with no name, or a table in a
+    /// schema. It has no symbols then.
+    pub lines: Option<[u32; 2]>,
+}
+
+impl Entity {
+    pub fn whole(file: FileId) -> Entity {
+        Entity { file, symbols: Vec::new(), lines: None }
+    }
+
+    pub fn definition(symbol: SymbolId) -> Entity {
+        Entity { symbols: vec![symbol], ..Entity::whole(symbol.file) }
+    }
+
+    pub fn lines(file: FileId, lines: [u32; 2]) -> Entity {
+        Entity { lines: Some(lines), ..Entity::whole(file) }
+    }
 }
 
 /// How well a definition fits what was typed, from the best to the worst.
@@ -73,7 +90,7 @@ pub fn candidates(repo: &Repo, found: &[(SymbolId, Fit)]) -> Vec<Entity> {
         let mut in_file = entities.iter_mut().rev().take_while(|entity| entity.file == symbol.file);
         match in_file.find(|entity| repo.qualified_name(entity.symbols[0]) == name) {
             Some(entity) => entity.symbols.push(symbol),
-            None => entities.push(Entity { file: symbol.file, symbols: vec![symbol] }),
+            None => entities.push(Entity::definition(symbol)),
         }
     }
     entities
@@ -91,7 +108,7 @@ pub fn at_line(repo: &Repo, file: FileId, line: u32) -> Entity {
     // A field that a method assigns on this line is not what the line is in.
     let innermost =
         around.min_by_key(|(_, it)| (!it.kind.is_callable(), it.span.end - it.span.start));
-    Entity { file, symbols: innermost.map(|(symbol, _)| symbol).into_iter().collect() }
+    innermost.map_or(Entity::whole(file), |(symbol, _)| Entity::definition(symbol))
 }
 
 /// The source files that a dotted or `::` module name, such as `shop.cart`, can mean.

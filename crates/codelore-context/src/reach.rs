@@ -8,6 +8,7 @@ use rayon::prelude::*;
 use rustc_hash::FxHashSet;
 
 use crate::Entity;
+use crate::application::{Wiring, lines};
 
 /// A definition, or the top level of a file.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -47,6 +48,19 @@ pub(crate) struct Visit {
     pub(crate) previous: Option<usize>,
     /// The line of the use, which is in the using one of the two places.
     pub(crate) line: u32,
+    /// Present where a walk starts at only these lines of the place.
+    pub(crate) lines: Option<[u32; 2]>,
+}
+
+impl Visit {
+    pub(crate) fn start(place: Place) -> Visit {
+        Visit { place, depth: 0, previous: None, line: 0, lines: None }
+    }
+
+    /// Whether a line of its place is one that it means.
+    pub(crate) fn has(self, line: u32) -> bool {
+        self.lines.is_none_or(|[first, last]| (first..=last).contains(&line))
+    }
 }
 
 /// Visits in the order of their depth.
@@ -61,9 +75,13 @@ const LONGEST_CHAIN: usize = 64;
 impl Walk {
     pub(crate) fn starting_at(places: impl IntoIterator<Item = Place>) -> Walk {
         let mut walk = Walk::default();
-        places
-            .into_iter()
-            .for_each(|place| walk.add(Visit { place, depth: 0, previous: None, line: 0 }));
+        places.into_iter().for_each(|place| walk.add(Visit::start(place)));
+        walk
+    }
+
+    pub(crate) fn of(repo: &Repo, entity: &Entity) -> Walk {
+        let mut walk = Walk::starting_at(places_of(repo, entity));
+        walk.visits.first_mut().into_iter().for_each(|first| first.lines = entity.lines);
         walk
     }
 
@@ -82,7 +100,8 @@ impl Walk {
         let mut index = 0;
         while let Some(&visit) = self.visits.get(index).filter(|visit| visit.depth < most_depth) {
             for (place, line) in next(visit) {
-                self.add(Visit { place, depth: visit.depth + 1, previous: Some(index), line });
+                let (depth, previous) = (visit.depth + 1, Some(index));
+                self.add(Visit { depth, previous, line, ..Visit::start(place) });
             }
             index += 1;
         }
@@ -108,8 +127,13 @@ impl Walk {
     }
 }
 
-/// All that an entity consists of: its definitions with their members, or all of a file.
+/// All that an entity consists of: its definitions with their members, or all of a file. For
+/// lines, the first is the place that holds them.
 pub(crate) fn places_of(repo: &Repo, entity: &Entity) -> Vec<Place> {
+    if let Some(own) = entity.lines {
+        let holder = lines::around(repo, entity.file, own);
+        return [holder].into_iter().chain(lines::inside(repo, entity.file, own)).collect();
+    }
     if entity.symbols.is_empty() {
         let symbols = repo.symbols_of(entity.file).map(|(symbol, _)| Place::from(symbol));
         return [Place::top_of(entity.file)].into_iter().chain(symbols).collect();
@@ -148,20 +172,29 @@ pub(crate) fn uses_from(repo: &Repo, place: Place) -> &[Use] {
 /// The symbol graph and the file graph, backward.
 pub(crate) struct Users<'a> {
     repo: &'a Repo,
+    wiring: &'a Wiring<'a>,
     /// Sorted by what is used.
     uses: Vec<(FileId, &'a Use)>,
 }
 
 impl<'a> Users<'a> {
-    pub(crate) fn new(repo: &'a Repo) -> Users<'a> {
+    pub(crate) fn new(repo: &'a Repo, wiring: &'a Wiring<'a>) -> Users<'a> {
         let of_file = |(file, _)| repo.uses(file).uses.iter().map(move |it| (file, it));
         let mut uses: Vec<(FileId, &Use)> = repo.sources().flat_map(of_file).collect();
         uses.par_sort_by_key(|(_, it)| it.to);
-        Users { repo, uses }
+        Users { repo, wiring, uses }
     }
 
     /// The places that a change to the visited one can affect, each with the line of its use.
     pub(crate) fn affected_by(&self, visit: Visit) -> Vec<(Place, u32)> {
+        let mut users = if visit.lines.is_some() { Vec::new() } else { self.in_code(visit) };
+        users.extend(self.wiring.affected_by(visit));
+        // A use in a definition says more than the import that goes with it.
+        users.sort_by_key(|(place, _)| place.definition.is_none());
+        users
+    }
+
+    fn in_code(&self, visit: Visit) -> Vec<(Place, u32)> {
         let Some(symbol) = visit.place.symbol() else {
             // A file's top level matters to its importers if it changed, and not if it only uses
             // something that did.
@@ -189,8 +222,6 @@ impl<'a> Users<'a> {
         users.extend(
             outer.map(|it| (Place { definition: Some(it), ..visit.place }, definition.lines[0])),
         );
-        // A use in a definition says more than the import that goes with it.
-        users.sort_by_key(|(place, _)| place.definition.is_none());
         users
     }
 

@@ -2,7 +2,7 @@
 
 use std::path::{MAIN_SEPARATOR, Path};
 
-use codelore_api::wording::{sentence, some_of};
+use codelore_api::wording::{could_be_name, sentence, some_of};
 use codelore_api::{
     Change, CoverQuery, Error, ErrorKind, FindQuery, Hit, ImpactQuery, PackFormat, PackQuery,
     ReachedFile, SearchQuery, Shown, Snapshot, Symbol,
@@ -93,6 +93,14 @@ pub(crate) fn impact(snapshot: &Snapshot, arguments: &Arguments) -> Result<Strin
         .map(|it| format!("{}:{} calls {}", it.path, it.line, it.name));
     text +=
         &list("Possible callers, on receivers of unknown type", callers, summary.possible_callers);
+    let routes =
+        impact.routes.iter().map(|it| format!("{} {} {}:{}", it.method, it.url, it.path, it.line));
+    text += &list("Routes", routes, summary.routes);
+    let entities = impact
+        .entities
+        .iter()
+        .map(|it| format!("{} ({}) {}:{}", it.name, it.touch, it.path, it.line));
+    text += &list("Stored entities", entities, summary.entities);
     text += &list("Tests to run, the nearest first", impact.tests.iter().cloned(), summary.tests);
     text.extend(impact.caveats().iter().map(|caveat| format!("\n{}\n", sentence(caveat))));
     Ok(text)
@@ -104,7 +112,7 @@ pub(crate) fn search(snapshot: &Snapshot, arguments: &Arguments) -> Result<Strin
     let found = snapshot.search(&SearchQuery::new(query).top(limit))?;
     let mut text = String::new();
     // A repository of documents has no definitions, and can be searched all the same.
-    let name = (!query.contains(' ')).then(|| FindQuery::new(query).top(limit.div_ceil(2)));
+    let name = could_be_name(query).then(|| FindQuery::new(query).top(limit.div_ceil(2)));
     if let Some(Ok(named)) =
         name.map(|name| Error::unless_outdated(snapshot.find(&name))).transpose()?
     {

@@ -3,6 +3,7 @@
 //! `tools.json` is the list of tools exactly as an agent gets it, and arguments are checked against
 //! it. Answers are plain text, which takes about half the tokens of the same in JSON.
 
+mod application;
 mod arguments;
 mod code;
 mod input;
@@ -32,7 +33,9 @@ const INSTRUCTIONS: &str = "codelore knows this repository's code as its compile
     open files, and impact before you change a definition.";
 
 /// What the command line's hints call a thing, and what it is called here.
-const SYNONYMS: [(&str, &str); 8] = [
+const SYNONYMS: [(&str, &str); 10] = [
+    ("`codelore routes`", "the tool application"),
+    ("`codelore entities`", "the tool application"),
     ("--diff", "a call with no entity"),
     ("`codelore search`", "the tool search"),
     ("`codelore find`", "the tool search"),
@@ -154,6 +157,7 @@ fn answer(snapshot: &Snapshot, tool: &str, arguments: &Arguments) -> Result<Stri
         "impact" => code::impact(snapshot, arguments),
         "search" => code::search(snapshot, arguments),
         "map" => map::map(snapshot, arguments),
+        "application" => application::application(snapshot, arguments),
         "wiki_read" => wiki::read(snapshot, arguments),
         "wiki_work" => wiki::work(snapshot, arguments),
         _ => wiki::edit(snapshot, arguments),
@@ -175,7 +179,7 @@ mod tests {
     #[test]
     fn the_tools_are_few_and_small() {
         let tools = super::tools().unwrap();
-        assert_eq!((tools.len(), &*tools[0].name), (8, "context"));
+        assert_eq!((tools.len(), &*tools[0].name), (9, "context"));
         assert!(serde_json::to_string(&tools).unwrap().len() <= 8000);
     }
 }

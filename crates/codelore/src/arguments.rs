@@ -110,18 +110,18 @@ pub(crate) enum Command {
         #[arg(long, value_name = "N", default_value_t = 1)]
         depth: u32,
     },
-    /// Show the shortest chain of dependencies between two files, or of links between two articles
+    /// Show the shortest chain from one file, definition, route or article to another
     Path {
-        /// The file that depends, or an article
+        /// The file, definition or route that depends, or an article
         from: String,
-        /// The file that it depends on, or another article
+        /// The file, definition or table that it depends on, or another article
         to: String,
     },
     /// Find definitions by their name, a qualified name, a part or a misspelling
     Find {
-        /// Such as `total`, `Cart.total` or `shop::Cart`
+        /// Such as `total`, `Cart.total`, `shop::Cart`, "GET /carts/{id}" or a table's name
         name: String,
-        /// Only this kind, such as class, function, method or type
+        /// Only this kind, such as class, function, method, type or table
         #[arg(long)]
         kind: Option<String>,
         /// How many to list, or 0 for all
@@ -143,7 +143,7 @@ pub(crate) enum Command {
     Impact(ImpactArguments),
     /// Print the code that a task or some entities need, or an overview, in a budget of tokens
     Pack {
-        /// Files or definitions to show first: a path, path:line, a name or a symbol id
+        /// Files or definitions to show first: a path, path:line, a name, a symbol id, a route or a table
         #[arg(value_name = "ENTITY")]
         entities: Vec<String>,
         /// What is to be done, or a whole bug report; `-` reads it from stdin
@@ -176,7 +176,7 @@ pub(crate) enum Command {
 
 #[derive(Args)]
 pub(crate) struct CoverArguments {
-    /// A path, path:line, a name, Class.method, a::b or a symbol id
+    /// A path, path:line, a name, Class.method, a::b, a symbol id, "GET /url" or a table
     pub(crate) entity: String,
     /// Choose among namesakes by kind, such as class or function
     #[arg(long)]
@@ -203,7 +203,7 @@ pub(crate) struct CoverArguments {
 
 #[derive(Args)]
 pub(crate) struct ImpactArguments {
-    /// A path, path:line, a name, Class.method, a::b or a symbol id
+    /// A path, path:line, a name, Class.method, a::b, a symbol id, "GET /url" or a table
     #[arg(required_unless_present = "diff", conflicts_with = "diff")]
     pub(crate) entity: Option<String>,
     /// Take the staged, unstaged and untracked changes, and with REV the commits since it too

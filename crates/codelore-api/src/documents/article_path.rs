@@ -46,6 +46,7 @@ impl Codelore {
             to: it.to.path(),
         });
         Ok(Some(FilePath {
+            steps: None,
             reverse_exists: !slugs.is_empty(),
             path: slugs.iter().map(Slug::to_string).collect(),
             edges: Vec::new(),

@@ -1,5 +1,12 @@
-//! The application's routes and entities as things that can be named and reached.
+//! The application's routes and tables as things that can be named, and that a walk can reach.
 
+pub(crate) mod lines;
+mod names;
+mod reached;
 mod urls;
+mod wiring;
 
+pub use names::{entity_at_line, entity_of_route, entity_of_table, tables_named};
+pub use reached::{ReachedEntity, Touch};
 pub use urls::{RouteName, is_method};
+pub use wiring::Wiring;

@@ -130,7 +130,11 @@ fn compare_versions(
     let (old_text, old_facts) = match read {
         Some(reading) => (reading.text, reading.facts),
         None if new.is_some_and(|(file, _)| repo.source(file).is_some()) => Default::default(),
-        None => return Compared { summary, places: Vec::new(), old: None },
+        None => {
+            // A schema or a template has no definitions, so all of it counts as changed.
+            let places = new.map(|(file, _)| Place::top_of(file)).into_iter().collect();
+            return Compared { summary, places, old: None };
+        }
     };
     let old_text = old_text.as_str();
     let mut before = own_texts(&old_facts, old_text);

@@ -5,6 +5,7 @@ mod past;
 
 use std::cmp::Reverse;
 
+use codelore_frameworks::Route;
 use codelore_index::git::FileChange;
 use codelore_index::{Repo, Role};
 use codelore_lang::{FileId, Kind, PossibleCall, SymbolId, paths};
@@ -12,11 +13,12 @@ use rustc_hash::FxHashSet;
 
 pub use changes::{ChangedFile, Status};
 
+use crate::application::{ReachedEntity, Wiring};
 use crate::cover::{Covered, files_of};
 use crate::reach::{self, Place, Users, Visit, Walk};
 use crate::{Entity, words};
 
-pub struct Impact {
+pub struct Impact<'a> {
     /// The changed files and the affected ones, by depth and then importance.
     pub files: Vec<Covered>,
     /// Files with tests that reach the change, the nearest first.
@@ -25,26 +27,34 @@ pub struct Impact {
     pub possible_calls: Vec<(FileId, PossibleCall)>,
     /// How many more such calls have the name of a method that is affected in turn.
     pub further_possible_calls: usize,
+    /// The routes that run changed or affected code, the nearest first.
+    pub routes: Vec<&'a Route>,
+    pub entities: Vec<ReachedEntity<'a>>,
 }
 
 /// The impact of changing an entity. `importance` is by node.
-pub fn of_entity(repo: &Repo, importance: &[f64], entity: &Entity, depth: u32) -> Impact {
-    spread(repo, importance, Walk::starting_at(reach::places_of(repo, entity)), depth)
+pub fn of_entity<'a>(
+    repo: &'a Repo,
+    importance: &[f64],
+    entity: &Entity,
+    depth: u32,
+) -> Result<Impact<'a>, codelore_index::Error> {
+    spread(repo, importance, Walk::of(repo, entity), depth)
 }
 
 /// The impact of the differences between earlier versions of files and the tree as it is.
-pub fn of_changes(
-    repo: &Repo,
+pub fn of_changes<'a>(
+    repo: &'a Repo,
     importance: &[f64],
     changes: &[FileChange],
     depth: u32,
-) -> Result<(Vec<ChangedFile>, Impact), codelore_index::Error> {
+) -> Result<(Vec<ChangedFile>, Impact<'a>), codelore_index::Error> {
     let compared = changes::compare(repo, changes)?;
     let mut walk = Walk::starting_at(compared.iter().flat_map(|it| it.places.iter().copied()));
     for (place, line) in past::users_of_what_is_gone(repo, &compared) {
-        walk.add(Visit { place, depth: 1, previous: None, line });
+        walk.add(Visit { depth: 1, line, ..Visit::start(place) });
     }
-    let mut impact = spread(repo, importance, walk, depth);
+    let mut impact = spread(repo, importance, walk, depth)?;
     // A file in which only comments or imports changed is still one of the changed files.
     let changed = compared.iter().filter_map(|it| repo.file_at(&it.summary.path));
     let untouched = Walk::starting_at(changed.map(Place::top_of));
@@ -61,15 +71,24 @@ pub fn of_changes(
     Ok((compared.into_iter().map(|it| it.summary).collect(), impact))
 }
 
-fn spread(repo: &Repo, importance: &[f64], mut walk: Walk, depth: u32) -> Impact {
-    let users = Users::new(repo);
+fn spread<'a>(
+    repo: &'a Repo,
+    importance: &[f64],
+    mut walk: Walk,
+    depth: u32,
+) -> Result<Impact<'a>, codelore_index::Error> {
+    let wiring = Wiring::new(repo)?;
+    let users = Users::new(repo, &wiring);
     walk.run(depth, |visit| users.affected_by(visit));
     let mut files = files_of(repo, &walk, true);
     let importance = |file| repo.node_of(file).map_or(0.0, |node| importance[node as usize]);
     files.sort_by_key(|it| (it.depth, Reverse((importance(it.file) * 1e6) as u64)));
 
     let methods = |are_changed: bool| -> FxHashSet<&str> {
-        let visits = walk.visits.iter().filter(|visit| (visit.depth == 0) == are_changed);
+        let visits = walk
+            .visits
+            .iter()
+            .filter(|visit| (visit.depth == 0) == are_changed && visit.lines.is_none());
         let symbols = visits.filter_map(|visit| visit.place.symbol());
         let is_method = |&it: &SymbolId| {
             repo.definition(it).kind == Kind::Method && !reach::is_called_implicitly(repo, it)
@@ -92,12 +111,15 @@ fn spread(repo: &Repo, importance: &[f64], mut walk: Walk, depth: u32) -> Impact
         }
     }
     possible_calls.sort_by_key(|&(file, _)| Reverse((importance(file) * 1e6) as u64));
-    Impact {
+    let routes = wiring.routes_reached(&walk);
+    Ok(Impact {
         tests: tests_among(repo, &walk, &files),
         files,
         possible_calls,
         further_possible_calls,
-    }
+        entities: wiring.entities_reached(&walk, &routes),
+        routes,
+    })
 }
 
 /// The nearest first, and among those the ones that are named for a changed file.

@@ -4,7 +4,8 @@ use codelore_index::{Repo, Role};
 use codelore_lang::{FileId, Kind, SymbolId, paths};
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use crate::words;
+use crate::application::{RouteName, entity_of_route, entity_of_table, is_method, tables_named};
+use crate::{Entity, words};
 
 /// Each mention has a strength of 1 at most, which is shared among all that it could mean.
 #[derive(Default)]
@@ -58,6 +59,48 @@ impl Mentions {
         }
         mentions.add_symbols(repo, &qualifiers, title);
         mentions
+    }
+
+    /// Adds the routes that a task names, and the tables that it calls so. The application is worked
+    /// out only for a task that seems to name one.
+    pub(super) fn add_application(
+        &mut self,
+        repo: &Repo,
+        task: &str,
+    ) -> Result<(), codelore_index::Error> {
+        let is_around = |letter: char| "`'\"(),.;:!?".contains(letter);
+        let words: Vec<&str> =
+            task.split_whitespace().map(|word| word.trim_matches(is_around)).collect();
+        let is_table =
+            |at: usize| words.get(at).is_some_and(|word| word.eq_ignore_ascii_case("table"));
+        for (at, &word) in words.iter().enumerate() {
+            let before = at.wrapping_sub(1);
+            let method = words.get(before).filter(|word| is_method(word));
+            let is_url =
+                word.len() > 1 && word.starts_with('/') && paths::extension(word).is_none();
+            let entities: Vec<Entity> = if method.is_some() || is_url {
+                let typed = format!("{} {word}", method.unwrap_or(&""));
+                let routes = &repo.application()?.routes;
+                let named = RouteName::parse(&typed).map(|name| name.best_of(routes));
+                named.into_iter().flatten().map(entity_of_route).collect()
+            } else if is_table(before) || is_table(at + 1) {
+                tables_named(repo.application()?, word).into_iter().map(entity_of_table).collect()
+            } else {
+                continue;
+            };
+            let strength = 1.0 / entities.len() as f64;
+            for entity in entities.iter().filter(|_| entities.len() <= MOST_MEANINGS) {
+                raise(self.files.entry(entity.file).or_default(), strength);
+                let lines = entity.symbols.first().map(|&symbol| repo.definition(symbol).lines);
+                let [first, last] = entity.lines.or(lines).unwrap_or_default();
+                self.lines.extend([first, last].map(|line| (entity.file, line)));
+                entity
+                    .symbols
+                    .iter()
+                    .for_each(|&it| raise(self.symbols.entry(it).or_default(), strength));
+            }
+        }
+        Ok(())
     }
 
     /// A path may be absolute, or from another machine. The files that share most of its end count.

@@ -64,10 +64,11 @@ pub(super) fn rank(
     most: usize,
 ) -> Result<Relevance, Error> {
     let report = Report::new(task);
-    let (query, mentions) = rayon::join(
+    let (query, mut mentions) = rayon::join(
         || Query::new(index, &report.parts()),
         || Mentions::new(repo, &report.lines.join("\n"), report.title),
     );
+    mentions.add_application(repo, &report.lines.join("\n"))?;
     let mut named: FxHashMap<FileId, (f64, SymbolId)> = FxHashMap::default();
     for (&symbol, &strength) in &mentions.symbols {
         let best = named.entry(symbol.file).or_insert((strength, symbol));

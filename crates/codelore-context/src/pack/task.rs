@@ -40,7 +40,9 @@ pub fn task(
     let (mut targets, mut offers) = (Vec::new(), Vec::new());
     for entity in entities {
         let slot = packer.add_target(entity.file, "target")?;
-        targets.extend(slot.into_iter().flat_map(|slot| Part::all(slot, &entity.symbols)));
+        targets.extend(
+            slot.into_iter().flat_map(|slot| Part::all(slot, &entity.symbols, entity.lines)),
+        );
     }
     let mut has_own_code = false;
     for (rank, file) in relevance.files.iter().enumerate() {

@@ -45,7 +45,7 @@ impl Tree {
             Request::Task(text) => task(repo, &TextIndex::new(repo)?, text, &[], shape),
             &Request::File(number) => {
                 let file = FileId((number % repo.files().count()) as u32);
-                entities(repo, &importance(repo, usage), &[Entity { file, symbols: vec![] }], shape)
+                entities(repo, &importance(repo, usage), &[Entity::whole(file)], shape)
             }
         }
     }

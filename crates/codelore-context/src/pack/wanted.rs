@@ -7,6 +7,7 @@ use super::packer::{Packer, Slot, more_files};
 use super::sheet::Lines;
 use super::{Error, Pack, Rung, Shape};
 use crate::Entity;
+use crate::application::Wiring;
 use crate::cover::{self, CoverOptions, Covered, Reason};
 
 /// Something to put into a pack.
@@ -15,6 +16,8 @@ pub struct Want {
     pub file: FileId,
     /// The most needed first. None means the whole file.
     pub symbols: Vec<SymbolId>,
+    /// The first and the last, where only these of a file with no `symbols` are wanted.
+    pub lines: Option<[u32; 2]>,
     pub reason: String,
     /// Targets are shown in full before anything else is shown at all.
     pub is_target: bool,
@@ -27,7 +30,7 @@ impl Want {
         let mut wants = Vec::new();
         if reason == Reason::Target {
             let (symbols, reason) = (entity.symbols.clone(), reason.name().to_owned());
-            wants.push(Want { file, symbols, reason, is_target: true });
+            wants.push(Want { file, symbols, lines: entity.lines, reason, is_target: true });
         }
         let is_other = |symbol: &&SymbolId| !entity.symbols.contains(symbol);
         let symbols: Vec<SymbolId> = covered.symbols.iter().filter(is_other).copied().collect();
@@ -39,7 +42,7 @@ impl Want {
                 }
                 None => reason.name().to_owned(),
             };
-            wants.push(Want { file, symbols, reason, is_target: false });
+            wants.push(Want { file, symbols, lines: None, reason, is_target: false });
         }
         wants
     }
@@ -52,11 +55,11 @@ pub fn entities(
     entities: &[Entity],
     shape: Shape,
 ) -> Result<Pack, Error> {
-    let mut wants = Vec::new();
+    let (wiring, mut wants) = (Wiring::new(repo)?, Vec::new());
     for entity in entities {
         let cover = |depth, with_dependents| {
             let options = CoverOptions { depth, with_dependents, least_importance: 0.0 };
-            cover::cover(repo, importance, entity, options).into_iter().enumerate()
+            cover::cover(repo, &wiring, importance, entity, options).into_iter().enumerate()
         };
         let further = cover(2, false).filter(|(_, it)| it.depth > 1);
         for (position, covered) in cover(1, true).chain(further) {
@@ -84,7 +87,7 @@ pub fn wanted(repo: &Repo, wants: &[Want], shape: Shape) -> Result<Pack, Error> 
     for (_, want) in wants.iter().enumerate().filter(is_in_reach) {
         let add = if want.is_target { Packer::add_target } else { Packer::add };
         let Some(slot) = add(&mut packer, want.file, &want.reason)? else { continue };
-        let parts = Part::all(slot, &want.symbols);
+        let parts = Part::all(slot, &want.symbols, want.lines);
         if want.is_target { targets.extend(parts) } else { others.extend(parts) }
     }
     packer.name_first(usize::MAX, shape.budget / 20);
@@ -117,8 +120,10 @@ pub fn definitions(repo: &Repo, symbols: &[SymbolId], shape: Shape) -> Result<Pa
     let (mut packer, mut parts) = (Packer::new(repo, shape, &|_| None), Vec::new());
     for &symbol in symbols {
         let Some(slot) = packer.add_target(symbol.file, "cited")? else { continue };
-        let (part, definition) =
-            (Part { slot, definition: Some(symbol.definition) }, repo.definition(symbol));
+        let (part, definition) = (
+            Part { slot, definition: Some(symbol.definition), lines: None },
+            repo.definition(symbol),
+        );
         part.offer_declaration(&mut packer);
         let is_long = definition.lines[1].saturating_sub(definition.lines[0]) > LONGEST_TYPE;
         parts.extend((!(definition.kind.is_type() && is_long)).then_some(part));
@@ -137,22 +142,36 @@ pub(super) fn offer_targets(packer: &mut Packer<'_>, targets: &[Part]) -> Vec<Pa
     targets.iter().copied().filter(|part| !part.offer_full(packer, usize::MAX)).collect()
 }
 
-/// A definition, or all of a file.
+/// A definition, some lines, or all of a file.
 #[derive(Clone, Copy)]
 pub(super) struct Part {
     slot: Slot,
     definition: Option<DefinitionIndex>,
+    lines: Option<[u32; 2]>,
 }
 
 impl Part {
-    /// The symbols of a file or, if there are none, the file.
-    pub(super) fn all(slot: Slot, symbols: &[SymbolId]) -> impl Iterator<Item = Part> {
+    /// The symbols of a file or, if there are none, its lines or all of it.
+    pub(super) fn all(
+        slot: Slot,
+        symbols: &[SymbolId],
+        lines: Option<[u32; 2]>,
+    ) -> impl Iterator<Item = Part> {
         let definitions = symbols.iter().map(|symbol| Some(symbol.definition));
         let definitions = definitions.chain(symbols.is_empty().then_some(None));
-        definitions.map(move |definition| Part { slot, definition })
+        definitions.map(move |definition| Part { slot, definition, lines })
+    }
+
+    fn own_lines(self, packer: &Packer<'_>) -> Option<Lines> {
+        let [first, last] = self.lines?.map(|line| line as usize);
+        let end = last.min(packer.outliner(self.slot).extent(None).end);
+        Some(std::iter::once(first.saturating_sub(1).min(end)..end).collect())
     }
 
     fn offer_full(self, packer: &mut Packer<'_>, allowance: usize) -> bool {
+        if let Some(lines) = self.own_lines(packer) {
+            return packer.offer(self.slot, &lines, Rung::Excerpts, allowance);
+        }
         let Some(definition) = self.definition else {
             return packer.offer_whole(self.slot, allowance);
         };
@@ -161,6 +180,9 @@ impl Part {
     }
 
     fn offer_outline(self, packer: &mut Packer<'_>, allowance: usize) -> bool {
+        if self.lines.is_some() {
+            return false;
+        }
         let outliner = packer.outliner(self.slot);
         let lines = self.definition.map_or_else(|| outliner.file(), |it| outliner.definition(it));
         packer.offer(self.slot, &lines, Rung::Outline, allowance)
@@ -173,6 +195,10 @@ impl Part {
 
     /// What is too large gets as much of its outline as fits, and then its text from the start.
     fn offer_pieces(self, packer: &mut Packer<'_>) {
+        if let Some(lines) = self.own_lines(packer) {
+            packer.offer_start(self.slot, &lines, usize::MAX);
+            return;
+        }
         let outliner = packer.outliner(self.slot);
         let mut members = outliner.members(self.definition);
         members.sort_by_key(|&it| outliner.prominence(it));

@@ -207,7 +207,13 @@ fn judging(
     {
         request.user += &element(name, "", split_to_fit(text, longest).first().unwrap_or(&""));
     }
-    let wants = [Want { file, symbols: Vec::new(), reason: "real".to_owned(), is_target: true }];
+    let wants = [Want {
+        file,
+        symbols: Vec::new(),
+        lines: None,
+        reason: "real".to_owned(),
+        is_target: true,
+    }];
     let shape = Shape { budget: room(client, &request)?, format: Format::Xml };
     let code = match pack::wanted(project.evidence.repo, &wants, shape) {
         Ok(pack) => element("code", "", &pack.text),

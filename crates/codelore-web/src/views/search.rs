@@ -1,5 +1,6 @@
 //! The full search, over all code and text.
 
+use codelore_api::wording::could_be_name;
 use codelore_api::{Error, FindQuery, Hit, SearchQuery, Symbol};
 use maud::{Markup, html};
 
@@ -14,8 +15,7 @@ const MOST_DEFINITIONS: usize = 6;
 
 pub(super) fn search(site: &Site<'_>, given: &Parameters) -> Result<View, Error> {
     let text = given.text("text").unwrap_or_default();
-    let named = (!text.is_empty() && !text.contains(' '))
-        .then(|| FindQuery::new(text).top(MOST_DEFINITIONS));
+    let named = could_be_name(text).then(|| FindQuery::new(text).top(MOST_DEFINITIONS));
     let named =
         named.map(|query| Error::unless_outdated(site.snapshot.find(&query))).transpose()?;
     let named = named.and_then(Result::ok).map(|found| found.symbols).unwrap_or_default();

@@ -207,7 +207,22 @@ pub(crate) fn path(path: &FilePath, from: &str, to: &str) -> Text {
             links.iter().map(|it| [format!("{}:{}", it.from, it.line), format!("-> {}", it.to)]);
         text.table("  ", [Aside, Aside], rows);
     }
+    if let Some(uses) = &path.steps {
+        path.path
+            .first()
+            .filter(|_| !uses.is_empty())
+            .into_iter()
+            .for_each(|start| text.line(start));
+        let rows = uses
+            .iter()
+            .map(|step| [format!("-> {}", step.to), format!("at {}:{}", step.path, step.line)]);
+        text.table("", [Left, Aside], rows);
+    }
     match path.path.len() {
+        0 if path.steps.is_some() && !path.reverse_exists => text.note(format!(
+            "no chain of uses is known between {from} and {to}; calls on receivers of unknown type are not followed"
+        )),
+        1 if path.steps.is_some() => text.note("these are the same, or one holds the other"),
         0 if path.links.is_some() => text.note(format!("no chain of links joins {from} and {to}")),
         1 if path.links.is_some() => text.note("these are the same article"),
         0 if path.reverse_exists => text.note(format!(

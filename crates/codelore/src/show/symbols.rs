@@ -12,7 +12,7 @@ pub(crate) fn found(found: &Found, name: &str) -> Text {
         let cut = symbol.signature.floor_char_boundary(LONGEST_SIGNATURE);
         let more = if cut < symbol.signature.len() { "…" } else { "" };
         let place = format!("{}:{}", symbol.path, symbol.line);
-        let local_id = symbol.id.get(symbol.path.len() + 1..).unwrap_or_default();
+        let local_id = symbol.id[symbol.path.len()..].strip_prefix('#').unwrap_or(&symbol.name);
         [
             place,
             local_id.to_owned(),
@@ -102,6 +102,24 @@ pub(crate) fn impact(impact: &Impact) -> Text {
             .map(|it| [format!("{}:{}", it.path, it.line), format!("calls {}", it.name)]);
         text.table("  ", [Left, Aside], rows);
         rest(&mut text, summary.possible_callers - impact.possible_callers.len());
+    }
+    if !impact.routes.is_empty() {
+        text.heading("Routes");
+        let rows = impact
+            .routes
+            .iter()
+            .map(|it| [it.method.clone(), it.url.clone(), format!("{}:{}", it.path, it.line)]);
+        text.table("  ", [Left, Left, Aside], rows);
+        rest(&mut text, summary.routes - impact.routes.len());
+    }
+    if !impact.entities.is_empty() {
+        text.heading("Stored entities");
+        let rows = impact
+            .entities
+            .iter()
+            .map(|it| [it.name.clone(), it.touch.to_string(), format!("{}:{}", it.path, it.line)]);
+        text.table("  ", [Left, Left, Aside], rows);
+        rest(&mut text, summary.entities - impact.entities.len());
     }
     if !impact.tests.is_empty() {
         text.heading("Tests to run, the nearest first");

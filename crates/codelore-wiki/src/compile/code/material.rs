@@ -45,8 +45,13 @@ pub(super) fn code(
         }
     }
     symbols.sort_by(|a, b| b.1.total_cmp(&a.1));
-    let want =
-        |file, symbols| Want { file, symbols, reason: "key code".to_owned(), is_target: false };
+    let want = |file, symbols| Want {
+        file,
+        symbols,
+        lines: None,
+        reason: "key code".to_owned(),
+        is_target: false,
+    };
     let best = symbols.iter().take(budget / TOKENS_PER_SYMBOL + 1);
     let mut wants: Vec<Want> = best.map(|&(symbol, _)| want(symbol.file, vec![symbol])).collect();
     // Bodies show how things work, so they get their turn before the rest of a long class.
