@@ -2,6 +2,7 @@
 
 use std::collections::BTreeSet;
 
+use codelore_context::application::entity_of_route;
 use codelore_index::Repo;
 use codelore_lang::{FileId, Visibility};
 use xxhash_rust::xxh3::xxh3_64;
@@ -9,7 +10,7 @@ use xxhash_rust::xxh3::xxh3_64;
 use crate::Project;
 use crate::area::Area;
 use crate::files::Shelf;
-use crate::select::routes;
+use crate::select::is_command_line;
 
 pub(crate) const FEWEST: usize = 5;
 const MOST: usize = 12;
@@ -52,7 +53,7 @@ pub(crate) fn choose(
     weights.sort_by(|a, b| b.total_cmp(a));
     let is_central =
         |file| weights.get(weights.len() / 8).is_some_and(|&it| project.importance(file) > it);
-    let mut ranked = Vec::new();
+    let (mut ranked, doors) = (Vec::new(), doors(project));
     for (position, area) in areas.iter().enumerate() {
         let files: Vec<FileId> =
             area.files.iter().copied().filter(|&it| has_substance(repo, it)).collect();
@@ -64,8 +65,11 @@ pub(crate) fn choose(
         // The hash spreads the choice without favouring a name, a size or a rank.
         let mut own: Vec<(u8, u64, FileId)> = free
             .map(|(rank, &file)| {
-                let cost =
-                    cost(repo, file, rank, files.len()).max(if is_central(file) { 2 } else { 0 });
+                let cost = cost(repo, &doors, file, rank, files.len()).max(if is_central(file) {
+                    2
+                } else {
+                    0
+                });
                 (cost, xxh3_64(repo.path(file).as_bytes()), file)
             })
             .collect();
@@ -77,17 +81,21 @@ pub(crate) fn choose(
     ranked.into_iter().take(count).map(|(_, file)| file).collect()
 }
 
+/// The files in which the project starts, or that declare or answer its routes.
+fn doors(project: Project<'_>) -> BTreeSet<FileId> {
+    let routes = project.application.routes.iter().flat_map(|route| {
+        let places = route.prefixed_at.iter().chain([&route.place]);
+        places.map(|place| place.file).chain([entity_of_route(route).file])
+    });
+    project.evidence.repo.entry_points().iter().map(|entry| entry.file).chain(routes).collect()
+}
+
 /// How poor a choice a file is, given its rank among the `count` of its domain. Above 1, the specs
 /// need it.
-fn cost(repo: &Repo, file: FileId, rank: usize, count: usize) -> u8 {
+fn cost(repo: &Repo, doors: &BTreeSet<FileId>, file: FileId, rank: usize, count: usize) -> u8 {
     let Some(source) = repo.source(file) else { return u8::MAX };
-    let is_door = repo.entry_points().iter().any(|entry| entry.file == file)
-        || routes::is_command_line(repo, file)
-        || repo.text(file).is_ok_and(|it| {
-            !routes::lines(repo, file, it.as_deref().unwrap_or_default()).is_empty()
-        });
     match () {
-        _ if is_door => 4,
+        _ if doors.contains(&file) || is_command_line(repo, file) => 4,
         _ if rank == 0 => 3,
         _ if rank < count / 4 || source.language.is_folder_index(repo.path(file)) => 2,
         _ if rank > count * 3 / 4 || !FAIR_LINES.contains(&source.line_count) => 1,

@@ -12,6 +12,7 @@ mod stage;
 pub mod verify;
 
 use codelore_context::domains::{Domains, Evidence};
+use codelore_frameworks::Application;
 use codelore_llm::ErrorKind;
 use codelore_pages::Wiki;
 
@@ -23,6 +24,7 @@ pub use stage::Stage;
 pub struct Project<'a> {
     pub wiki: &'a Wiki,
     pub evidence: Evidence<'a>,
+    pub application: &'a Application,
     pub domains: &'a Domains,
     pub observer: &'a (dyn Fn(Progress<'_>) + Sync),
 }

@@ -37,7 +37,8 @@ impl Codelore {
                 &codelore_wiki::stored_plan(wiki, evidence.repo).map_err(from_wiki)?,
             );
             let domains = &stored.unwrap_or_else(|| Domains::find(evidence));
-            work(Project { wiki, evidence, domains, observer })
+            let application = evidence.repo.application().map_err(from_index)?;
+            work(Project { wiki, evidence, application, domains, observer })
         })
     }
 }

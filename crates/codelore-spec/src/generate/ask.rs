@@ -67,10 +67,12 @@ impl Desk<'_> {
     fn call(&self, job: &Job, prompt: &Prompt<'_>) -> Result<Harvest, codelore_llm::Error> {
         // Such as "JavaScript", which is spelled like code and need not be in any.
         let titles: Vec<&str> = Language::all().map(Language::title).collect();
-        let documents = [(String::new(), titles.join(" "))];
+        let documents =
+            [titles.join(" "), prompt.application.clone()].map(|text| (String::new(), text));
         let (exhibit, files) = (&prompt.exhibit, &prompt.files);
         let names = CodeGrounds::new(exhibit, &documents);
-        let shown = Shown { exhibit, files, held_out: &self.held_out, names };
+        let (application, held_out) = (self.project.application, &self.held_out);
+        let shown = Shown { exhibit, application, files, held_out, names };
         let mut is_retry = false;
         let harvest = self.client.typed(&prompt.request, |reply: Reply| {
             let harvest = self.harvest(job, &shown, &reply);

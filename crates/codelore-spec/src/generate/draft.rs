@@ -1,15 +1,17 @@
 //! Turns a proposal into a requirement, without whatever the code does not bear out.
 
+use codelore_context::application::is_method;
 use codelore_lang::{FileId, Kind};
 use codelore_pages::markdown::mermaid_label;
-use codelore_wiki::compile::code::grounds::{HTTP_METHODS, identifiers};
+use codelore_wiki::compile::code::grounds::identifiers;
 use xxhash_rust::xxh3::xxh3_64;
 
-use super::Dropped;
+use super::application::stored_as;
 use super::grounds::{Shown, Subject, mentions};
-use super::members::{Finder, check_command, check_route, field, parameter, relationship};
+use super::members::{Finder, check_command, field, parameter, relationship};
 use super::proposal::{CALL, COMMAND, Named, Proposal, Scenario};
 use super::wording::{code, inline, normative, sentence, title};
+use super::{Dropped, endpoint};
 use crate::Stage;
 use crate::files::Stamp;
 
@@ -48,7 +50,7 @@ pub(super) fn draft<'a>(
     let mut subject =
         shown.subject(&proposal.symbol).ok_or("it is not in the code that was shown")?;
     let kind = subject.symbol.map(|it| shown.repo().definition(it).kind);
-    if !suits(stage, kind) {
+    if !suits(stage, kind, stored_as(shown.application, subject.symbol).is_some()) {
         let wanted = if stage == Stage::Entities { "type" } else { "function or method" };
         return Err(format!("it is no {wanted}"));
     }
@@ -93,10 +95,11 @@ pub(super) fn draft<'a>(
     })
 }
 
-/// Whether a stage may be about a definition of this kind or, with none, about a whole file.
-pub(super) fn suits(stage: Stage, kind: Option<Kind>) -> bool {
+/// Whether a stage may be about a definition of this kind or, with none, about a whole file. Some
+/// frameworks declare what is stored with a variable.
+pub(super) fn suits(stage: Stage, kind: Option<Kind>, is_stored: bool) -> bool {
     match stage {
-        Stage::Entities => kind.is_some_and(Kind::is_type),
+        Stage::Entities => is_stored || kind.is_some_and(Kind::is_type),
         Stage::Services => kind.is_some_and(|it| it.is_callable() || it == Kind::Macro),
         _ => true,
     }
@@ -104,6 +107,9 @@ pub(super) fn suits(stage: Stage, kind: Option<Kind>) -> bool {
 
 impl Drafter<'_, '_> {
     fn entity(&mut self, proposal: &Proposal) -> String {
+        let stored = stored_as(self.subject.shown.application, self.subject.symbol);
+        let table = stored.and_then(|entity| entity.table.as_deref());
+        self.paragraphs.extend(table.map(|table| format!("**Table**: {}", code(table))));
         self.named_list("Fields", &proposal.fields, field);
         self.named_list("Relationships", &proposal.relationships, relationship);
         title(&self.subject.label)
@@ -130,9 +136,8 @@ impl Drafter<'_, '_> {
     /// Gives the name of an endpoint or a command.
     fn endpoint(&mut self, proposal: &Proposal) -> Result<Option<String>, String> {
         let (method, route) = (proposal.method.trim().to_uppercase(), proposal.route.trim());
-        let name = if HTTP_METHODS.contains(&method.as_str()) {
-            check_route(&mut self.subject, &method, route)?;
-            Some(format!("{method} {route}"))
+        let name = if is_method(&method) {
+            Some(endpoint::check(&mut self.subject, &method, route)?)
         } else if method == COMMAND {
             check_command(&self.subject, route)?;
             Some(format!("Command {route}"))

@@ -1,122 +1,87 @@
-//! Whether the code declares an HTTP endpoint.
+//! Which of the application's routes a requirement is about.
 
-use codelore_context::words;
-use codelore_wiki::compile::code::grounds::HTTP_METHODS;
+use codelore_context::application::{RouteName, entity_of_route};
+use codelore_frameworks::{Application, Handler, Place, Route};
+use codelore_index::Repo;
+use codelore_lang::{FileId, SymbolId};
+use codelore_pages::anchor::{Anchor, HashedPart};
 
-/// Where a route may be written.
-pub(super) struct Declarations<'a> {
-    /// The lines of the handler with its decorators, and others that name it.
-    pub(super) lines: Vec<&'a str>,
-    /// The files around those, where routers and controllers get their prefixes.
-    pub(super) surroundings: Vec<&'a str>,
-}
+use super::grounds::{Shown, Subject};
+use super::wording::title;
 
-/// Where an endpoint is written.
-pub(super) struct Declared {
-    /// The position among the lines.
-    pub(super) line: usize,
-    pub(super) prefixes: Vec<Spot>,
-}
-
-/// A position among the surroundings, and a line there, from 1.
-type Spot = (usize, u32);
-
-impl Declarations<'_> {
-    pub(super) fn find(&self, method: &str, route: &str) -> Result<Declared, String> {
-        let (wanted, mut prefixes) = (segments(route), Vec::new());
-        for (file, text) in self.surroundings.iter().enumerate() {
-            for (line, number) in text.lines().zip(1..) {
-                prefixes.extend(
-                    literals(line).map(|it| (segments(it), it.contains('/'), (file, number))),
-                );
+/// The routes that a definition answers, itself or as a method of a class that does, or else those
+/// that a file answers. A handler with no name belongs to what holds it.
+pub(super) fn served_by<'a>(
+    repo: &Repo,
+    application: &'a Application,
+    file: FileId,
+    symbol: Option<SymbolId>,
+) -> Vec<&'a Route> {
+    let is_served = |route: &&Route| {
+        let entity = entity_of_route(route);
+        match (symbol, &route.handler) {
+            (None, _) => entity.file == file,
+            (Some(symbol), &Handler::Definition(handler)) => {
+                symbol == handler || repo.owner(symbol) == Some(handler)
+            }
+            (Some(symbol), _) => {
+                let [first, last] = repo.definition(symbol).lines;
+                entity.file == file
+                    && entity.lines.is_some_and(|own| (first..=last).contains(&own[0]))
             }
         }
-        // A bare word may be a prefix too, but is more often something else.
-        prefixes.sort_by_key(|it| !it.1);
-        let prefixes: Vec<_> = prefixes.into_iter().map(|it| (it.0, it.2)).collect();
-        let prefixes_for = |line: &str| {
-            // An annotation with no path stands for its class's.
-            let bare = (line.trim_start().starts_with('@') && !methods_in(line).is_empty())
-                .then_some("")
-                .filter(|_| literals(line).next().is_none());
-            literals(line).chain(bare).find_map(|literal| {
-                let is_root = segments(literal).is_empty();
-                let rest = wanted.strip_suffix(&*segments(literal))?;
-                let is_route = !is_root || line.contains(['(', '@']) && literal.len() < 8;
-                pieces_of(rest, &prefixes, 3).filter(|_| is_route)
-            })
-        };
-        let anywhere: Vec<&str> = self.lines.iter().flat_map(|line| methods_in(line)).collect();
-        let has_method = |line: &str| match methods_in(line) {
-            named if named.is_empty() => method == "GET" || anywhere.contains(&method),
-            named => named.contains(&method),
-        };
-        let declared =
-            |line: usize| Some(Declared { line, prefixes: prefixes_for(self.lines[line])? });
-        let mut with_route = (0..self.lines.len()).filter_map(declared).peekable();
-        if with_route.peek().is_none() {
-            return Err(format!("the code that it cites has no route {route}"));
+    };
+    application.routes.iter().filter(is_served).collect()
+}
+
+/// Gives the method and the whole URL of the route that a model means, however it spelled that, and
+/// rests the requirement on the code that declares the route and its prefixes.
+pub(super) fn check(subject: &mut Subject<'_>, method: &str, url: &str) -> Result<String, String> {
+    let shown = subject.shown;
+    let mut served = served_by(shown.repo(), shown.application, subject.file, subject.symbol);
+    served.retain(|route| !shown.held_out.contains(&route.place.file));
+    let best = |typed: &str| RouteName::parse(typed).map(|name| name.best_of(served.clone()));
+    let route = match best(&format!("{method} {url}")).unwrap_or_default()[..] {
+        [route, ..] => route,
+        [] if best(url).is_none_or(|routes| routes.is_empty()) => {
+            return Err(format!("the code that it cites has no route {url}"));
         }
-        let found = with_route.find(|it| has_method(self.lines[it.line]));
-        found.ok_or(format!("the code that it cites does not serve {method} at {route}"))
+        [] => return Err(format!("the code that it cites does not serve {method} at {url}")),
+    };
+    for &place in route.prefixed_at.iter().chain([&route.place]) {
+        anchor_at(shown, place).into_iter().for_each(|anchor| subject.rest_on(anchor));
     }
+    Ok(format!("{} {}", if route.method == Route::ANY { method } else { &route.method }, route.url))
 }
 
-/// With every parameter as `*`, however its framework spells it.
-fn segments(route: &str) -> Vec<&str> {
-    let route =
-        route.rsplit_once(' ').filter(|it| HTTP_METHODS.contains(&it.0)).map_or(route, |it| it.1);
-    let parts = route.trim_matches(['^', '$']).split('/').filter(|part| !part.is_empty());
-    parts.map(|it| if it.starts_with([':', '{', '<', '[', '(', '*']) { "*" } else { it }).collect()
+fn anchor_at(shown: &Shown<'_>, Place { file, line, .. }: Place) -> Option<Anchor> {
+    if shown.held_out.contains(&file) {
+        return None;
+    }
+    let (repo, code) = (shown.repo(), shown.exhibit.code);
+    let around =
+        repo.symbols_of(file).filter(|(_, it)| (it.lines[0]..=it.lines[1]).contains(&line));
+    let anchor = around.last().and_then(|(symbol, definition)| {
+        let text = code.text(file)?;
+        let written = text.lines().nth((line as usize).saturating_sub(1))?.trim();
+        // The signature of a class may leave out the annotation that has the prefix.
+        match definition.signature.of(text).contains(written) {
+            true => code.anchor(symbol),
+            false => code.anchor_on(symbol, HashedPart::Body),
+        }
+    });
+    anchor.or_else(|| shown.file_anchor(file))
 }
 
-/// Where the pieces are, up to `most`, that make a route.
-fn pieces_of(route: &[&str], pieces: &[(Vec<&str>, Spot)], most: usize) -> Option<Vec<Spot>> {
-    if route.is_empty() {
-        return Some(Vec::new());
-    }
-    pieces.iter().filter(|it| most > 0 && !it.0.is_empty()).find_map(|(piece, spot)| {
-        let rest = pieces_of(route.strip_prefix(&**piece)?, pieces, most - 1)?;
-        Some([vec![*spot], rest].concat())
-    })
-}
-
-fn literals(line: &str) -> impl Iterator<Item = &str> {
-    line.split(['"', '\'', '`']).skip(1).step_by(2)
-}
-
-fn methods_in(line: &str) -> Vec<&'static str> {
-    let is_named = |method: &&str| words::split(line).any(|it| it.eq_ignore_ascii_case(method));
-    HTTP_METHODS.iter().copied().filter(is_named).collect()
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    fn declares(handler: &str, file: &str, endpoint: &str) -> bool {
-        let (method, route) = endpoint.split_once(' ').unwrap();
-        let declarations =
-            Declarations { lines: handler.lines().collect(), surroundings: vec![file] };
-        declarations.find(method, route).is_ok()
-    }
-
-    #[test]
-    fn a_route_is_its_own_literal_behind_any_prefixes() {
-        let (handler, class) = ("@GetMapping(\"/{id}\")", "@RequestMapping(\"/api/orders\")");
-        assert!(declares(handler, class, "GET /api/orders/:id"));
-        assert!(!declares(handler, class, "DELETE /api/orders/{id}"));
-        assert!(!declares(handler, class, "GET /api/users/{id}"));
-        assert!(!declares(handler, class, "GET /api/orders"));
-        assert!(declares("@PostMapping", class, "POST /api/orders"));
-        assert!(declares("@app.route('/a/<int:id>')", "", "GET /a/{id}"));
-        assert!(!declares("@app.route('/a')", "", "POST /a"));
-        assert!(declares("mux.HandleFunc(\"PUT /a\", change)", "", "PUT /a"));
-    }
-
-    #[test]
-    fn the_method_of_one_route_is_not_lent_to_another() {
-        let file = "app.get('/a', show)\napp.post('/b', make)";
-        assert!(declares(file, file, "POST /b") && !declares(file, file, "POST /a"));
-    }
+/// Whether a stored requirement is named for an endpoint, and the routes of its subject all have other
+/// URLs. A prefix may come from a constant, on which no anchor rests.
+pub(super) fn has_moved(name: &str, served: &[&Route]) -> bool {
+    let Some((method, _)) = name.split_once(' ') else { return false };
+    let is_named = |route: &&Route| {
+        let rest = name.strip_prefix(&title(&format!("{method} {}", route.url)));
+        rest.is_some_and(|rest| rest.is_empty() || rest.starts_with(" ("))
+    };
+    codelore_context::application::is_method(method)
+        && !served.is_empty()
+        && !served.iter().any(is_named)
 }

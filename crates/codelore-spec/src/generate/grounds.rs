@@ -2,6 +2,7 @@
 
 use std::collections::BTreeSet;
 
+use codelore_frameworks::Application;
 use codelore_index::Repo;
 use codelore_lang::{FileId, SymbolId};
 use codelore_pages::anchor::{Anchor, Basis, HashVersion, HashedPart, Target};
@@ -16,6 +17,7 @@ const ABOUT_CITED: f64 = 0.25;
 /// All that one call showed.
 pub(super) struct Shown<'a> {
     pub(super) exhibit: &'a Exhibit<'a>,
+    pub(super) application: &'a Application,
     pub(super) files: &'a [FileId],
     pub(super) held_out: &'a BTreeSet<FileId>,
     pub(super) names: CodeGrounds<'a>,

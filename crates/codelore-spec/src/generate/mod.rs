@@ -3,6 +3,7 @@
 //! A stage works out its [`work::Work`] from the specs on disk, makes its calls, and lands all that
 //! they gave as one transaction. So the specs are the only thing that passes between stages and runs.
 
+mod application;
 mod ask;
 mod draft;
 mod endpoint;

@@ -9,6 +9,7 @@ use codelore_lang::FileId;
 use codelore_llm::{Request, count_tokens, split_to_fit};
 use codelore_wiki::compile::code::exhibit::{Exhibit, element};
 
+use super::application::stored_as;
 use super::draft::suits;
 use super::work::{Job, Work};
 use super::{Desk, StageReport, frame, proposal};
@@ -25,6 +26,8 @@ const MOST_KNOWN: usize = 4_000;
 pub(super) struct Prompt<'a> {
     pub(super) request: Request,
     pub(super) exhibit: Exhibit<'a>,
+    /// What it says of the routes or the stored entities in the exhibit.
+    pub(super) application: String,
     /// Those of which more than the name is shown.
     pub(super) files: Vec<FileId>,
 }
@@ -52,10 +55,22 @@ impl Desk<'_> {
             let labels = self.labels(job.stage, &exhibit, &files);
             let (code, symbols) =
                 (element("code", "", &exhibit.text), element("symbols", "", &labels.join(", ")));
-            let request =
-                request(job.stage, format!("{context}{code}{symbols}{order}"), &labels, job.most);
+            let application = self.application_in(job.stage, &exhibit, &files);
+            let request = request(
+                job.stage,
+                format!("{context}{code}{application}{symbols}{order}"),
+                &labels,
+                job.most,
+            );
             match request.tokens().saturating_sub(self.client.prompt_limit()) {
-                0 => return Ok((!labels.is_empty()).then_some(Prompt { request, exhibit, files })),
+                0 => {
+                    return Ok((!labels.is_empty()).then_some(Prompt {
+                        request,
+                        exhibit,
+                        application,
+                        files,
+                    }));
+                }
                 excess => budget = tokens.saturating_sub(excess.min(tokens / 3).max(20)),
             }
         }
@@ -78,6 +93,7 @@ impl Desk<'_> {
             let want = |pick: &&Pick| Want {
                 file: pick.file,
                 symbols: pick.symbols.clone(),
+                lines: None,
                 reason: pick.reason.to_owned(),
                 is_target: true,
             };
@@ -136,10 +152,11 @@ impl Desk<'_> {
         let symbols = exhibit.symbols.iter().filter(|it| {
             let definition = self.repo.definition(it.symbol);
             let is_detail = definition.kind.is_data() && definition.parent.is_some();
-            suits(stage, Some(definition.kind)) && !definition.is_test && !is_detail
+            let is_stored = stored_as(self.project.application, Some(it.symbol)).is_some();
+            suits(stage, Some(definition.kind), is_stored) && !definition.is_test && !is_detail
         });
         let files =
-            files.iter().filter(|&&it| suits(stage, None) && self.repo.source(it).is_some());
+            files.iter().filter(|&&it| suits(stage, None, false) && self.repo.source(it).is_some());
         let paths = files.map(|&file| self.repo.path(file).to_owned());
         symbols.map(|it| it.label.clone()).chain(paths).collect()
     }

@@ -84,7 +84,7 @@ pub(super) fn schema(stage: Stage, labels: &[String], most: usize) -> Value {
         }
         Stage::Api => vec![
             name,
-            ("method", choice(&[HTTP_METHODS, &[COMMAND, CALL]].concat())),
+            ("method", choice(&[HTTP_METHODS, &["ANY", "RPC", "WS", COMMAND, CALL]].concat())),
             ("route", string()),
             statement,
             ("request", named()),

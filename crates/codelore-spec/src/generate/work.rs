@@ -6,7 +6,7 @@ use codelore_lang::{FileId, SymbolId};
 use codelore_pages::anchor::Anchor;
 use codelore_pages::drift::State;
 
-use super::Desk;
+use super::{Desk, endpoint};
 use crate::area::area_of;
 use crate::files::{Requirement, Shelf, Stamp};
 use crate::select::{Pick, Selector};
@@ -59,20 +59,27 @@ impl Desk<'_> {
         }
         let batches = match stage.is_global() {
             true => vec![picks.into_iter().take((budget / LEAST_SHARE).max(1)).collect()],
-            false => self.batches(picks, budget),
+            false => self.batches(stage, picks, budget),
         };
         for picks in batches.into_iter().filter(|picks| !picks.is_empty()) {
             let wanted = match stage {
                 Stage::Survey => 4,
                 Stage::Architecture => 10,
-                Stage::Api => 6 * picks.len() + 6,
+                Stage::Api => {
+                    picks.iter().map(|it| self.route_count(it.file).max(6)).sum::<usize>() + 6
+                }
                 _ => 2 * picks.len() + 4,
             };
-            // A requirement takes about this many tokens as JSON.
-            let most = wanted.min(self.client.reply_limit() / 250).max(1);
+            let most = wanted.min(self.most_in_a_reply());
             work.jobs.push(Job { stage, picks, budget, most, stale: None });
         }
         Ok(work)
+    }
+
+    fn most_in_a_reply(&self) -> usize {
+        /// As JSON.
+        const TOKENS_OF_A_REQUIREMENT: usize = 250;
+        (self.client.reply_limit() / TOKENS_OF_A_REQUIREMENT).max(1)
     }
 
     /// With one domain named, the rest are left alone. So is code that is out of sight.
@@ -110,12 +117,17 @@ impl Desk<'_> {
         {
             work.renamed.insert(new.target.path.clone());
         }
-        if !requirement.is_ours || states.is_empty() {
+        let subject = now.first().and_then(Option::as_ref).filter(|_| stamp.stage == Stage::Api);
+        let has_other_url = subject.is_some_and(|anchor| self.has_other_url(requirement, anchor));
+        if !requirement.is_ours || states.is_empty() && !has_other_url {
             return;
         }
         if now[0].is_none() {
             work.gone.push(stamp.key.clone());
-        } else if states.iter().all(|&it| it == State::Moved) && now.iter().all(Option::is_some) {
+        } else if !has_other_url
+            && states.iter().all(|&it| it == State::Moved)
+            && now.iter().all(Option::is_some)
+        {
             work.moved.push(stamp.key.clone());
         } else {
             let pick = |anchor: &Anchor| {
@@ -130,6 +142,13 @@ impl Desk<'_> {
             let stale = Some(requirement.clone());
             work.jobs.push(Job { stage: stamp.stage, picks, budget, most: 1, stale });
         }
+    }
+
+    fn has_other_url(&self, requirement: &Requirement, subject: &Anchor) -> bool {
+        let Some(file) = self.repo.file_at(&subject.target.path) else { return false };
+        let symbol = self.checker.symbol(&subject.target);
+        let served = endpoint::served_by(self.repo, self.project.application, file, symbol);
+        endpoint::has_moved(&requirement.name, &served)
     }
 
     fn unread(&self, work: &Work, shelf: &Shelf) -> Vec<Pick> {
@@ -166,12 +185,16 @@ impl Desk<'_> {
     }
 
     /// Whole domains share a call while they fit, and one that does not fit alone is divided.
-    fn batches(&self, mut picks: Vec<Pick>, budget: usize) -> Vec<Vec<Pick>> {
+    fn batches(&self, stage: Stage, mut picks: Vec<Pick>, budget: usize) -> Vec<Vec<Pick>> {
         picks.sort_by_cached_key(|pick| area_of(&self.areas, pick.file));
         let need = |pick: &Pick| self.size(pick).min(LARGEST_SHARE).min(budget / 2);
         let fits = |parts: [&[Pick]; 2]| {
             let all = || parts.into_iter().flatten();
-            all().count() <= MOST_FILES && all().map(need).sum::<usize>() <= budget
+            let routes =
+                all().filter(|_| stage == Stage::Api).map(|pick| self.route_count(pick.file));
+            routes.sum::<usize>() <= self.most_in_a_reply()
+                && all().count() <= MOST_FILES
+                && all().map(need).sum::<usize>() <= budget
         };
         let mut batches: Vec<Vec<Pick>> = Vec::new();
         for domain in picks.chunk_by(|a, b| self.domain_of(a.file) == self.domain_of(b.file)) {

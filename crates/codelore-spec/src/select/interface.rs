@@ -1,22 +1,47 @@
 //! What a project offers to the outside: routes, commands, and a library's public definitions.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
-use codelore_index::Role;
+use codelore_context::application::entity_of_route;
+use codelore_context::lookup;
+use codelore_index::{Repo, Role};
 use codelore_lang::{EntryKind, FileId, Relation, SymbolId, Visibility, paths};
 
-use super::{Contest, Pick, Selector, routes};
+use super::{Contest, Pick, Selector};
 
 const ROUTE_FILES: usize = 60;
 const COMMAND_FILES: usize = 8;
 const LIBRARY_FILES: usize = 16;
-const ROUTERS: &[&str] = &["path", "re_path", "route", "HandleFunc"];
+const COMMAND_PARSERS: &[&str] = &[
+    "argparse",
+    "click",
+    "typer",
+    "clap",
+    "structopt",
+    "argh",
+    "commander",
+    "yargs",
+    "cac",
+    "cobra",
+    "simplecobra",
+    "urfave",
+    "kong",
+    "picocli",
+];
 const HIDDEN_FOLDERS: &[&str] = &["internal", "impl", "private", "util", "utils"];
+
+/// Whether a file starts a program, or reads its arguments.
+pub(crate) fn is_command_line(repo: &Repo, file: FileId) -> bool {
+    let is_parser =
+        |package: &String| package.split(['/', '.']).any(|part| COMMAND_PARSERS.contains(&part));
+    repo.imports(file).external.iter().any(is_parser)
+        || repo.entry_points().iter().any(|it| it.file == file && it.kind == EntryKind::Program)
+}
 
 impl Selector<'_> {
     pub(super) fn interface(&self) -> Vec<Contest> {
         let routes = Contest { places: ROUTE_FILES, entrants: self.routes() };
-        let files = self.files().filter(|&file| routes::is_command_line(self.repo, file));
+        let files = self.files().filter(|&file| is_command_line(self.repo, file));
         let commands = self.contest(COMMAND_FILES, files, "command line", |it| self.importance(it));
         let has_entry = |kind| {
             self.repo
@@ -27,53 +52,34 @@ impl Selector<'_> {
         let is_application = !routes.entrants.is_empty() || has_entry(EntryKind::Program);
         let is_library = has_entry(EntryKind::Library) || !is_application;
         let places = if is_library { LIBRARY_FILES } else { 0 };
-        let servers = routes.entrants.iter().map(|it| it.1.file).filter(|&it| self.is_server(it));
+        // A package with routes is a service, which nobody imports.
+        let servers = routes.entrants.iter().map(|it| it.1.file);
         let services: Vec<Option<&str>> = servers.map(|it| self.package_of(it)).collect();
         let mut entrants = self.public_definitions();
         entrants.retain(|it| !services.contains(&self.package_of(it.1.file)));
         vec![routes, commands, Contest { places, entrants }]
     }
 
-    /// A package with routes is a service, which nobody imports, unless the router is its own.
-    fn is_server(&self, file: FileId) -> bool {
-        let lines = routes::lines(self.repo, file, self.code.text(file).unwrap_or_default());
-        let mut uses = self.repo.uses(file).uses.iter();
-        !lines.is_empty() && !uses.any(|it| ROUTERS.contains(&self.repo.name(it.to)))
-    }
-
-    /// The files that declare routes, and those that hold the handlers which they name.
+    /// The files that answer routes, each with its handlers.
     fn routes(&self) -> Vec<(f64, Pick)> {
-        let mut found: BTreeMap<FileId, (usize, Vec<SymbolId>)> = BTreeMap::new();
-        let own: Vec<FileId> = self.files().collect();
-        for &file in &own {
-            let lines = routes::lines(self.repo, file, self.code.text(file).unwrap_or_default());
-            for line in &lines {
-                let around = self
-                    .repo
-                    .symbols_of(file)
-                    .filter(|(_, it)| (it.lines[0]..=it.lines[1]).contains(line));
-                let entry = found.entry(file).or_default();
-                entry.0 += 1;
-                entry.1.extend(around.last().map(|it| it.0));
-            }
-            let uses = self.repo.uses(file).uses.iter();
-            for handler in uses.filter(|it| lines.contains(&it.line)).map(|it| it.to) {
-                let kind = self.repo.definition(handler).kind;
-                if (kind.is_callable() || kind.is_type()) && own.contains(&handler.file) {
-                    found.entry(handler.file).or_default().1.push(handler);
-                }
-            }
+        let own: BTreeSet<FileId> = self.files().collect();
+        let mut handlers: BTreeMap<FileId, Vec<Option<SymbolId>>> = BTreeMap::new();
+        let entities = self.project.application.routes.iter().map(entity_of_route);
+        for entity in entities.filter(|entity| own.contains(&entity.file)) {
+            let holder =
+                entity.lines.map(|[first, _]| lookup::at_line(self.repo, entity.file, first));
+            let symbol = holder.as_ref().unwrap_or(&entity).symbols.first().copied();
+            handlers.entry(entity.file).or_default().push(symbol);
         }
-        let pick = |(file, (count, mut symbols)): (FileId, (usize, Vec<SymbolId>))| {
+        let pick = |(file, handlers): (FileId, Vec<Option<SymbolId>>)| {
+            let weight = (2.0 + handlers.len() as f64).ln() * self.importance(file);
             // A route outside any definition can only be shown with its file.
-            if symbols.len() < count || self.repo.facts(file).line_count <= super::SHORT_FILE {
-                symbols.clear();
-            }
-            symbols.dedup();
-            let reason = if count > 0 { "routes" } else { "handlers" };
-            ((2.0 + count as f64).ln() * self.importance(file), Pick { file, symbols, reason })
+            let symbols: Option<BTreeSet<SymbolId>> = handlers.into_iter().collect();
+            let is_long = self.repo.facts(file).line_count > super::SHORT_FILE;
+            let symbols = symbols.filter(|_| is_long).into_iter().flatten().collect();
+            (weight, Pick { file, symbols, reason: "routes" })
         };
-        found.into_iter().map(pick).collect()
+        handlers.into_iter().map(pick).collect()
     }
 
     /// Public definitions count as far as they are re-exported, named in the README, and used the

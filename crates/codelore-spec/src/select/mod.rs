@@ -1,7 +1,6 @@
 //! Which files suit each stage, and which of their definitions.
 
 mod interface;
-pub(crate) mod routes;
 mod substance;
 
 use std::collections::BTreeSet;
@@ -10,6 +9,8 @@ use codelore_context::{Significance, readme_in, significance};
 use codelore_index::Repo;
 use codelore_lang::{EntryKind, FileId, Language, SymbolId, paths};
 use codelore_pages::drift::CurrentCode;
+
+pub(crate) use interface::is_command_line;
 
 use crate::area::Area;
 use crate::{Project, Stage};

@@ -14,8 +14,22 @@ const CHORE_WORDS: &[&str] =
 const PLUMBING_WORDS: &[&str] = &["error", "exception", "prop", "builder", "guard", "iter"];
 
 impl Selector<'_> {
-    /// Types that hold data, and more so the less else they do.
+    /// What the application stores, before any other types that hold data, which count more the less
+    /// else they do.
     pub(super) fn data_types(&self, file: FileId) -> Option<(f64, Pick)> {
+        const STORED: f64 = 1e6;
+        let entities = self.project.application.entities.iter();
+        let mut stored: Vec<SymbolId> = entities
+            .filter_map(|entity| entity.symbol)
+            .filter(|symbol| symbol.file == file)
+            .collect();
+        stored.sort_by(|&a, &b| self.weight(b).total_cmp(&self.weight(a)));
+        if !stored.is_empty() {
+            let weight =
+                STORED * (1.0 + stored.iter().map(|&symbol| self.weight(symbol)).sum::<f64>());
+            stored.retain(|_| self.repo.facts(file).line_count > super::SHORT_FILE);
+            return Some((weight, Pick { file, symbols: stored, reason: "stored entities" }));
+        }
         let types = self
             .repo
             .symbols_of(file)
