@@ -13,7 +13,7 @@ const PAGE = ".lore/wiki/articles/pricing.md";
 test("there are eight small tools, and context is the first", async (t) => {
   const { client } = await project(t).agent();
   const { tools } = await client.listTools();
-  const names = ["context", "read", "impact", "search", "map", "wiki_read", "wiki_work", "wiki_edit"];
+  const names = ["context", "read", "impact", "search", "map", "application", "wiki_read", "wiki_work", "wiki_edit"];
   assert.deepEqual(tools.map((tool) => tool.name), names);
   assert.ok(Buffer.byteLength(JSON.stringify(tools)) <= 8000);
   await assert.rejects(client.callTool({ name: "nothing" }), /there is no tool/);

@@ -8,9 +8,7 @@ use serde::Serialize;
 
 use crate::analyze::{external_packages, possible_importers, unresolved_imports};
 use crate::files::{inside_root, source_named};
-use crate::{
-    ArticleLink, Codelore, Error, ErrorKind, FileEdge, PathStep, Snapshot, UnresolvedImport,
-};
+use crate::{ArticleLink, Codelore, Error, FileEdge, PathStep, Snapshot, UnresolvedImport};
 
 /// The arguments of [`Codelore::deps`].
 #[derive(Clone, Debug)]
@@ -133,24 +131,19 @@ impl Snapshot {
 
     /// See [`Codelore::path`].
     pub fn path(&self, from: &str, to: &str) -> Result<FilePath, Error> {
-        let has_route =
-            [from, to].into_iter().filter_map(RouteName::parse).any(|it| it.has_method());
-        if has_route {
+        let is_file =
+            |typed: &str| Language::of(typed).is_some() || self.root().join(typed).is_file();
+        let is_route = |typed: &str| RouteName::parse(typed).is_some_and(|name| name.has_method());
+        if is_route(from) || is_route(to) {
             return self.flow(from, to);
+        } else if is_file(from) && is_file(to) {
+            return self.file_or_article_path(from, to);
         }
-        self.file_or_article_path(from, to).or_else(|error| {
-            let is_mistake = error.kind() == ErrorKind::Argument
-                && [from, to].iter().any(|it| Language::of(it).is_none());
-            match is_mistake.then(|| Error::unless_outdated(self.flow(from, to))).transpose()? {
-                Some(Ok(path)) => Ok(path),
-                Some(Err(other))
-                    if self.codelore.wiki().articles().is_ok_and(|all| all.is_empty()) =>
-                {
-                    Err(other)
-                }
-                _ => Err(error),
-            }
-        })
+        match self.codelore.article_path(from, to) {
+            Ok(Some(path)) => Ok(path),
+            Ok(None) => self.flow(from, to),
+            Err(error) => Error::unless_outdated(self.flow(from, to))?.or(Err(error)),
+        }
     }
 
     fn file_or_article_path(&self, from: &str, to: &str) -> Result<FilePath, Error> {

@@ -24,6 +24,7 @@ impl Snapshot {
     pub(crate) fn flow(&self, from: &str, to: &str) -> Result<FilePath, Error> {
         let repo = self.repo()?;
         let (from, to) = (entity::resolve(repo, from, None)?, entity::resolve(repo, to, None)?);
+        [&from, &to].into_iter().try_for_each(|end| entity::refuse_unread(repo, end))?;
         let wiring = &Wiring::new(repo).map_err(from_index)?;
         let chain = flow::between(repo, wiring, &from, &to);
         let mut ids: Vec<String> = chain.iter().map(|(place, _)| place.id(repo)).collect();

@@ -57,7 +57,10 @@ impl Impact {
         }
         let subject = match &self.target {
             Some(target) => format!("Changing {target}"),
-            None if known == 0 => return sentences,
+            None if known == 0 && summary.affected_files() + summary.entities == 0 => {
+                return sentences;
+            }
+            None if known == 0 => "As far as is known, they".to_owned(),
             None if unknown > 0 => format!("The changes in {}", counted(known, "more file")),
             None => format!("The changes in {}", counted(known, "file")),
         };
@@ -68,17 +71,7 @@ impl Impact {
             counted(summary.tests, "test file"),
             if summary.tests == 1 { "reaches" } else { "reach" },
         ));
-        let entities = format!(
-            "{} stored {}",
-            number(summary.entities),
-            if summary.entities == 1 { "entity" } else { "entities" }
-        );
-        let reached =
-            [(summary.routes, counted(summary.routes, "route")), (summary.entities, entities)];
-        let reached: Vec<String> =
-            reached.into_iter().filter(|it| it.0 > 0).map(|it| it.1).collect();
-        sentences
-            .extend((!reached.is_empty()).then(|| format!("It reaches {}.", listed(&reached))));
+        sentences.extend(self.application_reached());
         let unbound = match summary.possible_callers {
             0 => "No unbound call has a changed method's name".to_owned(),
             count => format!("{} could not be bound", counted(count, "possible caller")),
@@ -103,14 +96,6 @@ impl Impact {
             let caveat =
                 "only uses in source code are followed, so a manifest or a data file shows none";
             caveats.push(caveat.to_owned());
-        }
-        if summary.routes_without_clients > 0 {
-            let count = number(summary.routes_without_clients);
-            caveats.push(format!("no request is known for {count} of the routes, so a test that makes one is not listed"));
-        }
-        if !summary.frameworks_without_rule.is_empty() {
-            let names = listed(&summary.frameworks_without_rule);
-            caveats.push(format!("no rule reads {names}, so those routes and the tests that request them are not listed"));
         }
         if summary.unresolved_imports > 0 {
             let count = counted(summary.unresolved_imports, "unresolved import");

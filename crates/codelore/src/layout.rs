@@ -52,10 +52,21 @@ impl Text {
         columns: [Column; N],
         rows: impl IntoIterator<Item = [String; N]>,
     ) {
+        self.narrow_table(WIDEST_PADDING, indent, columns, rows);
+    }
+
+    /// The same, but a cell that is wider than `most` sticks out of its column.
+    pub(crate) fn narrow_table<const N: usize>(
+        &mut self,
+        most: usize,
+        indent: &str,
+        columns: [Column; N],
+        rows: impl IntoIterator<Item = [String; N]>,
+    ) {
         let rows: Vec<[String; N]> =
             rows.into_iter().map(|row| row.map(|cell| printable(&cell))).collect();
         let widest = |column: usize| rows.iter().map(|row| row[column].width()).max().unwrap_or(0);
-        let widths: [usize; N] = std::array::from_fn(|column| widest(column).min(WIDEST_PADDING));
+        let widths: [usize; N] = std::array::from_fn(|column| widest(column).min(most));
         let dim = Style::new().dimmed();
         for row in &rows {
             let mut line = indent.to_owned();

@@ -7,7 +7,7 @@ use codelore_pages::markdown::listed;
 
 use super::{counted, number};
 use crate::{
-    ApplicationSetting, Entities, EntityField, Gaps, Location, Route, Routes, SettingKind,
+    ApplicationSetting, Entities, EntityField, Gaps, Impact, Location, Route, Routes, SettingKind,
     Settings, StoredEntity, Task, TaskKind, Tasks,
 };
 
@@ -51,6 +51,37 @@ impl Tasks {
     pub fn headline(&self) -> Vec<String> {
         let count = Count { shown: self.tasks.len(), total: self.total, filter: &self.filter };
         count.headline(["task", "tasks"], BTreeSet::new(), &self.gaps)
+    }
+}
+
+impl Impact {
+    /// The part of the headline on routes and stored entities.
+    pub(super) fn application_reached(&self) -> Vec<String> {
+        let summary = &self.summary;
+        let noun = if summary.entities == 1 { "entity" } else { "entities" };
+        let routes = (summary.routes > 0).then(|| counted(summary.routes, "route"));
+        let entities =
+            (summary.entities > 0).then(|| format!("{} stored {noun}", number(summary.entities)));
+        let reached: Vec<String> = routes.into_iter().chain(entities).collect();
+        let mut sentences = Vec::new();
+        sentences
+            .extend((!reached.is_empty()).then(|| format!("It reaches {}.", listed(&reached))));
+        let unrequested = match (summary.routes_without_clients, summary.routes) {
+            (0, _) => None,
+            (1, 1) => Some("that route".to_owned()),
+            (count, all) if count == all => Some("any of those routes".to_owned()),
+            (count, _) => Some(format!("{} of those routes", number(count))),
+        };
+        sentences.extend(
+            unrequested.map(|routes| {
+                format!("No request is known for {routes}, so tests may be missing.")
+            }),
+        );
+        let unruled = &summary.frameworks_without_rule;
+        sentences.extend((!unruled.is_empty()).then(|| {
+            format!("No rule reads {}, so routes and their tests may be missing.", listed(unruled))
+        }));
+        sentences
     }
 }
 

@@ -1,6 +1,7 @@
 //! The application's routes and tables as things that can be named, and that a walk can reach.
 
 pub(crate) mod lines;
+mod loads;
 mod names;
 mod reached;
 mod urls;

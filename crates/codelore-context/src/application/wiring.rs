@@ -19,7 +19,11 @@ pub struct Wiring<'a> {
     declared_at: FxHashMap<Place, Vec<usize>>,
     /// What a place uses and what uses it, each with the line of the use.
     needs: FxHashMap<Place, Vec<(Place, u32)>>,
-    users: FxHashMap<Place, Vec<(Place, u32)>>,
+    pub(super) users: FxHashMap<Place, Vec<(Place, u32)>>,
+    /// The places that have a framework load a source file, to which any change in it matters.
+    pub(super) loaded_at: FxHashMap<FileId, Vec<(Place, u32)>>,
+    /// The functions that a test runner calls by itself, in each file that it loads.
+    pub(super) hooks: FxHashMap<FileId, Vec<Place>>,
 }
 
 impl From<frameworks::Place> for Place {
@@ -31,20 +35,22 @@ impl From<frameworks::Place> for Place {
 impl<'a> Wiring<'a> {
     pub fn new(repo: &'a Repo) -> Result<Wiring<'a>, codelore_index::Error> {
         let application: &Application = repo.application()?;
-        let (run_by, declared_at, needs, users) = Default::default();
-        let mut wiring = Wiring { repo, application, run_by, declared_at, needs, users };
-        application.links.iter().for_each(|link| wiring.add_use(link.from, link.to.into()));
+        let (run_by, declared_at, needs, users, loaded_at, hooks) = Default::default();
+        let mut wiring =
+            Wiring { repo, application, run_by, declared_at, needs, users, loaded_at, hooks };
+        application.links.iter().for_each(|link| wiring.add_use(step(link.from), link.to.into()));
         for table in &application.entities {
             let declared = table.symbol.map_or(table.place.into(), Place::from);
-            table.accesses.iter().for_each(|access| wiring.add_use(access.place, declared));
+            table.accesses.iter().for_each(|access| wiring.add_use(step(access.place), declared));
         }
         application.routes.iter().enumerate().for_each(|(at, route)| wiring.add_route(at, route));
+        wiring.add_loads();
         Ok(wiring)
     }
 
-    fn add_use(&mut self, from: frameworks::Place, to: Place) {
-        self.needs.entry(from.into()).or_default().push((to, from.line));
-        self.users.entry(to).or_default().push((from.into(), from.line));
+    pub(super) fn add_use(&mut self, (from, line): (Place, u32), to: Place) {
+        self.needs.entry(from).or_default().push((to, line));
+        self.users.entry(to).or_default().push((from, line));
     }
 
     fn add_route(&mut self, position: usize, route: &Route) {
@@ -107,7 +113,6 @@ impl<'a> Wiring<'a> {
 
     /// The places that a change to the visited one can affect, each with the line of its use.
     pub(crate) fn affected_by(&self, visit: Visit) -> Vec<(Place, u32)> {
-        let step = |place: frameworks::Place| (place.into(), place.line);
         let routes = self.routes_at(visit).into_iter().map(|at| &self.application.routes[at]);
         let mut users: Vec<_> =
             routes.flat_map(|route| &route.clients).copied().map(step).collect();
@@ -116,7 +121,8 @@ impl<'a> Wiring<'a> {
                 self.tables_at(visit.place.file, lines).flat_map(|table| &table.accesses);
             users.extend(accesses.map(|access| step(access.place)));
         } else if visit.depth == 0 || visit.place.definition.is_some() {
-            users.extend(self.users.get(&visit.place).into_iter().flatten());
+            let loaders = self.loaded_at.get(&visit.place.file).filter(|_| visit.depth == 0);
+            users.extend(self.users.get(&visit.place).into_iter().chain(loaders).flatten());
         }
         users
     }
@@ -140,6 +146,10 @@ impl<'a> Wiring<'a> {
         let entity = Entity::lines(file, lines);
         self.application.entities.iter().filter(move |table| entity_of_table(table) == entity)
     }
+}
+
+fn step(place: frameworks::Place) -> (Place, u32) {
+    (place.into(), place.line)
 }
 
 fn declarations(route: &Route) -> impl Iterator<Item = frameworks::Place> {

@@ -129,7 +129,9 @@ fn tests_among(repo: &Repo, walk: &Walk, files: &[Covered]) -> Vec<FileId> {
     let changed: FxHashSet<String> =
         files.iter().take_while(|it| it.depth == 0).flat_map(|it| name_words(it.file)).collect();
     let mut tests = Vec::new();
-    for (file, visits) in walk.by_file() {
+    // Its fixtures count as test code, but pytest runs nothing in it.
+    let is_conftest = |file| paths::file_name(repo.path(file)) == "conftest.py";
+    for (file, visits) in walk.by_file().into_iter().filter(|&(file, _)| !is_conftest(file)) {
         let is_test_file = holds_tests(repo, file);
         let is_test = |visit: &&Visit| {
             is_test_file || visit.place.symbol().is_some_and(|it| repo.definition(it).is_test)

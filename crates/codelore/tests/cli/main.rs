@@ -3,6 +3,7 @@
 #![cfg(test)]
 
 mod answers;
+mod application;
 mod compile;
 mod documents;
 mod drift;

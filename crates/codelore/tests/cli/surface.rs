@@ -110,6 +110,17 @@ fn json_keeps_its_fields() {
         note(&format!("/api/{target}"), &site.get(&format!("/api/{target}")).1);
     }
     note("ingest --remove", &project.json(&["ingest", "--remove", "notes.md"]).to_string());
+    let library = Project::new(crate::application::LIBRARY);
+    for command in [
+        &["routes"][..],
+        &["entities"],
+        &["settings"],
+        &["tasks"],
+        &["impact", "find_book"],
+        &["path", "GET /books/7", "schema.sql:5"],
+    ] {
+        note(&command.join(" "), &library.json(command).to_string());
+    }
     expect_file!["surface/json.txt"].assert_eq(&text);
 }
 

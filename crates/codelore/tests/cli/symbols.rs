@@ -98,7 +98,7 @@ fn find_takes_exact_partial_and_misspelt_names() {
     project.check(&["find", "Cart", "--kind", "thing"], expect![[r#"
         --- stderr
         error: there is no kind `thing`
-        hint: the kinds are module, class, struct, enum, interface, trait, type, alias, function, method, constructor, macro, property, field, variant, constant and variable
+        hint: the kinds are module, class, struct, enum, interface, trait, type, alias, function, method, constructor, macro, property, field, variant, constant, variable, route and table
         --- status 2
     "#]]);
     project.check(&["find", "pricing.add_tax", "--json"], expect![[r#"

@@ -8,6 +8,9 @@ use crate::layout::{Text, counted, number};
 
 /// Longer texts are cut in a list, and shown whole in the detail.
 const LONGEST_CELL: usize = 48;
+/// A command is cut later, since it is there to be copied.
+const LONGEST_COMMAND: usize = 160;
+const WIDEST_COLUMN: usize = 64;
 
 pub(super) fn routes(found: &Routes, wants_detail: bool) -> Text {
     let mut text = headed(&found.headline());
@@ -26,7 +29,7 @@ pub(super) fn routes(found: &Routes, wants_detail: bool) -> Text {
                 let method = format!("{:6}", route.method);
                 [method, route.url.clone(), cell(&handler), place, condition.unwrap_or_default()]
             });
-            text.table("", [Left, Left, Left, Aside, Aside], rows);
+            text.narrow_table(WIDEST_COLUMN, "", [Left, Left, Left, Aside, Aside], rows);
         }
     }
     with_gaps(text, &found.gaps, wants_detail)
@@ -119,7 +122,7 @@ pub(super) fn settings(found: &Settings, wants_detail: bool) -> Text {
                 cell(setting.about.as_deref().unwrap_or_default()),
             ]
         });
-        text.table("  ", [Left, Left, Aside, Left], rows);
+        text.narrow_table(LONGEST_CELL, "  ", [Left, Left, Aside, Left], rows);
     }
     with_gaps(text, &found.gaps, wants_detail)
 }
@@ -133,15 +136,17 @@ pub(super) fn tasks(found: &Tasks, wants_detail: bool) -> Text {
     for tasks in found.tasks.chunk_by(|a, b| a.kind == b.kind) {
         text.heading(tasks[0].kind.heading());
         let rows = tasks.iter().map(|task| {
-            let is_elsewhere = task.command.is_some() && !task.folder.is_empty();
+            let typed = task.command.as_ref().map(|command| match task.folder.as_str() {
+                "" => command.clone(),
+                folder => format!("cd {folder} && {command}"),
+            });
             [
-                cell(task.command.as_ref().unwrap_or(&task.name)),
-                if is_elsewhere { format!("in {}/", task.folder) } else { String::new() },
+                on_one_line(typed.as_ref().unwrap_or(&task.name), LONGEST_COMMAND),
                 format!("{}:{}", task.path, task.line),
                 cell(task.detail.as_deref().unwrap_or_default()),
             ]
         });
-        text.table("  ", [Left, Left, Aside, Aside], rows);
+        text.narrow_table(LONGEST_CELL, "  ", [Left, Aside, Aside], rows);
     }
     with_gaps(text, &found.gaps, wants_detail)
 }

@@ -209,21 +209,72 @@ fn a_renamed_folder_keeps_its_requirements_and_its_held_out_files() {
     assert_eq!(project.run(&["drift"]).status, 0);
 }
 
+const PREFIXED: &str = r#"
+from fastapi import APIRouter, FastAPI
+from depot.orders.intake import accept
+from depot.orders.models import Parcel
+from depot.orders.version import START
+
+parcels = APIRouter(prefix="/parcels")
+
+
+@parcels.post("")
+def create_parcel(weight):
+    return accept(Parcel())
+
+
+def make_app():
+    app = FastAPI()
+    app.include_router(parcels, prefix=START + "/v1")
+    return app
+"#;
+
 #[test]
-fn an_endpoint_rests_on_its_prefix() {
+fn an_endpoint_has_its_whole_url_and_follows_its_prefixes() {
+    const API: &str = "openspec/specs/api/spec.md";
+    let server = Server::new(faithful);
+    let project = depot(&server);
+    project.write("depot/orders/routes.py", PREFIXED);
+    project.write("depot/orders/version.py", "START = '/api'\n");
+    generate(&project);
+    let is_told = |call: &Call| call.user().contains("- POST /api/v1/parcels: create_parcel");
+    assert!(server.calls().iter().any(is_told));
+    assert!(project.read(API).contains("### Requirement: POST /api/v1/parcels\n"));
+
+    project.replace("depot/orders/routes.py", "/v1", "/v2");
+    assert_eq!(project.run(&["drift"]).status, 1);
+    generate(&project);
+    assert!(project.read(API).contains("### Requirement: POST /api/v2/parcels\n"));
+
+    project.replace("depot/orders/version.py", "/api", "/depot");
+    assert_eq!(generate(&project)["repaired"], 1);
+    assert!(project.read(API).contains("### Requirement: POST /depot/v2/parcels\n"));
+    assert_eq!(generate(&project)["calls"], 0);
+}
+
+#[test]
+fn a_stored_entity_has_its_table_and_its_inherited_fields() {
     let server = Server::new(|call| {
         let mut requirements = truths(call.step());
-        requirements
-            .iter_mut()
-            .filter(|it| it["route"].is_string())
-            .for_each(|it| it["route"] = json!("/v1/parcels"));
+        let fields = json!([named("stamp", "When it was made."), named("colour", "Of its paper.")]);
+        requirements.iter_mut().for_each(|it| it["fields"] = fields.clone());
         reply(call, requirements)
     });
     let project = depot(&server);
-    project.replace("depot/orders/routes.py", "Flask(__name__)", "Flask(prefix='/v1')");
-    generate(&project);
-    assert!(project.read("openspec/specs/api/spec.md").contains("POST /v1/parcels"));
-    project.replace("depot/orders/routes.py", "/v1", "/v2");
+    let models = "from sqlmodel import SQLModel\n\n\nclass Stamped(SQLModel):\n    stamp: int\n\n\n\
+                  class Parcel(Stamped, table=True):\n    weight: int\n    label: str\n";
+    project.write("depot/orders/models.py", models);
+    let run = generate(&project);
+    let is_told =
+        |call: &Call| call.user().contains("- Parcel; table parcel; fields stamp, weight, label");
+    assert!(server.calls().iter().any(is_told));
+    let spec = project.read(ORDERS);
+    assert!(
+        spec.contains("**Table**: `parcel`\n\n**Fields**:\n\n- `stamp`: When it was made.\n\n"),
+        "{spec}"
+    );
+    assert_eq!(run["dropped"][0]["claim"], "Parcel: colour");
+    project.replace("depot/orders/models.py", "stamp: int", "made: int");
     assert_eq!(project.run(&["drift"]).status, 1);
 }
 
