@@ -2,6 +2,7 @@
 
 use codelore_frameworks::{GapCause, Topic};
 use codelore_index::{FileMap, Filters, Role};
+use codelore_lang::paths;
 use codelore_text::secrets::mask;
 use serde::Serialize;
 
@@ -62,6 +63,7 @@ impl Namer<'_> {
 /// A warning that every repository earns with one script would teach people to pass over it.
 fn unread_languages(map: &FileMap, topic: Topic) -> Vec<UnreadLanguage> {
     const OF_SCRIPTS: [&str; 5] = ["AWK", "Batch", "Nix", "PowerShell", "Shell"];
+    const BUILD_WRAPPERS: [&str; 2] = ["gradlew", "mvnw"];
     const OF_NO_PROGRAM: [&str; 5] = ["GLSL", "HLSL", "SQL", "Terraform", "WGSL"];
     let matters = |name: &str| {
         !OF_NO_PROGRAM.contains(&name)
@@ -69,7 +71,9 @@ fn unread_languages(map: &FileMap, topic: Topic) -> Vec<UnreadLanguage> {
     };
     let languages = map.unread_languages().into_iter().filter(|language| matters(language.name));
     let counted = languages.map(|language| {
-        let roles = language.files.iter().map(|&file| Role::of_path(map.path(file)));
+        let paths = language.files.iter().map(|&file| map.path(file));
+        let roles =
+            paths.filter(|path| !BUILD_WRAPPERS.contains(&paths::stem(path))).map(Role::of_path);
         let own = roles.filter(|role| !matches!(role, Role::Test | Role::Example | Role::Vendored));
         UnreadLanguage { language: language.name, files: own.count() }
     });

@@ -170,6 +170,21 @@ fn a_long_list_of_routes_is_parted_where_the_urls_part() {
 }
 
 #[test]
+fn a_long_folder_that_all_share_is_named_once() {
+    let code = "import fastapi\napp = fastapi.FastAPI()\n@app.get('/')\ndef home(): ...\n";
+    let project = Project::new(&format!("//- services/lending/src/lending/web.py\n{code}"));
+    project.check(
+        &["routes"],
+        expect![[r#"
+        1 route, from FastAPI.
+        The files are in services/lending/src/lending/
+
+        GET     /  home  web.py:3
+    "#]],
+    );
+}
+
+#[test]
 fn entities_settings_and_tasks_are_shown() {
     let project = Project::new(LIBRARY);
     project.check(

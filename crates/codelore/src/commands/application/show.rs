@@ -19,10 +19,13 @@ pub(super) fn routes(found: &Routes, wants_detail: bool) -> Text {
             detail(&mut text, &format!("{} {}", route.method, route.url), route.details());
         }
     } else {
+        let places = found.routes.iter().map(|route| route.handler_and_place()[1].clone());
+        let skipped = name_shared_folder(&mut text, &places.collect::<Vec<_>>());
         for block in blocks(&found.routes, 1) {
             text.line("");
             let rows = block.iter().map(|route| {
-                let [handler, place] = route.handler_and_place();
+                let [handler, mut place] = route.handler_and_place();
+                place.drain(..skipped);
                 let condition =
                     route.condition.as_ref().map(|condition| cell(&format!("if {condition}")));
                 // Blocks are aligned apart, and this keeps at least their URLs in one column.
@@ -69,6 +72,8 @@ pub(super) fn entities(found: &Entities, wants_detail: bool) -> Text {
             detail(&mut text, &entity.name, entity.details(field_lines(entity)));
         }
     } else {
+        let paths: Vec<String> = found.entities.iter().map(|entity| entity.path.clone()).collect();
+        let skipped = name_shared_folder(&mut text, &paths);
         text.line("");
         let rows = found.entities.iter().map(|entity| {
             let related = entity.related();
@@ -76,7 +81,7 @@ pub(super) fn entities(found: &Entities, wants_detail: bool) -> Text {
                 entity.name.clone(),
                 entity.table.clone().filter(|table| *table != entity.name).unwrap_or_default(),
                 counted(entity.fields.len(), "field"),
-                format!("{}:{}", entity.path, entity.line),
+                format!("{}:{}", &entity.path[skipped..], entity.line),
                 if related.is_empty() {
                     String::new()
                 } else {
@@ -149,6 +154,17 @@ pub(super) fn tasks(found: &Tasks, wants_detail: bool) -> Text {
         text.narrow_table(LONGEST_CELL, "  ", [Left, Aside, Aside], rows);
     }
     with_gaps(text, &found.gaps, wants_detail)
+}
+
+/// Says once a long folder that all the paths share, as those of Java do, and gives its length. A short
+/// one stays in each line, where an editor can open it.
+fn name_shared_folder(text: &mut Text, paths: &[String]) -> usize {
+    const SHORTEST: usize = 28;
+    let Some(first) = paths.first() else { return 0 };
+    let mut folders = first.rmatch_indices('/').map(|(slash, _)| &first[..=slash]);
+    let shared = folders.find(|folder| paths.iter().all(|path| path.starts_with(folder)));
+    let shared = shared.filter(|folder| folder.len() >= SHORTEST);
+    shared.inspect(|folder| text.line(&format!("The files are in {folder}"))).map_or(0, str::len)
 }
 
 fn headed(headline: &[String]) -> Text {

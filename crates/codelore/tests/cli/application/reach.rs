@@ -172,11 +172,14 @@ fn a_table_is_a_name() {
           tests/test_writing.py
     "#]]);
     assert_eq!(project.json(&["impact", "schema.sql:2"])["tests"], json!([]));
-    project.check(&["path", "POST /books", "schema.sql:5"], expect![[r#"
+    project.check(
+        &["path", "POST /books", "schema.sql:5"],
+        expect![[r#"
         library/books.py#create
         -> library/store.py#add_book  at library/books.py:14
         -> schema.sql:5               at library/store.py:14
-    "#]]);
+    "#]],
+    );
 }
 
 #[test]
@@ -256,7 +259,44 @@ fn a_handler_with_no_name_is_its_lines() {
             "{changed}"
         );
     }
-    project.check(&["find", "GET /papers/3"], expect![[""]]);
-    project.check(&["cover", "GET /papers/3", "--budget", "300"], expect![[""]]);
-    project.check(&["path", "test/one.test.js", "GET /papers/3"], expect![[""]]);
+    project.check(
+        &["find", "GET /papers/3"],
+        expect![[r#"
+        app.js:12  GET /papers/:id  route  Express
+    "#]],
+    );
+    project.check(
+        &["cover", "GET /papers/3", "--budget", "300"],
+        expect![[r###"
+        ## `app.js` (excerpts; target)
+
+        ```javascript
+        import express from "express";
+        import format, { listPapers } from "./papers.js";
+        import { requireCoin } from "./coins.js";
+        // ... line 12:
+        app.get("/papers/:id", (request, response) => {
+          response.json(listPapers()[0]);
+          response.end(format());
+        });
+        // ... to line 19
+        ```
+
+        ## `papers.js` (whole; direct dependency)
+
+        ```javascript
+        export function listPapers() {}
+        export default function asText() {}
+        ```
+        --- stderr
+        note: 115 of 300 tokens, from 2 files
+    "###]],
+    );
+    project.check(
+        &["path", "test/one.test.js", "GET /papers/3"],
+        expect![[r#"
+        test/one.test.js
+        -> app.js:12  at test/one.test.js:3
+    "#]],
+    );
 }
