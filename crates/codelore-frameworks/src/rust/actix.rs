@@ -1,4 +1,5 @@
-//! Actix Web's applications, scopes and resources, and the attributes that make a handler a service.
+//! Actix Web's applications, scopes and resources, and the attributes that make a handler a
+//! service.
 
 use codelore_facts::SymbolId;
 use rustc_hash::FxHashSet;

@@ -31,7 +31,8 @@ pub(super) const RULE: Rule = Rule {
     watch: Watch {
         routers: paths! {
             "axum": "Router" "routing";
-            "axum.routing": "get" "post" "put" "patch" "delete" "head" "options" "any" "on" "Router";
+            "axum.routing": "get" "post" "put" "patch" "delete";
+            "axum.routing": "head" "options" "any" "on" "Router";
             "utoipa_axum": "router.OpenApiRouter" "routes";
             "aide.axum": "ApiRouter" "routing";
         },
@@ -227,7 +228,8 @@ impl<'run, 'a> Reader<'run, 'a> {
     }
 }
 
-/// What a library makes with no router of ours, such as a page of documentation, hides no route of ours.
+/// What a library makes with no router of ours, such as a page of documentation, hides no route of
+/// ours.
 fn is_ours(router: Value<'_, '_>) -> bool {
     router.path().is_none_or(|_| chain(router).is_empty())
         || ROUTERS.iter().any(|top| router.is_below(top))

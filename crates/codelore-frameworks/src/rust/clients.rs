@@ -1,4 +1,5 @@
-//! The clients that request a URL: reqwest, the frameworks' test clients, and requests built by hand.
+//! The clients that request a URL: reqwest, the frameworks' test clients, and requests built by
+//! hand.
 
 use rustc_hash::FxHashMap;
 
@@ -22,10 +23,14 @@ const CLIENTS: &[&str] = paths! {
 /// Each is told the method and the URL by calls in any order.
 const REQUESTS: &[&str] = paths! {
     "actix_web.test": "TestRequest";
-    "http": "Request.builder" "Request.get" "Request.post" "Request.put" "Request.patch" "Request.delete";
-    "axum.http": "Request.builder" "Request.get" "Request.post" "Request.put" "Request.patch" "Request.delete";
-    "axum.extract": "Request.builder" "Request.get" "Request.post" "Request.put" "Request.patch" "Request.delete";
-    "hyper": "Request.builder" "Request.get" "Request.post" "Request.put" "Request.patch" "Request.delete";
+    "http": "Request.builder" "Request.get" "Request.post";
+    "http": "Request.put" "Request.patch" "Request.delete";
+    "axum.http": "Request.builder" "Request.get" "Request.post";
+    "axum.http": "Request.put" "Request.patch" "Request.delete";
+    "axum.extract": "Request.builder" "Request.get" "Request.post";
+    "axum.extract": "Request.put" "Request.patch" "Request.delete";
+    "hyper": "Request.builder" "Request.get" "Request.post";
+    "hyper": "Request.put" "Request.patch" "Request.delete";
 };
 
 /// A client is known by its declared type wherever it goes, so it need not be followed there.

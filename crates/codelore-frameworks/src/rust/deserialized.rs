@@ -1,5 +1,5 @@
-//! Settings that serde reads into a struct: from the environment by envy, or from anywhere by config
-//! or Figment.
+//! Settings that serde reads into a struct: from the environment by envy, or from anywhere by
+//! config or Figment.
 
 use codelore_facts::SymbolId;
 
@@ -124,7 +124,8 @@ fn add_keys(run: &Run<'_>, around: &mut Vec<SymbolId>, start: &[String], keys: &
     }
 }
 
-/// What the function of `#[serde(default = "name")]` gives, if it is the only one so named in the file.
+/// What the function of `#[serde(default = "name")]` gives, if it is the only one so named in the
+/// file.
 fn default_from(run: &Run<'_>, field: Declaration<'_, '_>, path: &str) -> Option<String> {
     let (file, name) = (field.place().file, path.rsplit("::").next()?);
     let facts = run.codebase().project.facts(file);

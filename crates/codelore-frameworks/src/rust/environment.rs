@@ -66,7 +66,8 @@ fn apply(run: &Run<'_>, _: &Findings, found: &mut Findings) {
     }
 }
 
-/// Where the application takes a function as a value, and so calls it with names that cannot be seen.
+/// Where the application takes a function as a value, and so calls it with names that cannot be
+/// seen.
 fn mentions(run: &Run<'_>, function: SymbolId) -> Vec<Place> {
     let (codebase, mut places) = (run.codebase(), Vec::new());
     let files = sorted(run.users(function).iter().map(|&(file, _)| file).collect());

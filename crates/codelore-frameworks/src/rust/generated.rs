@@ -1,4 +1,5 @@
-//! Calls on what an ORM's macros generate. No definition stands for that, so it is known by its path.
+//! Calls on what an ORM's macros generate. No definition stands for that, so it is known by its
+//! path.
 
 use codelore_facts::{
     Facts, FileId, Reference, ReferenceKind, Space, Takes, Term, TermIndex, paths,

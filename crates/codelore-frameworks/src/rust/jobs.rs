@@ -22,7 +22,8 @@ fn apply(run: &Run<'_>, _: &Findings, found: &mut Findings) {
         let (Some(schedule), Some(work)) = (call.at(0), call.arguments().pop()) else { continue };
         let (project, place) = (run.codebase().project, call.place());
         let schedule = schedule.text().unwrap_or_else(|| schedule.written());
-        // A job has no name of its own, so it takes that of its function or of the one that makes it.
+        // A job has no name of its own, so it takes that of its function or of the one that makes
+        // it.
         let name = match (work.symbol(), place.symbol()) {
             (Some(function), _) => project.name_of(function).to_owned(),
             (None, Some(around)) => format!("{} at {schedule}", project.name_of(around)),

@@ -16,8 +16,8 @@ pub(super) struct Program {
 }
 
 impl Program {
-    /// The binary whose root is `file`, or else the only one that uses `parser` or shares its package.
-    /// Where none does, the name that the parser gives itself has to do.
+    /// The binary whose root is `file`, or else the only one that uses `parser` or shares its
+    /// package. Where none does, the name that the parser gives itself has to do.
     pub(super) fn of(
         run: &Run<'_>,
         file: FileId,

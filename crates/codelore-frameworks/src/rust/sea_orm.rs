@@ -20,7 +20,8 @@ const JOINS: &[&str] =
     &["find_related", "find_also_related", "find_with_related", "inner_join", "left_join"];
 #[rustfmt::skip]
 const WRITES: &[&str] = &[
-    "insert", "insert_many", "update", "update_many", "save", "delete", "delete_many", "delete_by_id",
+    "insert", "insert_many", "update", "update_many", "save", "delete", "delete_many",
+    "delete_by_id",
 ];
 
 pub(super) const RULE: Rule = Rule {
@@ -127,7 +128,8 @@ fn module_of(codebase: Codebase<'_>, symbol: SymbolId) -> &str {
     }
 }
 
-/// The rest of a model's module. The expanded format has there what the compact one has in attributes.
+/// The rest of a model's module. The expanded format has there what the compact one has in
+/// attributes.
 struct Beside<'run, 'a> {
     run: &'run Run<'a>,
     model: SymbolId,

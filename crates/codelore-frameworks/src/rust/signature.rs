@@ -28,7 +28,8 @@ impl Extractors {
         handler: Value<'run, 'a>,
         place: Place,
     ) -> Route {
-        // In `handler.layer(..)`, which gives nothing that is known, the first name is the function.
+        // In `handler.layer(..)`, which gives nothing that is known, the first name is the
+        // function.
         let layered = (handler.handler() == Handler::Unknown).then(|| handler.written());
         let layer = layered
             .as_deref()

@@ -71,7 +71,8 @@ impl Queries<'_, '_> {
             && (path.contains(&"diesel") || verb.owner.is_none() && !is_ours())
     }
 
-    /// The table that `term` starts from: as `name::table`, or by the name that `name::dsl` has for it.
+    /// The table that `term` starts from: as `name::table`, or by the name that `name::dsl` has for
+    /// it.
     fn table(&self, verb: &Verb<'_>, term: TermIndex) -> Option<usize> {
         let has_glob = |name: &str| {
             let mut globs =

@@ -47,7 +47,8 @@ impl Writer<'_> {
         let Some(&last) = names.last() else { return };
         self.node(Op::Decorator, at.clone(), |this| {
             this.node(Op::Call, at.clone(), |this| {
-                // The reference at the name is narrowed to our functions, so the path is at its end.
+                // The reference at the name is narrowed to our functions, so the path is at its
+                // end.
                 let (span, offset) = (tokens.span_of(at.start..last + 1), tokens.span(last).end);
                 let text = this.dotted(&names);
                 this.script.close_named(this.script.mark(), Op::Name, span, &text, offset);

@@ -1,5 +1,6 @@
 //! Macro calls. Those of the standard library are written as what they make, and any other as a
-//! call. Arguments with a grammar of their own are given token by token, with a list for each group.
+//! call. Arguments with a grammar of their own are given token by token, with a list for each
+//! group.
 
 use std::ops::Range;
 
