@@ -1,6 +1,6 @@
 //! The SQL that is handed to JDBC, and to Spring's wrappers of it.
 
-use crate::application::UNKNOWN_PART;
+use crate::application::{Topic, UNKNOWN_PART};
 use crate::findings::Findings;
 use crate::rule::Rule;
 use crate::run::{Call, Run, Value, Watch, below};
@@ -48,11 +48,17 @@ fn apply(run: &Run<'_>, _: &Findings, found: &mut Findings) {
 
 /// The SQL is the call's first argument.
 pub(super) fn note_statement(call: Call<'_, '_>, found: &mut Findings) {
-    let texts = call
-        .at(0)
-        .into_iter()
-        .flat_map(|sql| query_texts(sql).into_iter().map(move |it| (it, sql)));
-    found.statements.extend(texts.map(|(text, sql)| (text, call.place_of(sql))));
+    // A callback or a class may stand in its place.
+    let Some(sql) = call.at(0).filter(|it| it.declaration().is_none() && it.class().is_none())
+    else {
+        return;
+    };
+    let (texts, place) = (query_texts(sql), call.place_of(sql));
+    // Further down a chain, the same names take a mapper of rows.
+    if texts.is_empty() && call.path().matches("()").count() == 1 {
+        found.not_followed(Topic::Entities, "SQL that is not known", place);
+    }
+    found.statements.extend(texts.into_iter().map(|text| (text, place)));
 }
 
 /// What is known of a query, which may have been appended to a `StringBuilder` piece by piece.

@@ -280,7 +280,7 @@ impl Machine<'_> {
         [class].into_iter().chain(ancestors).filter(|class| !class.file.is_stub())
     }
 
-    fn members(&self, class: SymbolId, kind: Kind) -> Vec<SymbolId> {
+    pub(super) fn members(&self, class: SymbolId, kind: Kind) -> Vec<SymbolId> {
         let project = self.stage.binder.project();
         let children = self.stage.codebase.children(class);
         children.filter(|&child| project.definition(child).kind == kind).collect()

@@ -229,9 +229,15 @@ impl<'a> Machine<'a> {
                 Some(interest) => interest.is_watched,
                 None => Interest::of(self.stage.watches, &path).is_watched,
             },
-            None => value
-                .symbol()
-                .is_some_and(|it| self.is_wanted(Some(it)) || self.wanted.contains(&it)),
+            // To name a class may be to call its constructor.
+            None => value.symbol().is_some_and(|named| {
+                let is_class = self.stage.binder.project().definition(named).kind
+                    == codelore_facts::Kind::Class;
+                let constructors =
+                    is_class.then(|| self.members(named, codelore_facts::Kind::Constructor));
+                let mut all = constructors.into_iter().flatten().chain([named]);
+                all.any(|it| self.is_wanted(Some(it)) || self.wanted.contains(&it))
+            }),
         };
         self.stage.idioms.has_typed_clients && !self.named_in(function).into_iter().any(matters)
     }

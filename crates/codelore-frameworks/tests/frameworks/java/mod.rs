@@ -1,6 +1,7 @@
 mod beans;
 mod clients;
 mod jax_rs;
+mod jdbc;
 mod jobs;
 mod jpa;
 mod picocli;
