@@ -14,12 +14,12 @@ const FILE_EXTENSIONS: &[&str] = &[
 
 impl Collector<'_, '_> {
     pub(super) fn note_string(&mut self, string: &ast::ExprStringLiteral) {
-        let (offset, length) = (string.start().into(), string.value.len());
-        if !(3..=LONGEST_LOAD).contains(&length) {
+        let (offset, text) = (string.start().into(), string.value.to_str());
+        // This runs for every string, and nearly all are single words or sentences.
+        let Some(mark) = memchr::memchr3(b'.', b':', b' ', text.as_bytes()) else { return };
+        if text.len() > LONGEST_LOAD || memchr::memchr(b' ', &text.as_bytes()[mark..]).is_some() {
             return;
         }
-        let text = string.value.to_str();
-        let Some(mark) = text.bytes().position(|byte| matches!(byte, b'.' | b':')) else { return };
         let after = &text[mark + 1..];
         if self.facts.load_if_template(text, offset) && !after.contains('.') {
             return;
