@@ -40,7 +40,11 @@ impl<'a> Layers<'a> {
                 None if SIGNS_OF_SOURCE.iter().any(|sign| has(paths::child(&app, sign))) => app,
                 None => root.to_owned(),
             };
-            Layer { root, source, config: config.clone(), bases: Vec::new() }
+            let mut config = config.clone();
+            if packages.is_dependency(root, "@pinia/nuxt") {
+                config.import_folders.push("stores".to_owned());
+            }
+            Layer { root, source, config, bases: Vec::new() }
         };
         let mut layers = Layers { all: configs.map(layer).collect() };
         layers.all.sort_by_key(|layer| layer.root);

@@ -184,3 +184,21 @@ one().go();
         "#]],
     );
 }
+
+#[test]
+fn the_module_for_pinia_adds_its_stores() {
+    check_loads(
+        r#"
+//- package.json
+{"dependencies": {"@pinia/nuxt": "1"}}
+//- nuxt.config.ts
+//- app.vue
+<template>{{ useCart().total }}</template>
+//- stores/cart.ts
+export const useCart = defineStore("cart", {});
+"#,
+        expect![[r#"
+            app.vue:1 -> stores/cart.ts
+        "#]],
+    );
+}
