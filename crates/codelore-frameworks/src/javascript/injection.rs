@@ -4,7 +4,7 @@ use codelore_facts::{Kind, SymbolId};
 use rustc_hash::FxHashMap;
 
 use super::nest::{Decorators, Modules};
-use super::shared::{flattened, option};
+use super::shared::{flattened, option, variable_of};
 use crate::application::{Link, LinkKind, Place};
 use crate::codebase::Purpose;
 use crate::findings::Findings;
@@ -87,7 +87,7 @@ fn providers<'run, 'a>(run: &'run Run<'a>) -> Vec<Value<'run, 'a>> {
 fn token(run: &Run<'_>, value: Value<'_, '_>) -> Option<Token> {
     let forward = value.call().filter(|made| made.name() == "forwardRef");
     let value = forward.and_then(|made| made.at(0)?.result()).unwrap_or(value);
-    let defined = || value.symbol().or_else(|| super::shared::variable_of(run, value));
+    let defined = || value.symbol().or_else(|| variable_of(run, value));
     value.text().map(Token::Text).or_else(|| defined().map(Token::Defined))
 }
 

@@ -1,7 +1,7 @@
 //! Koa's applications, and the routers of `@koa/router` and `koa-router`.
 
 use super::middleware::{Makers, read_use};
-use super::shared::{chained_route, method_named, option, texts, urls};
+use super::shared::{chained_route, flattened, method_named, option, texts, urls};
 use crate::application::{Handler, Route};
 use crate::findings::Findings;
 use crate::routers::{RouterId, Routers};
@@ -33,7 +33,7 @@ fn apply(run: &Run<'_>, _: &Findings, found: &mut Findings) {
             routers.get(router).prefixes =
                 option(call.at(0), "prefix").map(urls).unwrap_or_default();
         } else if call.is("koa-mount") || call.is("koa-compose") {
-            let parts = super::shared::flattened(&call.arguments());
+            let parts = flattened(&call.arguments());
             if parts.into_iter().any(|part| !routers.of(part).is_empty()) {
                 let holder = routers.create(Some(call), false);
                 read_use(&mut routers, holder, call, found);

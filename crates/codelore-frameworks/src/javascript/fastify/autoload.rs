@@ -11,6 +11,8 @@ use crate::javascript::shared::{exported_value, option, option_text};
 use crate::routers::{Mount, RouterId};
 use crate::run::{Call, Value};
 
+/// A plugin may load the folder that it is in.
+const MOST_LOADS: u32 = 8;
 /// Options that choose files by a pattern or a function.
 const FILTERS: &[&str] = &["matchFilter", "ignoreFilter", "scriptPattern", "indexPattern"];
 
@@ -68,11 +70,17 @@ impl<'run, 'a> Instances<'run, 'a> {
         let is_off = exported_value(self.run, file, "autoload").is_some_and(Value::is_false);
         if let Some(plugin) = exported_value(self.run, file, "default")
             && !is_off
-            && !self.open.contains(&file)
         {
-            self.open.push(file);
-            read(self, plugin);
-            self.open.pop();
+            let count = self.loads.entry(file).or_default();
+            *count += 1;
+            match *count <= MOST_LOADS {
+                true => read(self, plugin),
+                false => self.found.not_followed(
+                    Topic::Routes,
+                    "a plugin that is loaded too many times",
+                    plugin.place(),
+                ),
+            }
         }
     }
 

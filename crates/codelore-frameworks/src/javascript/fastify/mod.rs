@@ -3,7 +3,7 @@
 mod autoload;
 
 use codelore_facts::{FileId, paths};
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::middleware::Makers;
 use super::shared::{exported_value, fields, method_named, name_of, option, texts, urls};
@@ -37,13 +37,13 @@ struct Instances<'run, 'a> {
     found: Findings,
     /// The files in which a known instance loads a folder.
     loading: FxHashSet<FileId>,
-    /// The plugins that are being loaded, each by the one before it.
-    open: Vec<FileId>,
+    /// How often each plugin has been loaded by its path.
+    loads: FxHashMap<FileId, u32>,
 }
 
 fn apply(run: &Run<'_>, _: &Findings, found: &mut Findings) {
-    let (own, loading, open) = Default::default();
-    let mut all = Instances { run, routers: Routers::new("Fastify"), found: own, loading, open };
+    let (own, loading, loads) = Default::default();
+    let mut all = Instances { run, routers: Routers::new("Fastify"), found: own, loading, loads };
     all.read(run.calls());
     // Fastify's command line makes the instance itself, and hands it to the file that it is given.
     for file in run.files() {

@@ -178,7 +178,7 @@ fn wrapped_option<'run, 'a>(
 ) -> Option<Value<'run, 'a>> {
     option(Some(config), key).or_else(|| {
         let depth = depth.checked_sub(1)?;
-        let inner = config.alternatives().into_iter().flat_map(|one| match one.call() {
+        let inner = config.alternatives().into_iter().take(2).flat_map(|one| match one.call() {
             Some(call) => call.at(0),
             None => one.result(),
         });

@@ -75,10 +75,6 @@ fn label(run: &Run<'_>, guard: Value<'_, '_>) -> String {
 }
 
 impl<'run, 'a> Application<'run, 'a> {
-    pub(super) fn unknown() -> Self {
-        Application::default()
-    }
-
     fn new(call: Call<'run, 'a>, decorators: &Decorators<'run, 'a>) -> Self {
         let modules = Modules::below(decorators, call.at(0).into_iter().collect());
         let guards = modules.providers.iter().filter_map(|&provider| {

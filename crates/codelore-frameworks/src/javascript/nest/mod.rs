@@ -12,7 +12,7 @@ use self::applications::Application;
 pub(super) use self::decorators::Decorators;
 use self::middleware::Middleware;
 pub(super) use self::modules::Modules;
-use super::shared::{flattened, option, texts};
+use super::shared::{class_and_bases, flattened, option, texts};
 use crate::application::{Handler, Route};
 use crate::findings::Findings;
 use crate::rule::Rule;
@@ -63,7 +63,7 @@ fn apply(run: &Run<'_>, _: &Findings, found: &mut Findings) {
     let classes = run.declarations().into_iter().filter(|class| class.is_class());
     let marked = classes.filter(|&class| decorators.find(class, CONTROLLER).is_some());
     controllers.extend(marked.filter_map(Declaration::symbol).filter(|it| !listed.contains(it)));
-    let unknown = [Application::unknown()];
+    let unknown = [Application::default()];
     for symbol in controllers {
         let Some(controller) = Controller::new(run, decorators, symbol) else { continue };
         let mut serving: Vec<&Application<'_, '_>> =
@@ -105,7 +105,7 @@ impl<'own, 'run, 'a> Controller<'own, 'run, 'a> {
         decorators: &'own Decorators<'run, 'a>,
         class: SymbolId,
     ) -> Option<Self> {
-        let classes = super::shared::class_and_bases(run.declaration(class)?);
+        let classes = class_and_bases(run.declaration(class)?);
         let marker = classes.iter().find_map(|&class| decorators.find(class, CONTROLLER))?;
         Some(Controller { decorators, classes, marker })
     }

@@ -21,6 +21,7 @@ pub(in crate::javascript) struct Modules<'run, 'a> {
     pub(in crate::javascript) providers: Vec<Value<'run, 'a>>,
     /// What `RouterModule` puts before the URLs of a module's controllers.
     paths: FxHashMap<SymbolId, String>,
+    seen_routes: FxHashSet<ValueId>,
 }
 
 impl<'run, 'a> Modules<'run, 'a> {
@@ -73,6 +74,9 @@ impl<'run, 'a> Modules<'run, 'a> {
 
     fn read_paths(&mut self, routes: Option<Value<'run, 'a>>, prefix: &str, depth: u32) {
         for route in flattened(routes.as_slice()).into_iter().filter(|_| depth > 0) {
+            if !self.seen_routes.insert(route.id()) {
+                continue;
+            }
             let own = option(Some(route), "path").and_then(|path| path.texts().into_iter().next());
             let path = joined(&[prefix, &own.unwrap_or_default()]);
             self.read_paths(option(Some(route), "children"), &path, depth - 1);

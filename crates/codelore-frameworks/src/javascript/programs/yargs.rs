@@ -9,6 +9,8 @@ use crate::javascript::shared::{fields, handler_symbol, option};
 use crate::rule::Rule;
 use crate::run::{Call, Run, Value, Watch};
 
+/// A builder that adds itself makes more commands at each level.
+const MOST_COMMANDS: usize = 2000;
 const PACKAGES: &[&str] = &["yargs", "yargs/yargs"];
 
 pub(in crate::javascript) const RULE: Rule =
@@ -36,7 +38,9 @@ fn read(commands: &mut Commands, calls: Vec<Call<'_, '_>>, depth: usize, found: 
             ("option" | "options", [name, options]) => {
                 name.text().into_iter().for_each(|name| add_option(&name, *options, found))
             }
-            ("command", [first, rest @ ..]) if depth < MOST_NESTING => {
+            ("command", [first, rest @ ..])
+                if depth < MOST_NESTING && commands.all.len() < MOST_COMMANDS =>
+            {
                 let is_usage = first.one_or_many().first().is_some_and(|one| one.is_text());
                 if is_usage {
                     let parts = [Some(*first), call.at(1), rest.get(1).copied(), call.at(3)];
@@ -53,6 +57,9 @@ fn read(commands: &mut Commands, calls: Vec<Call<'_, '_>>, depth: usize, found: 
                     ];
                     add_command(commands, (command, call.place()), parts, depth, found);
                 }
+            }
+            ("command", [_, ..]) => {
+                found.not_followed(Topic::Tasks, "commands that nest too deeply", call.place())
             }
             ("commandDir", _) => {
                 found.not_followed(Topic::Tasks, "a folder of commands", call.place())

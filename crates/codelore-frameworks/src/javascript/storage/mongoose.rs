@@ -2,9 +2,9 @@
 
 use super::{add_implied, class_fields, new_entity, new_field, plurals, relate, target_name};
 use crate::accesses::{self, Verbs};
-use crate::application::{Entity, Field, Place, Topic};
+use crate::application::{Entity, Place, Topic};
 use crate::findings::Findings;
-use crate::javascript::shared::{fields, flattened, option, option_text};
+use crate::javascript::shared::{chain, fields, flattened, option, option_text};
 use crate::rule::Rule;
 use crate::run::{Call, Declaration, Run, Value, Watch};
 
@@ -103,7 +103,7 @@ fn of_model<'run, 'a>(
     let base = call.receiver().and_then(Value::call).filter(|_| call.name() == "discriminator");
     let mut options = None;
     for schema in base.and_then(|base| base.at(1)).into_iter().chain([schema]) {
-        let made = crate::javascript::shared::chain(schema).first().copied();
+        let made = chain(schema).first().copied();
         options = options.or(made.and_then(|made| made.at(1)));
         let is_added = |change: &&Call<'_, '_>| {
             change.name() == "add" && change.receiver().is_some_and(|it| it.id() == schema.id())
@@ -143,7 +143,7 @@ fn finish(entity: &mut Entity, options: Option<Value<'_, '_>>, model: String) {
     if !entity.fields.iter().any(|field| field.name == "_id") {
         entity.fields.insert(0, implied("_id", "ObjectId", entity.place));
     }
-    entity.fields.iter_mut().for_each(|field: &mut Field| field.is_key = field.name == "_id");
+    entity.fields.iter_mut().for_each(|field| field.is_key = field.name == "_id");
     let stamps = option(options, "timestamps").filter(|stamps| !stamps.is_false());
     for name in ["createdAt", "updatedAt"].into_iter().filter(|_| stamps.is_some()) {
         match option_text(stamps, name).as_deref() {
