@@ -264,10 +264,7 @@ impl<'a> AnchorChecker<'a> {
 
     fn import(&self, target: &Target, package: &String) -> Check {
         let (place, _) = self.locate(target)?;
-        match self
-            .file(&place)
-            .is_some_and(|file| self.code.repo.imports(file).external.contains(package))
-        {
+        match self.file(&place).is_some_and(|file| self.code.imports(file, package)) {
             true => self.follow(target, Basis::Imports(package.clone())),
             false if self.code.is_unreadable(&place.path, None) => fails(State::Unknown, None),
             false => fails(State::Changed, None),

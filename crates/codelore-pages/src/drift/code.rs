@@ -3,7 +3,7 @@
 use std::sync::OnceLock;
 
 use codelore_index::Repo;
-use codelore_lang::{CanonicalFile, FileId, Kind, Outline, SymbolId, paths};
+use codelore_lang::{CanonicalFile, FileId, Import, Kind, Outline, SymbolId, paths};
 use rustc_hash::FxHashMap;
 use xxhash_rust::xxh3::xxh3_64;
 
@@ -127,6 +127,18 @@ impl<'a> CurrentCode<'a> {
             self.parsed.get(file.index())?[outline.map_or(2, |depth| depth as usize)]
                 .get_or_init(parse),
         )
+    }
+
+    /// Whether a file imports a package. It still does if the name now leads into the repository,
+    /// as it does once codelore has learnt to read the alias or the workspace that declares it.
+    pub(super) fn imports(&self, file: FileId, package: &String) -> bool {
+        let facts = self.repo.facts(file);
+        let names_it = |import: &Import| {
+            let rest =
+                facts.name(import.specifier).trim_start_matches("jsr:").strip_prefix(package);
+            rest.is_some_and(|rest| rest.is_empty() || rest.starts_with(['/', '@']))
+        };
+        self.repo.imports(file).external.contains(package) || facts.imports.iter().any(names_it)
     }
 
     /// Whether a file uses a symbol or one of its members.

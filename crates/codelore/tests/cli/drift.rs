@@ -408,3 +408,16 @@ fn the_address_of_an_import_gives_no_password_away() {
     let shown = format!("{:?} {}", project.files_in(".lore/wiki"), project.json(&["analyze"]));
     assert!(shown.contains("cdn.example.org") && !shown.contains("tulip"), "{shown}");
 }
+
+#[test]
+fn an_import_that_proves_to_be_local_is_still_an_import() {
+    let main = "import { sum } from '@shop/sums';\nexport const total = sum();\n";
+    let project = Project::new(&format!(
+        "//- app/main.ts\n{main}//- sums/mod.ts\nexport function sum() {{}}\n"
+    ));
+    project.json(&["build"]);
+    project.write("deno.json", r#"{"imports": {"@shop/sums": "./sums/mod.ts"}}"#);
+    assert_eq!(project.json(&["drift"])["stale"], serde_json::json!([]));
+    project.write("app/main.ts", main.replace("@shop/sums", "@shop/sumsy"));
+    assert!(project.run(&["drift"]).stdout.contains("no longer imports @shop/sums"));
+}
