@@ -6,6 +6,7 @@ use super::{Context, Machine, with_stack};
 
 /// How many deferred values may wait for each other.
 const MOST_FORCING: u32 = 12;
+const MOST_FORCING_FOR_A_LOOP: u32 = 3;
 
 impl Machine<'_> {
     /// Works out a value that was deferred, and each that it may be.
@@ -33,6 +34,19 @@ impl Machine<'_> {
             self.entry_mut(value).object = Object::Forced(result);
         }
         result
+    }
+
+    /// The same for the items of a loop. Most loops go over data, and to work that out would enter
+    /// all of a program. What is still deferred after a few levels counts as not known.
+    pub(super) fn force_nearby(&mut self, value: ValueId) -> ValueId {
+        let outer = self.forcing;
+        self.forcing = (outer + 1).max(MOST_FORCING - MOST_FORCING_FOR_A_LOOP);
+        let result = self.force(value);
+        self.forcing = outer;
+        match self.object(result) {
+            Object::Deferred(_) => self.make_from(result, Object::Unknown, self.entry(result).site),
+            _ => result,
+        }
     }
 
     fn work_out(&mut self, pending: &Pending, context: Context) -> ValueId {

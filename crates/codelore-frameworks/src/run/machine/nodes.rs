@@ -139,6 +139,8 @@ impl<'a> Machine<'a> {
         context: Context,
     ) -> ValueId {
         let (source, mut results) = (self.value_of(items, context), Vec::new());
+        let is_in_function = self.roots[context.root].function.is_some();
+        let source = if is_in_function { self.force_nearby(source) } else { source };
         let known = self.items(source).filter(|items| !items.is_empty());
         let items =
             known.unwrap_or_else(|| vec![self.make_from(source, Object::Unknown, context.site)]);
