@@ -23,6 +23,9 @@ pub(super) const RULE: Rule = Rule {
             "argparse.ArgumentParser().add_subparsers().add_parser().add_subparsers",
             "argparse.ArgumentParser().add_subparsers().add_parser().add_subparsers().add_parser",
         ],
+        telling: |path| {
+            super::classes::first_of(&["argparse"], &["add_argument", "add_parser"], path)
+        },
         ..Watch::NOTHING
     },
     apply,

@@ -39,6 +39,11 @@ pub(super) fn name_in<'path>(packages: &[&str], path: &'path str) -> Option<&'pa
     is_inside.then(|| path.rsplit('.').next())?
 }
 
+/// The arguments that matter in a call into some packages: the first for a few names, and else none.
+pub(super) fn first_of(packages: &[&str], names: &[&str], path: &str) -> Option<&'static [usize]> {
+    Some(if names.contains(&name_in(packages, path)?) { &[0] } else { &[] })
+}
+
 /// The last names of the class and of the method in a path such as `flask.Flask().route`.
 pub(super) fn method_in<'path>(
     packages: &[&str],

@@ -33,6 +33,9 @@ pub(super) const RULE: Rule = Rule {
             "typer.run",
         ],
         replacing: &["group"],
+        telling: |path| {
+            super::classes::first_of(&["click", "typer"], &["option", "command", "group"], path)
+        },
         ..Watch::NOTHING
     },
     apply,

@@ -47,13 +47,15 @@ pub(super) const RULE: Rule = Rule {
         needs: &["fastapi", "starlette", "django", "flask", "quart", "requests", "httpx"],
         objects: CLASSES,
         names: OTHERS,
-        telling: |path| match super::classes::name_in(&["requests", "httpx"], path)? {
-            "request" | "stream" => Some(&[0, 1]),
-            name => Some(if METHODS.contains(&name) && path.matches("()").count() < 2 {
-                &[0]
-            } else {
-                &[]
-            }),
+        telling: |path| match path.rsplit_once('.').filter(|_| is_client_path(path))? {
+            (_, "request" | "stream" | "generic") => Some(&[0, 1]),
+            (client, name) => {
+                Some(if is_client(client) && (METHODS.contains(&name) || name == "open") {
+                    &[0]
+                } else {
+                    &[]
+                })
+            }
         },
         ..Watch::NOTHING
     },
@@ -81,17 +83,24 @@ fn apply(run: &Run<'_>, _: &Findings, found: &mut Findings) {
     }
 }
 
+fn is_client(path: &str) -> bool {
+    OTHERS.contains(&path) || path.strip_suffix("()").is_some_and(|class| CLASSES.contains(&class))
+}
+
+/// Whether a path leads through a client, as that of a response's method does.
+fn is_client_path(path: &str) -> bool {
+    CLASSES.iter().chain(OTHERS).any(|client| crate::run::below(client, path).is_some())
+}
+
 /// The method and the URL, if a call is a request.
 fn request_of<'run, 'a>(
     call: Call<'run, 'a>,
     path: &str,
 ) -> Option<(Option<String>, Value<'run, 'a>)> {
     let (client, name) = path.rsplit_once('.')?;
-    let is_client = OTHERS.contains(&client)
-        || client.strip_suffix("()").is_some_and(|class| CLASSES.contains(&class));
     let url = |position| call.argument(position, "url").or(call.keyword("path"));
     Some(match name {
-        _ if !is_client => return None,
+        _ if !is_client(client) => return None,
         "request" | "stream" | "generic" => {
             (call.argument(0, "method").and_then(Value::text), url(1)?)
         }

@@ -1,5 +1,6 @@
 //! SQL that is handed to a database's driver.
 
+use super::classes::{first_of, name_in};
 use crate::findings::Findings;
 use crate::rule::Rule;
 use crate::run::{Run, Watch};
@@ -15,53 +16,55 @@ const PACKAGES: &[&str] = &[
     "mysql",
     "duckdb",
     "pyodbc",
-    "django",
-    "sqlalchemy",
 ];
 
 pub(super) const RULE: Rule = Rule {
     watch: Watch {
         needs: PACKAGES,
-        objects: &[
+        // A connection goes through all of a program, so it is known by its type and is not followed.
+        names: &[
             "sqlite3.connect",
-            "sqlite3.connect().cursor",
             "sqlite3.Connection",
-            "sqlite3.Connection().cursor",
             "sqlite3.Cursor",
             "aiosqlite.connect",
             "aiosqlite.Connection",
             "psycopg.connect",
-            "psycopg.connect().cursor",
             "psycopg.Connection",
             "psycopg.AsyncConnection",
             "psycopg.Cursor",
             "psycopg2.connect",
-            "psycopg2.connect().cursor",
             "asyncpg.connect",
             "asyncpg.create_pool",
             "asyncpg.Connection",
             "asyncpg.Pool",
             "pymysql.connect",
-            "pymysql.connect().cursor",
             "MySQLdb.connect",
             "mysql.connector.connect",
             "duckdb.connect",
             "pyodbc.connect",
+            // A file is looked at for the last name of a path.
+            "sqlite3.Connection().execute",
+            "sqlite3.Connection().executemany",
+            "asyncpg.Connection().fetch",
+            "asyncpg.Connection().fetchrow",
         ],
-        names: &[
-            "django.db.connection",
-            "django.db.connections",
-            "sqlalchemy.text",
-            "sqlalchemy.sql.text",
-        ],
-        telling: |path| {
-            let name = super::classes::name_in(PACKAGES, path)
-                .filter(|_| !path.starts_with("django") && !path.starts_with("sqlalchemy"))?;
-            Some(if VERBS.contains(&name) { &[0] } else { &[] })
-        },
+        telling: |path| first_of(PACKAGES, VERBS, path),
         ..Watch::NOTHING
     },
-    apply,
+    apply: |run, _, found| read(run, PACKAGES, found),
+};
+
+const ORMS: &[&str] = &["django", "sqlalchemy"];
+
+/// The ways around the ORMs.
+pub(super) const RAW: Rule = Rule {
+    watch: Watch {
+        needs: ORMS,
+        names: &["django.db.connection", "sqlalchemy.text", "sqlalchemy.sql.text"],
+        telling: |path| first_of(&["django.db.connection", "sqlalchemy"], VERBS, path),
+        ..Watch::NOTHING
+    },
+    apply: |run, _, found| read(run, ORMS, found),
 };
 
 const VERBS: &[&str] = &[
@@ -76,9 +79,9 @@ const VERBS: &[&str] = &[
     "text",
 ];
 
-fn apply(run: &Run<'_>, _: &Findings, found: &mut Findings) {
+fn read(run: &Run<'_>, packages: &[&str], found: &mut Findings) {
     for call in run.calls() {
-        if super::classes::name_in(PACKAGES, &call.path()).is_some_and(|name| VERBS.contains(&name))
+        if name_in(packages, &call.path()).is_some_and(|name| VERBS.contains(&name))
             && let Some(statement) =
                 call.argument(0, "query").filter(|statement| statement.is_text())
         {

@@ -23,6 +23,9 @@ pub(super) const RULE: Rule = Rule {
             "starlette.routing.Router",
         ],
         names: &["fastapi.Depends", "fastapi.Security", "starlette.routing.Route"],
+        telling: |path| {
+            super::classes::first_of(&["fastapi.Depends", "fastapi.Security"], &[], path)
+        },
         ..Watch::NOTHING
     },
     apply,

@@ -40,6 +40,9 @@ pub(super) const RULE: Rule = Rule {
             "dramatiq.actor",
             "huey.contrib.djhuey",
         ],
+        telling: |path| {
+            super::classes::first_of(PACKAGES, &["enqueue", "add_job", "send_task"], path)
+        },
         ..Watch::NOTHING
     },
     apply,

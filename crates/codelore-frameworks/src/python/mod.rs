@@ -36,6 +36,7 @@ pub(crate) const FAMILY: Family = Family {
         &pydantic::RULE,
         &django::RULE,
         &django::commands::RULE,
+        &drivers::RAW,
         &drivers::RULE,
         &environment::RULE,
         &environment::LIBRARIES,

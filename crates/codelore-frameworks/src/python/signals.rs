@@ -29,6 +29,13 @@ pub(super) const RULE: Rule = Rule {
             "functools.singledispatchmethod",
         ],
         replacing: &["singledispatch", "singledispatchmethod"],
+        telling: |path| {
+            super::classes::first_of(
+                &["django.dispatch", "django.db.models.signals", "blinker"],
+                &[],
+                path,
+            )
+        },
         ..Watch::NOTHING
     },
     apply,

@@ -27,6 +27,7 @@ pub(super) const RULE: Rule = Rule {
             "sqlmodel.Table",
         ],
         packages: PACKAGES,
+        telling: |path| classes::first_of(&["flask_sqlalchemy"], &["Table"], path),
         ..Watch::NOTHING
     },
     apply,
