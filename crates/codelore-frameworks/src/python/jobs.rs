@@ -133,6 +133,12 @@ impl Jobs<'_, '_> {
         let named: Option<SymbolId> =
             function.text().and_then(|dotted| self.modules.definition(call.place().file, &dotted));
         let handler = function.symbol().or(named)?;
+        if let Some(wrapped) = self.wrapped_by(handler) {
+            for function in wrapped {
+                self.add(call, self.run.value_of(function), schedule.clone());
+            }
+            return None;
+        }
         let given =
             ["name", "actor_name"].into_iter().find_map(|keyword| call.keyword(keyword)?.text());
         let own = || {
@@ -155,6 +161,33 @@ impl Jobs<'_, '_> {
             handler: Some(handler),
         });
         named.map(|to| Link { from: call.place(), to, kind: LinkKind::Registration })
+    }
+
+    /// Where a decorator of ours makes a job of its own wrapper, the jobs are what it decorates.
+    fn wrapped_by(&self, wrapper: SymbolId) -> Option<Vec<SymbolId>> {
+        let project = self.run.codebase().project;
+        let is_local = |symbol: SymbolId| project.facts(symbol.file).is_local(symbol.definition);
+        let outermost = project.facts(wrapper.file).ancestry(wrapper.definition).last()?;
+        let decorator =
+            Some(SymbolId { definition: outermost, ..wrapper }).filter(|_| is_local(wrapper))?;
+        let users = self
+            .run
+            .users(decorator)
+            .iter()
+            .filter_map(|&(file, used)| Some(SymbolId { file, definition: used.from? }));
+        let is_decorated = |&user: &SymbolId| {
+            let decorators = self
+                .run
+                .declaration(user)
+                .map(|function| function.decorators())
+                .unwrap_or_default();
+            decorators.iter().any(|own| own.callee().symbol() == Some(decorator))
+        };
+        let is_own = |&user: &SymbolId| {
+            !is_local(user) && self.run.codebase().purpose(user.file) == crate::Purpose::Application
+        };
+        Some(users.filter(is_own).filter(is_decorated).collect::<Vec<_>>())
+            .filter(|all| !all.is_empty())
     }
 
     fn beat_schedule(&mut self, schedule: Option<Value<'_, '_>>) {

@@ -202,12 +202,18 @@ impl<'run, 'a> Walk<'_, 'run, 'a> {
                 let mut texts = translated.and_then(|made| made.at(0)).unwrap_or(url).texts();
                 if texts.len() > 1 && texts.iter().any(|text| text.contains(UNKNOWN_PART)) {
                     // A pattern with neither a sure URL nor a view comes from a list that is not known.
-                    if view.call().is_none() && view.handler() == Handler::Unknown {
+                    let is_made = view
+                        .call()
+                        .is_some_and(|made| matches!(made.name().as_str(), "include" | "as_view"));
+                    if !is_made && !matches!(view.handler(), Handler::Definition(_)) {
                         return self.unknown(call.place());
-                    } else if texts.iter().any(String::is_empty) {
-                        // A prefix that is optional has its default, which is none.
-                        texts.retain(|text| !text.contains(UNKNOWN_PART));
                     }
+                    // A prefix that is optional has its default, which is none.
+                    let bare = texts.iter().find(|text| !text.contains(UNKNOWN_PART)).cloned();
+                    texts.retain(|text| {
+                        !text.contains(UNKNOWN_PART)
+                            || bare.as_ref().is_none_or(|bare| !text.ends_with(bare.as_str()))
+                    });
                 }
                 for text in texts {
                     let text = if kind == "path" { text } else { plain_regex(&text) };

@@ -54,3 +54,23 @@ rq.Queue().enqueue("shop.others.export")
     "#]],
     );
 }
+
+#[test]
+fn a_decorator_of_ours_that_wraps_makes_jobs_of_what_it_decorates() {
+    check_tasks(
+        r#"
+//- worker.py
+import dramatiq
+def job(function):
+    def timed(): function()
+    return dramatiq.actor(timed)
+//- mail.py
+from worker import job
+@job
+def send(): ...
+"#,
+        expect![[r#"
+            Job mail.send mail.py:3 runs mail.py#send
+        "#]],
+    );
+}
