@@ -3,12 +3,13 @@
 use std::collections::BTreeSet;
 
 use codelore_frameworks::UNKNOWN_PART;
+use codelore_lang::Language;
 use codelore_pages::markdown::listed;
 
 use super::{counted, number};
 use crate::{
-    ApplicationSetting, Entities, EntityField, Gaps, Impact, Location, Route, Routes, SettingKind,
-    Settings, StoredEntity, Task, TaskKind, Tasks,
+    ApplicationSetting, Entities, EntityField, Gaps, Impact, Location, ReachedEntity, Route,
+    Routes, SettingKind, Settings, StoredEntity, Task, TaskKind, Tasks, Touch,
 };
 
 /// What is known of one thing: each label with its values, of which there may be none.
@@ -66,6 +67,12 @@ impl Impact {
         let mut sentences = Vec::new();
         sentences
             .extend((!reached.is_empty()).then(|| format!("It reaches {}.", listed(&reached))));
+        let is_changed_schema = |entity: &ReachedEntity| {
+            entity.touch == Touch::Changed && Language::of(&entity.path).is_none()
+        };
+        sentences.extend(self.entities.iter().any(is_changed_schema).then(|| {
+            "Only the queries that a rule recognises are followed, so there may be more.".to_owned()
+        }));
         let unrequested = match (summary.routes_without_clients, summary.routes) {
             (0, _) => None,
             (1, 1) => Some("that route".to_owned()),

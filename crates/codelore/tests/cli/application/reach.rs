@@ -148,6 +148,7 @@ fn a_table_is_a_name() {
     project.check(&["impact", "books", "--kind", "table"], expect![[r#"
         Changing schema.sql:5 can affect 4 other files (1 directly), and 2 test files reach the change.
         It reaches 2 routes and 1 stored entity.
+        Only the queries that a rule recognises are followed, so there may be more.
         No unbound call has a changed method's name.
 
         Affected directly (1)
