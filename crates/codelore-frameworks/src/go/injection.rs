@@ -12,7 +12,11 @@ const PROVIDING: &[&str] = &[
     "go.uber.org/dig.New().Provide",
     "go.uber.org/fx.Provide",
 ];
-const INVOKING: &[&str] = &["go.uber.org/dig.New().Invoke", "go.uber.org/fx.Invoke"];
+const INVOKING: &[&str] = &[
+    "go.uber.org/dig.Container().Invoke",
+    "go.uber.org/dig.New().Invoke",
+    "go.uber.org/fx.Invoke",
+];
 
 pub(super) const RULE: Rule = Rule {
     watch: Watch {
@@ -24,6 +28,7 @@ pub(super) const RULE: Rule = Rule {
             PROVIDING[4],
             INVOKING[0],
             INVOKING[1],
+            INVOKING[2],
         ],
         ..Watch::NOTHING
     },

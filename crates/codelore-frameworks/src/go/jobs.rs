@@ -62,7 +62,7 @@ fn apply(run: &Run<'_>, _: &Findings, found: &mut Findings) {
     found.tasks.extend(queued);
 }
 
-/// It is named for its function, or else for the one that it is written in.
+/// It is named for its function, or else for where it is written.
 fn scheduled(
     run: &Run<'_>,
     call: Call<'_, '_>,
@@ -71,11 +71,11 @@ fn scheduled(
 ) -> Task {
     let (project, place, handler) =
         (run.codebase().project, call.place_of(schedule), function(work, "Run"));
-    let named = handler.or(work.place().symbol());
-    let name = named.map_or_else(
-        || UNKNOWN_PART.to_owned(),
-        |it| project.facts(it.file).local_id(it.definition),
-    );
+    let name_of = |symbol: SymbolId| project.facts(symbol.file).local_id(symbol.definition);
+    let name = handler.map(name_of).unwrap_or_else(|| {
+        let around = place.symbol().map_or_else(|| UNKNOWN_PART.to_owned(), name_of);
+        format!("{around} at line {}", place.line)
+    });
     Task { detail: schedule.text(), ..job(name, place, handler) }
 }
 

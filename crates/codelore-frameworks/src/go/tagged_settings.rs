@@ -8,7 +8,7 @@ use super::{in_package, only};
 use crate::application::{Setting, SettingKind, Topic, UNKNOWN_PART};
 use crate::findings::Findings;
 use crate::rule::Rule;
-use crate::run::{Call, Run, Watch};
+use crate::run::{Call, Run, Value, Watch};
 
 const ENV: &str = "github.com/caarlos0/env";
 const ENVCONFIG: &str = "github.com/kelseyhightower/envconfig";
@@ -30,7 +30,8 @@ fn filler(path: &str) -> Option<(&'static str, Option<usize>)> {
     let (package, function) =
         PACKAGES.iter().find_map(|&package| Some((package, in_package(package, path)?)))?;
     let position = match (package, function) {
-        (ENV, "ParseAs" | "ParseAsWithOptions") | (GO_ENVCONFIG, "ProcessWith") => None,
+        (ENV, "ParseAs" | "ParseAsWithOptions") => None,
+        (GO_ENVCONFIG, "ProcessWith") => Some(1),
         (ENV, "Parse" | "ParseWithOptions" | "ParseWithFuncs") | (CLEANENV, "ReadEnv") => Some(0),
         (ENVCONFIG | GO_ENVCONFIG, "Process" | "MustProcess") | (CLEANENV, "ReadConfig") => Some(1),
         _ => return None,
@@ -59,6 +60,11 @@ fn apply(run: &Run<'_>, _: &Findings, found: &mut Findings) {
     for call in run.calls() {
         let Some((package, position)) = filler(&call.path()) else { continue };
         let target = position.map_or(Some(call.result()), |position| call.at(position));
+        // Since 1.0, go-envconfig's `ProcessWith` takes the struct and its source in a `Config`.
+        let config = target
+            .and_then(Value::call)
+            .filter(|maker| maker.is(&format!("{GO_ENVCONFIG}.Config")));
+        let target = config.map_or(target, |config| config.keyword("Target"));
         let Some(owner) = target.and_then(|target| structs::struct_of(run, target)) else {
             found.not_followed(
                 Topic::Settings,
@@ -71,6 +77,11 @@ fn apply(run: &Run<'_>, _: &Findings, found: &mut Findings) {
         let options = makers.find(|maker| maker.is(&format!("{ENV}.Options")));
         let given = if package == ENVCONFIG {
             call.at(0)
+        } else if package == GO_ENVCONFIG {
+            let source = config.map_or(call.at(2), |config| config.keyword("Lookuper"));
+            let prefixed =
+                source.and_then(Value::call).filter(|maker| maker.name() == "PrefixLookuper");
+            prefixed.and_then(|maker| maker.at(0))
         } else {
             options.and_then(|it| it.keyword("Prefix"))
         };

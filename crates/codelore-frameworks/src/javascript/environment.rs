@@ -19,7 +19,8 @@ const TABLES: &[&str] = &[
     "$env/dynamic/private.env",
     "$env/dynamic/public.env",
 ];
-const GETTERS: &[&str] = &["Deno.env.get", "Deno.env.has", "env-var.get"];
+const GETTERS: &[&str] = &["Deno.env.get", "Deno.env.has", ENV_VAR[0], ENV_VAR[1]];
+const ENV_VAR: &[&str] = &["env-var.get", "env-var.from().get"];
 /// Vite puts these into `import.meta.env` by itself.
 const OF_VITE: &[&str] = &["MODE", "DEV", "PROD", "SSR", "BASE_URL"];
 const STATIC_MODULES: &[&str] = &["$env/static/private", "$env/static/public"];
@@ -29,6 +30,7 @@ const T3_MAKERS: &[&str] =
 pub(super) const RULE: Rule = Rule {
     watch: Watch {
         tables: TABLES,
+        objects: &["env-var.from"],
         names: &[
             "Deno.env",
             "env-var.get",
@@ -62,10 +64,11 @@ fn apply(run: &Run<'_>, _: &Findings, found: &mut Findings) {
         if is_read && !is_vites() || GETTERS.iter().any(|getter| call.is(getter)) {
             found.read_setting(SettingKind::Env, call, name, None);
         } else if call.name() == "default"
-            && let Some(&first) = chain(call.result()).first().filter(|it| it.is("env-var.get"))
-            && let Some(variable) = first.at(0)
+            && let Some(getter) =
+                chain(call.result()).into_iter().find(|link| ENV_VAR.iter().any(|get| link.is(get)))
+            && let Some(variable) = getter.at(0)
         {
-            found.read_setting(SettingKind::Env, first, variable, Some(name));
+            found.read_setting(SettingKind::Env, getter, variable, Some(name));
         }
     }
     for file in run.files() {
@@ -88,7 +91,7 @@ fn read_schema(call: Call<'_, '_>, found: &mut Findings) {
         "envalid.cleanEnv" => vec![call.at(1)],
         "env-schema" | "env-schema.envSchema" => vec![option(call.at(0), "schema")],
         "@nestjs/config.ConfigModule.forRoot" => vec![option(call.at(0), "validationSchema")],
-        "convict" => return read_convict(call.at(0), 8, found),
+        "convict" => return read_convict(call.at(0), "", 8, found),
         path if T3_MAKERS.contains(&path) => {
             ["server", "client", "shared"].map(|part| option(call.at(0), part)).to_vec()
         }
@@ -143,12 +146,21 @@ fn declared_variable(name: String, declared: Value<'_, '_>) -> Setting {
     }
 }
 
-/// Each option of convict's nested schema may name its variable.
-fn read_convict(schema: Option<Value<'_, '_>>, depth: u32, found: &mut Findings) {
-    for (_, part) in schema.filter(|_| depth > 0).map(fields).unwrap_or_default() {
-        match option_text(Some(part), "env") {
-            Some(name) => found.settings.push(declared_variable(name, part)),
-            None => read_convict(Some(part), depth - 1, found),
+/// Each option of convict's nested schema has a default, and may name a variable and a flag.
+fn read_convict(schema: Option<Value<'_, '_>>, prefix: &str, depth: u32, found: &mut Findings) {
+    for (key, part) in schema.filter(|_| depth > 0).map(fields).unwrap_or_default() {
+        let (key, is_record) = (format!("{prefix}{key}"), part.entries().is_some());
+        if is_record && fields(part).iter().all(|(name, _)| name != "default") {
+            read_convict(Some(part), &format!("{key}."), depth - 1, found);
+            continue;
         }
+        let mut setting = declared_variable(key, part);
+        setting.default = setting.default.or_else(|| shown(part));
+        let variable = option_text(Some(part), "env").map(|name| (SettingKind::Env, name));
+        let flag =
+            option_text(Some(part), "arg").map(|name| (SettingKind::Flag, format!("--{name}")));
+        let all =
+            [(SettingKind::Config, setting.name.clone())].into_iter().chain(variable).chain(flag);
+        found.settings.extend(all.map(|(kind, name)| Setting { kind, name, ..setting.clone() }));
     }
 }

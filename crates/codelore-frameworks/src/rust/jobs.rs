@@ -26,7 +26,7 @@ fn apply(run: &Run<'_>, _: &Findings, found: &mut Findings) {
         // it.
         let name = match (work.symbol(), place.symbol()) {
             (Some(function), _) => project.name_of(function).to_owned(),
-            (None, Some(around)) => format!("{} at {schedule}", project.name_of(around)),
+            (None, Some(around)) => format!("{} at line {}", project.name_of(around), place.line),
             (None, None) => schedule.clone(),
         };
         found.tasks.push(Task {

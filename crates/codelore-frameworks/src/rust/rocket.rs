@@ -12,6 +12,7 @@ use crate::run::{Call, Run, Value, Watch};
 const APPLICATIONS: &[&str] =
     paths! { "rocket": "build" "custom" "ignite" "Rocket" "fairing.AdHoc"; };
 const LISTS: &[&str] = &["rocket.routes", "rocket_okapi.openapi_get_routes"];
+const MERGING_MOUNT: &str = "rocket_okapi.mount_endpoints_and_merged_docs";
 const ATTRIBUTES: &[&str] =
     paths! { "rocket": "get" "post" "put" "patch" "delete" "head" "options" "route"; };
 const FILE_SERVERS: &[&str] = &["rocket.fs.FileServer", "rocket_contrib.serve.StaticFiles"];
@@ -28,7 +29,7 @@ pub(super) const RULE: Rule = Rule {
     watch: Watch {
         routers: paths! {
             "rocket": "build" "custom" "ignite" "Rocket" "fairing.AdHoc" "routes";
-            "rocket_okapi": "openapi_get_routes";
+            "rocket_okapi": "openapi_get_routes" "mount_endpoints_and_merged_docs";
         },
         names: ATTRIBUTES,
         callbacks: &["on_ignite", "try_on_ignite"],
@@ -41,7 +42,9 @@ fn apply(run: &Run<'_>, _: &Findings, found: &mut Findings) {
     let mut builders = Builders::new("Rocket");
     for call in run.calls() {
         let (is_root, is_list) = (is_below(call, APPLICATIONS), is_below(call, LISTS));
-        if (is_root || is_list) && call.receiver().is_none() {
+        if call.is(MERGING_MOUNT) {
+            builders.lose("routes that are not known", call);
+        } else if (is_root || is_list) && call.receiver().is_none() {
             let router = builders.create(call, is_root);
             call.handed_over().into_iter().for_each(|handed| builders.routers.name(handed, router));
             for handler in call.arguments().into_iter().filter(|_| is_list) {

@@ -14,14 +14,13 @@ use crate::run::{Declaration, Run, Watch};
 
 const ATTRIBUTE: &[&str] = &["sea_orm"];
 const RELATIONS: [&str; 3] = ["belongs_to", "has_one", "has_many"];
-const READS: &[&str] = &["find", "find_by_id", "find_by_statement"];
+const READS: &[&str] = &["find", "load"];
 /// These read the entity that they are given.
 const JOINS: &[&str] =
     &["find_related", "find_also_related", "find_with_related", "inner_join", "left_join"];
 #[rustfmt::skip]
 const WRITES: &[&str] = &[
     "insert", "insert_many", "update", "update_many", "save", "delete", "delete_many",
-    "delete_by_id",
 ];
 
 pub(super) const RULE: Rule = Rule {
@@ -116,6 +115,11 @@ fn relation(field: String, to: &str, own: &str, is_to_many: bool) -> EntityRelat
         .map(str::trim)
         .find(|it| !matches!(*it, "" | "Entity" | "self" | "Option"));
     EntityRelation { field, to: name.unwrap_or(own).to_upper_camel_case(), is_to_many }
+}
+
+/// `find`, for `find_by_id` and for the like that SeaORM 2 makes for each unique key.
+fn plain_verb(name: &str) -> &str {
+    name.split_once("_by_").map_or(name, |(verb, _)| verb)
 }
 
 /// The name of the module that has a definition.
@@ -222,10 +226,14 @@ impl<'n, 'a> Names<'n, 'a> {
     }
 
     fn accesses(&self) -> Vec<(usize, Access)> {
-        let is_verb = |name: &str| [READS, JOINS, WRITES].iter().any(|all| all.contains(&name));
+        let is_verb =
+            |name: &str| [READS, JOINS, WRITES].iter().any(|all| all.contains(&plain_verb(name)));
         let read = |verb: Verb<'a>| {
-            let kind =
-                if WRITES.contains(&verb.name) { AccessKind::Write } else { AccessKind::Read };
+            let kind = if WRITES.contains(&plain_verb(verb.name)) {
+                AccessKind::Write
+            } else {
+                AccessKind::Read
+            };
             let term = if JOINS.contains(&verb.name) { verb.first_argument } else { verb.owner };
             let index = self.find(&start_of(verb.facts, term?)?, verb.place.file, kind)?;
             Some((index, Access { place: verb.place, kind }))

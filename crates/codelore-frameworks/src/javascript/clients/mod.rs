@@ -62,6 +62,7 @@ pub(super) const INSTANCES: Rule = Rule {
             "ky.create",
             "ky.extend",
             "got.extend",
+            "superagent.agent",
             "ofetch.ofetch.create",
             "$fetch.create",
             "supertest.agent",
@@ -79,7 +80,7 @@ fn telling(path: &str) -> Option<&'static [usize]> {
     let name = path.rsplit('.').next().filter(|_| is_client)?;
     Some(match name.to_lowercase().as_str() {
         _ if FUNCTIONS.contains(&path) || CLIENTS.contains(&path) => &[0],
-        "request" if path.starts_with(ANGULAR) => &[0, 1],
+        "request" if path.starts_with(ANGULAR) || path.starts_with("openapi-fetch") => &[0, 1],
         name if METHODS.contains(&name) || name == "request" || name.ends_with("()") => &[0],
         _ => &[],
     })
@@ -130,7 +131,14 @@ fn read_client<'run, 'a>(
     let is_maker = |step: &&str| {
         matches!(
             *step,
-            "" | "create" | "extend" | "agent" | "default" | "AxiosInstance" | "axiosRef" | "Agent"
+            "" | "create"
+                | "extend"
+                | "agent"
+                | "default"
+                | "AxiosInstance"
+                | "axiosRef"
+                | "Agent"
+                | "stream"
         )
     };
     let Some((last, makers)) = steps.split_last().filter(|(_, all)| all.iter().all(is_maker))
@@ -144,9 +152,12 @@ fn read_client<'run, 'a>(
         ("request", Some(method), Some(url)) if method.is_text() && url.is_text() => {
             found.request(call, method.text().as_deref(), &base, url)
         }
+        ("", Some(method), Some(url)) if call.is("superagent") && url.is_text() => {
+            found.request(call, method.text().as_deref(), &base, url)
+        }
         // These two are called to make a client.
         _ if call.is("supertest") || call.is("openapi-fetch") => {}
-        ("request" | "raw", ..) => read_options(call, &base, found),
+        ("request" | "raw" | "stream", ..) => read_options(call, &base, found),
         _ if is_called => read_options(call, &base, found),
         _ => read_verb(call, &base, found),
     }
@@ -157,8 +168,12 @@ fn base_of<'run, 'a>(call: Call<'run, 'a>, assigned: &[Call<'run, 'a>]) -> Strin
     let client = if call.callee().call().is_some() { Some(call.callee()) } else { call.receiver() };
     let path = client.and_then(Value::path).unwrap_or_else(|| call.path());
     let made = client.map(chain).unwrap_or_default();
-    let own =
-        made.iter().rev().find_map(|link| BASES.iter().find_map(|key| option(link.at(0), key)));
+    // ky's `extend` may take a function, which makes the options from those of the parent.
+    let own = made
+        .iter()
+        .rev()
+        .filter_map(|link| link.at(0))
+        .find_map(|options| base_among(Some(options.result().unwrap_or(options))));
     let is_its = |write: &&Call<'_, '_>| {
         let owner = write.callee().receiver();
         owner.zip(client).is_some_and(|(owner, client)| owner.id() == client.id())
@@ -180,8 +195,18 @@ fn read_verb(call: Call<'_, '_>, base: &str, found: &mut Findings) {
     let name = call.name().to_lowercase();
     let method = if name == "del" { "delete" } else { name.trim_end_matches("form") };
     if let Some(url) = call.at(0).filter(|_| METHODS.contains(&method)) {
-        add(call, Some(method), base, url, found);
+        // Most clients take a body before the options. These three have it among them.
+        let has_body = matches!(method, "post" | "put" | "patch");
+        let is_second = !has_body
+            || ["ky", "got", "openapi-fetch"].iter().any(|top| call.callee().is_below(top));
+        let own = base_among(call.at(if is_second { 1 } else { 2 }))
+            .map(|own| own.texts().swap_remove(0));
+        add(call, Some(method), own.as_deref().unwrap_or(base), url, found);
     }
+}
+
+fn base_among<'run, 'a>(options: Option<Value<'run, 'a>>) -> Option<Value<'run, 'a>> {
+    BASES.iter().find_map(|key| option(options, key))
 }
 
 /// `client(url, { method })` and `client({ url, method })`
@@ -192,8 +217,7 @@ fn read_options(call: Call<'_, '_>, base: &str, found: &mut Findings) {
         Some(url) => (Some(url), Some(first)),
         None => (request.unwrap_or(call).at(0), request.unwrap_or(call).at(1)),
     };
-    let own_base =
-        BASES.iter().find_map(|key| option(options, key)).map(|it| it.texts().swap_remove(0));
+    let own_base = base_among(options).map(|it| it.texts().swap_remove(0));
     let methods = match option(options, "method") {
         Some(method) => method.texts(),
         None if options.is_none_or(|given| given.entries().is_some()) => vec!["GET".to_owned()],

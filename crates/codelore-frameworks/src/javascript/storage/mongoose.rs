@@ -67,8 +67,10 @@ pub(in crate::javascript) const RULE: Rule = Rule {
 };
 
 fn apply(run: &Run<'_>, _: &Findings, found: &mut Findings) {
-    let changes: Vec<_> =
-        run.calls().filter(|call| matches!(&*call.name(), "add" | "set")).collect();
+    let changes: Vec<_> = run
+        .calls()
+        .filter(|call| matches!(&*call.name(), "add" | "set" | "discriminator"))
+        .collect();
     let mut entities = Vec::new();
     for call in run.calls() {
         let is_model = matches!(&*call.name(), "model" | "discriminator")
@@ -114,6 +116,14 @@ fn of_model<'run, 'a>(
             entity.fields.push(new_field(&name, Some(type_name(path, MOST_NESTING)), path.place()));
             read_references(&mut entity, &name, path, (false, MOST_NESTING));
         }
+    }
+    let derives_from_it = |change: &Call<'_, '_>| {
+        change.name() == "discriminator"
+            && change.receiver().is_some_and(|model| model.id() == call.result().id())
+    };
+    if base.is_some() || changes.iter().any(derives_from_it) {
+        let key = option_text(options, "discriminatorKey").unwrap_or_else(|| "__t".to_owned());
+        add_implied(&mut entity, new_field(&key, Some("String".to_owned()), place));
     }
     let owner = base.unwrap_or(call);
     finish(&mut entity, options, owner.at(0)?.text()?);

@@ -39,6 +39,7 @@ pub(in crate::javascript) const RULE: Rule = Rule {
     watch: Watch {
         objects: CONNECTIONS,
         names: FUNCTIONS,
+        callbacks: &["begin"],
         telling: |path| is_drivers(path).then_some(&[0]),
         ..Watch::NOTHING
     },

@@ -5,7 +5,7 @@ use heck::{ToSnakeCase, ToUpperCamelCase};
 
 use super::{add_implied, class_fields, new_entity, new_field, options_of, relate, target_name};
 use crate::accesses::{self, Verbs};
-use crate::application::{Entity, Field, Topic};
+use crate::application::{Entity, Field, Place, Topic};
 use crate::findings::Findings;
 use crate::javascript::nest::Decorators;
 use crate::javascript::shared::{class_and_bases, fields, option, option_text, variable_of};
@@ -145,12 +145,16 @@ fn read_relation(
     // The side that owns a relation has a column for it.
     let join = named("JoinColumn");
     if relation.name() == "ManyToOne" || relation.name() == "OneToOne" && join.is_some() {
-        let options = join.and_then(|join| join.at(0)).and_then(|it| it.one_or_many().pop());
-        let key = option_text(options, "referencedColumnName").unwrap_or_else(|| "id".to_owned());
-        let name = option_text(options, "name")
-            .unwrap_or_else(|| format!("{}{}", field.name(), key.to_upper_camel_case()));
-        add_implied(entity, new_field(&name, None, field.place()));
+        add_join_column(entity, field.name(), join.and_then(|join| join.at(0)), field.place());
     }
+}
+
+fn add_join_column(entity: &mut Entity, relation: &str, join: Option<Value<'_, '_>>, place: Place) {
+    let options = join.and_then(|join| join.one_or_many().pop());
+    let key = option_text(options, "referencedColumnName").unwrap_or_else(|| "id".to_owned());
+    let name = option_text(options, "name")
+        .unwrap_or_else(|| format!("{relation}{}", key.to_upper_camel_case()));
+    add_implied(entity, new_field(&name, None, place));
 }
 
 fn of_schema(run: &Run<'_>, call: Call<'_, '_>) -> Option<Entity> {
@@ -167,9 +171,13 @@ fn of_schema(run: &Run<'_>, call: Call<'_, '_>) -> Option<Entity> {
         });
     }
     for (name, relation) in option(options, "relations").map(fields).unwrap_or_default() {
-        let is_to_many = option_text(Some(relation), "type").is_some_and(|it| it.ends_with("many"));
+        let kind = option_text(Some(relation), "type").unwrap_or_default();
+        let join = option(Some(relation), "joinColumn").filter(|join| !join.is_false());
+        if kind == "many-to-one" || kind == "one-to-one" && join.is_some() {
+            add_join_column(&mut entity, &name, join, relation.place());
+        }
         if let Some(to) = option(Some(relation), "target").and_then(target_name) {
-            relate(&mut entity, &name, to, is_to_many);
+            relate(&mut entity, &name, to, kind.ends_with("many"));
         }
     }
     Some(entity)

@@ -60,3 +60,62 @@ func main() { fx.New(fx.Provide(newStore, fx.Annotate(newServer)), fx.Invoke(sta
         "#]],
     );
 }
+
+#[test]
+fn inline_jobs_are_told_apart() {
+    check_tasks(
+        r#"
+//- jobs.go
+package jobs
+import "github.com/robfig/cron/v3"
+func Start() {
+    clock := cron.New()
+    clock.AddFunc("@daily", func() {})
+    clock.AddFunc("@daily", func() {})
+}
+"#,
+        expect![[r#"
+            Job Start at line 5 jobs.go:5 # @daily
+            Job Start at line 6 jobs.go:6 # @daily
+        "#]],
+    );
+}
+
+#[test]
+fn dig_and_wire_have_providers() {
+    check_links(
+        r#"
+//- go.mod
+module shop
+//- dug/main.go
+package main
+import "go.uber.org/dig"
+type Store struct{}
+func newStore() (*Store, error) { return nil, nil }
+func start(store *Store) {}
+func stop(store *Store) {}
+func finish(container *dig.Container) { container.Invoke(stop) }
+func main() {
+    container := dig.New()
+    container.Provide(newStore)
+    container.Invoke(start)
+}
+//- wired/wire.go
+//go:build wireinject
+
+package main
+import "github.com/google/wire"
+type Pool struct{}
+type Server struct{}
+func newPool() (*Pool, func(), error) { return nil, nil, nil }
+func newServer(pool *Pool) Server { return Server{} }
+var storage = wire.NewSet(newPool)
+func build() Server { panic(wire.Build(storage, newServer)) }
+"#,
+        expect![[r#"
+            dug/main.go#start -> dug/main.go#newStore Injection
+            dug/main.go#stop -> dug/main.go#newStore Injection
+            wired/wire.go#newServer -> wired/wire.go#newPool Injection
+        "#]],
+    );
+}

@@ -11,3 +11,4 @@ mod jobs;
 mod net_http;
 mod script;
 mod settings;
+mod sql;

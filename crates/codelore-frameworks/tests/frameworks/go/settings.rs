@@ -150,3 +150,37 @@ func main() {
         "#]],
     );
 }
+
+#[test]
+fn go_envconfig_has_prefixes_in_tags_and_in_sources() {
+    check_settings(
+        r#"
+//- go.mod
+module shop
+//- main.go
+package main
+import ("context"; "github.com/sethvargo/go-envconfig")
+type Cache struct { Size int `env:"SIZE, default=8"` }
+type Plain struct {
+    Port int `env:"PORT, required"`
+    Cache *Cache `env:", prefix=CACHE_"`
+}
+func load(ctx context.Context) {
+    var plain Plain
+    var cache Cache
+    envconfig.Process(ctx, &plain)
+    envconfig.ProcessWith(ctx, &envconfig.Config{
+        Target: &cache,
+        Lookuper: envconfig.PrefixLookuper("NEW_", envconfig.OsLookuper()),
+    })
+    envconfig.ProcessWith(ctx, &cache, envconfig.PrefixLookuper("OLD_", envconfig.OsLookuper()))
+}
+"#,
+        expect![[r#"
+            Env CACHE_SIZE = "8" main.go:3
+            Env NEW_SIZE = "8" main.go:3
+            Env OLD_SIZE = "8" main.go:3
+            Env PORT main.go:5
+        "#]],
+    );
+}

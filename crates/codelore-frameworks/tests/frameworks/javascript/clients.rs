@@ -83,3 +83,50 @@ export function Cats() {
         "#]],
     );
 }
+
+#[test]
+fn ky_got_superagent_and_openapi_fetch_reach_routes() {
+    check_routes(
+        r#"
+//- server.js
+const app = require('express')();
+app.get('/api/books', function list() {});
+app.post('/api/books', function add() {});
+app.delete('/api/books/:id', function drop() {});
+app.listen(80);
+//- api.ts
+import ky from 'ky';
+import createClient from 'openapi-fetch';
+export const api = ky.create({ prefixUrl: '/api' });
+export const typed = createClient<paths>({ baseUrl: '/api/' });
+//- ky.ts
+import ky from 'ky';
+import { api } from './api';
+api.get('books').json();
+api('books', { method: 'post' });
+ky.post('books', { prefixUrl: '/api', json: {} });
+api.extend(() => ({ prefixUrl: '/api/books' })).delete('7');
+//- got.ts
+import got from 'got';
+got('http://localhost/api/books');
+got.extend({ prefixUrl: 'http://localhost/api' }).post('books', { json: {} });
+got.stream('http://localhost/api/books');
+got.stream.post('http://localhost/api/books');
+//- superagent.js
+const superagent = require('superagent');
+superagent.post('/api/books').send({});
+superagent('DELETE', '/api/books/7');
+superagent.agent().get('/api/books');
+//- typed.ts
+import { typed } from './api';
+typed.GET('/books');
+typed.DELETE('/books/{id}', { params: { path: { id: 7 } } });
+typed.request('post', '/books');
+"#,
+        expect![[r#"
+            GET /api/books server.js#list for got.ts:2, got.ts:4, ky.ts:3, superagent.js:4, typed.ts:2
+            POST /api/books server.js#add for got.ts:3, got.ts:5, ky.ts:4, ky.ts:5, superagent.js:2, typed.ts:4
+            DELETE /api/books/:id server.js#drop for ky.ts:6, superagent.js:3, typed.ts:3
+        "#]],
+    );
+}

@@ -31,3 +31,25 @@ module.exports = router;
         "#]],
     );
 }
+
+#[test]
+fn composed_routers_are_served() {
+    check_routes(
+        r#"
+//- app.js
+const Koa = require('koa');
+const Router = require('@koa/router');
+const compose = require('koa-compose');
+const mount = require('koa-mount');
+function signedIn() {}
+function list() {}
+const books = new Router().get('/books', list);
+const pens = new Router().get('/pens', list);
+new Koa().use(mount('/api', compose([books.routes(), signedIn, pens.routes()])));
+"#,
+        expect![[r#"
+            GET /api/books app.js#list
+            GET /api/pens app.js#list after signedIn
+        "#]],
+    );
+}

@@ -94,3 +94,71 @@ class Listener { @EventPattern('paid') ship() {} }
         "#]],
     );
 }
+
+#[test]
+fn each_scheduler_is_read_in_each_of_its_forms() {
+    check_tasks(
+        r#"
+//- clock.js
+import { CronJob } from 'cron';
+import { Cron } from 'croner';
+import schedule from 'node-schedule';
+function sweep() {}
+new CronJob('0 1 * * *', sweep, null, true, 'UTC');
+CronJob.from({ cronTime: '0 2 * * *', onTick: sweep, name: 'from' });
+new Cron('0 3 * * *', { name: 'options first' }, sweep);
+new Cron('0 4 * * *', sweep, { name: 'options last' });
+new Cron('0 5 * * *', { name: 'later' }).schedule(sweep);
+new Cron('0 6 * * *').nextRun();
+Deno.cron('hourly', { hour: { every: 1 } }, sweep);
+Deno.cron('retried', '0 7 * * *', { backoffSchedule: [10] }, sweep);
+schedule.scheduleJob('by rule', { hour: 8 }, sweep);
+const backup = new CronJob('0 9 * * *', () => {});
+export function startJobs() {
+  schedule.scheduleJob('0 10 * * *', () => {});
+  schedule.scheduleJob('0 10 * * *', () => {});
+}
+"#,
+        expect![[r#"
+            Job backup clock.js:14 # 0 9 * * *
+            Job by rule clock.js:13 runs clock.js#sweep # { hour: 8 }
+            Job from clock.js:6 runs clock.js#sweep # 0 2 * * *
+            Job hourly clock.js:11 runs clock.js#sweep # { hour: { every: 1 } }
+            Job later clock.js:9 runs clock.js#sweep # 0 5 * * *
+            Job options first clock.js:7 runs clock.js#sweep # 0 3 * * *
+            Job options last clock.js:8 runs clock.js#sweep # 0 4 * * *
+            Job retried clock.js:12 runs clock.js#sweep # 0 7 * * *
+            Job startJobs at line 16 clock.js:16 # 0 10 * * *
+            Job startJobs at line 17 clock.js:17 # 0 10 * * *
+            Job sweep clock.js:5 runs clock.js#sweep # 0 1 * * *
+        "#]],
+    );
+}
+
+#[test]
+fn bull_and_agenda_have_named_jobs() {
+    check_tasks(
+        r#"
+//- queues.js
+const Queue = require('bull');
+const { Agenda } = require('agenda');
+function work() {}
+new Queue('mail').process(work);
+new Queue('video').process(4, work);
+new Queue('image').process('crop', 2, work);
+new Queue('audio').process('/workers/audio.js');
+const agenda = new Agenda({});
+agenda.define('digest', work, { concurrency: 1 });
+agenda.define('purge', { priority: 10 }, work);
+agenda.every('2 hours', ['digest']);
+"#,
+        expect![[r#"
+            Job audio queues.js:7
+            Job digest queues.js:9 runs queues.js#work # 2 hours
+            Job image crop queues.js:6 runs queues.js#work
+            Job mail queues.js:4 runs queues.js#work
+            Job purge queues.js:10 runs queues.js#work
+            Job video queues.js:5 runs queues.js#work
+        "#]],
+    );
+}

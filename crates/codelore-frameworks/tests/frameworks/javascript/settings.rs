@@ -95,3 +95,41 @@ settings.THROUGH_PROXY;
         "#]],
     );
 }
+
+#[test]
+fn convict_env_var_fastify_env_and_nconf_have_settings() {
+    check_settings(
+        r#"
+//- convict.js
+const convict = require('convict');
+module.exports = convict({
+  env: { doc: 'The stage', default: 'dev', env: 'STAGE' },
+  db: { port: { format: 'port', default: 5432, env: 'DB_PORT', arg: 'db-port' }, name: 'shop' },
+});
+//- variables.ts
+import * as env from 'env-var';
+env.get('WORKERS').required().default('4').asIntPositive();
+env.from(process.env).get('REGION').default('north').asString();
+//- server.js
+const app = require('fastify')();
+const schema = { type: 'object', properties: { PORT: { type: 'string', default: 3000 } } };
+app.register(require('@fastify/env'), { schema });
+//- keys.js
+const nconf = require('nconf');
+nconf.argv().env().file({ file: 'shop.json' });
+nconf.get('cache:size');
+"#,
+        expect![[r#"
+            Env DB_PORT = "5432" convict.js:4
+            Env PORT = "3000" server.js:2
+            Env REGION = "north" variables.ts:3
+            Env STAGE = "dev" convict.js:3 # The stage
+            Env WORKERS = "4" variables.ts:2
+            Config cache:size keys.js:3
+            Config db.name = "shop" convict.js:4
+            Config db.port = "5432" convict.js:4
+            Config env = "dev" convict.js:3 # The stage
+            Flag --db-port = "5432" convict.js:4
+        "#]],
+    );
+}

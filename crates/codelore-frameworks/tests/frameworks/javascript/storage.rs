@@ -210,3 +210,84 @@ export const passed = (client, text) => client.$queryRawUnsafe(text);
         "#]],
     );
 }
+
+#[test]
+fn entity_schemas_and_discriminators_have_implied_fields() {
+    check_entities(
+        r#"
+//- book.js
+const { EntitySchema } = require('typeorm');
+const Book = new EntitySchema({
+  name: 'Book',
+  tableName: 'books',
+  columns: { id: { type: Number, primary: true }, title: { type: 'text', name: 'heading' } },
+  relations: {
+    shelf: { type: 'many-to-one', target: 'Shelf' },
+    cover: { type: 'one-to-one', target: 'Cover', joinColumn: { name: 'cover_id' } },
+    tags: { type: 'many-to-many', target: 'Tag', joinTable: true },
+  },
+});
+//- visit.js
+const mongoose = require('mongoose');
+const Visit = mongoose.model('Visit', new mongoose.Schema({ at: Date }, { discriminatorKey: 'kind' }));
+const Sale = Visit.discriminator('Sale', new mongoose.Schema({ total: Number }));
+"#,
+        expect![[r#"
+            Book in books book.js:2
+              id: Number key
+              title: text in heading
+              shelfId: ?
+              cover_id: ?
+              shelf -> Shelf
+              cover -> Cover
+              tags -> many Tag
+            Sale in visits visit.js:3
+              _id: ObjectId key
+              at: Date
+              total: Number
+              kind: String
+            Visit in visits visit.js:2
+              _id: ObjectId key
+              at: Date
+              kind: String
+        "#]],
+    );
+}
+
+#[test]
+fn the_sql_of_each_driver_reaches_a_table() {
+    check_entities(
+        r#"
+//- schema.prisma
+model Book {
+  id Int @id
+  @@map("books")
+}
+//- mysql.js
+import mysql from 'mysql2/promise';
+const connection = await mysql.createConnection({});
+connection.execute('select * from books where id = ?', [1]);
+mysql.createPool({}).query({ sql: 'delete from books' });
+//- postgres.js
+import postgres from 'postgres';
+import { neon } from '@neondatabase/serverless';
+const sql = postgres();
+export const one = (id) => sql`select * from books where id = ${id}`;
+export const clear = () => sql.begin((inner) => inner`delete from books`);
+export const all = () => neon('')`select * from books`;
+//- sqlite.js
+import Database from 'better-sqlite3';
+import { DatabaseSync } from 'node:sqlite';
+import sqlite3 from 'sqlite3';
+new Database('shop.db').prepare('select * from books').all();
+new DatabaseSync('shop.db').exec('delete from books');
+new sqlite3.Database('shop.db').each('select * from books', () => {});
+"#,
+        expect![[r#"
+            Book in books schema.prisma:1
+              id: Int key
+              read at mysql.js:3, postgres.js:4, postgres.js:6, sqlite.js:4, sqlite.js:6
+              written at mysql.js:4, postgres.js:5, sqlite.js:5
+        "#]],
+    );
+}

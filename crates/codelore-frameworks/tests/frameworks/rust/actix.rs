@@ -92,3 +92,32 @@ fn main() { App::new().service(web::scope("/v1").service(login)).service(all_han
     "#]],
     );
 }
+
+#[test]
+fn a_module_has_a_scope_and_a_handler_has_several_routes() {
+    check_routes(
+        &super::package(
+            &["actix-web"],
+            r#"
+//- src/main.rs
+use actix_web::{App, routes, scope};
+#[scope("/api")]
+mod api {
+    use actix_web::get;
+    #[get("/books")]
+    pub async fn list() {}
+}
+#[routes]
+#[get("/pens")]
+#[delete("/pens/{id}")]
+async fn pens() {}
+fn main() { App::new().service(api::list).service(pens); }
+"#,
+        ),
+        expect![[r#"
+            GET /api/books src/main.rs#api.list
+            GET /pens src/main.rs#pens
+            DELETE /pens/{id} src/main.rs#pens
+        "#]],
+    );
+}

@@ -265,3 +265,31 @@ fn main() { axum::serve(listener, Router::new().nest("/site", Router::new().with
         "#]],
     );
 }
+
+#[test]
+fn a_typed_route_has_the_path_of_its_first_parameter() {
+    check_routes(
+        &super::package(
+            &["axum", "axum-extra"],
+            r#"
+//- src/main.rs
+use axum::{Json, Router};
+use axum_extra::routing::{RouterExt, TypedPath};
+#[derive(TypedPath)]
+#[typed_path("/books/{id}", rejection(Missing))]
+struct OneBook { id: u32 }
+#[derive(TypedPath)]
+#[typed_path("/books")]
+struct Books;
+struct Draft;
+async fn show(OneBook { id }: OneBook) {}
+async fn add(_: Books, Json(draft): Json<Draft>) {}
+fn app() -> Router { Router::new().typed_get(show).typed_post(add) }
+"#,
+        ),
+        expect![[r#"
+            POST /books src/main.rs#add takes Draft
+            GET /books/{id} src/main.rs#show
+        "#]],
+    );
+}

@@ -70,3 +70,38 @@ fn saves() {
     "#]],
     );
 }
+
+#[test]
+fn okapi_lists_routes_but_its_settings_and_its_own_mount_are_gaps() {
+    check_routes(
+        &super::package(
+            &["rocket", "rocket_okapi"],
+            r#"
+//- src/main.rs
+use rocket::get;
+use rocket_okapi::{mount_endpoints_and_merged_docs, openapi, openapi_get_routes, openapi_get_routes_spec};
+#[openapi(tag = "Books")]
+#[get("/books")]
+fn books() {}
+#[openapi]
+#[get("/pens")]
+fn pens() {}
+fn main() {
+    let settings = rocket_okapi::settings::OpenApiSettings::new();
+    let mut server = rocket::build()
+        .mount("/v1", openapi_get_routes![books])
+        .mount("/v2", openapi_get_routes![settings: books, pens]);
+    mount_endpoints_and_merged_docs! {
+        server, "/v3".to_owned(), settings,
+        "/office" => openapi_get_routes_spec![settings: pens],
+    };
+}
+"#,
+        ),
+        expect![[r#"
+            GET /v1/books src/main.rs#books
+            src/main.rs:13 not followed: a route whose handler is not known
+            src/main.rs:14 not followed: routes that are not known
+        "#]],
+    );
+}

@@ -77,3 +77,49 @@ async fn work(db: &DbConn, line: order_line::Model, seen: Cache) {
     "#]],
     );
 }
+
+#[test]
+fn the_dense_format_has_relations_as_fields() {
+    check_entities(
+        &super::package(
+            &["sea-orm"],
+            r#"
+//- src/lib.rs
+mod book;
+fn all() { book::Entity::load().all(db); }
+fn one() { book::Entity::find_by_isbn("1").one(db); }
+fn remove() { book::Entity::delete_by_isbn("1").exec(db); }
+//- src/book.rs
+use sea_orm::entity::prelude::*;
+#[sea_orm::model]
+#[derive(DeriveEntityModel)]
+#[sea_orm(table_name = "books")]
+pub struct Model {
+    #[sea_orm(primary_key)]
+    pub id: i32,
+    #[sea_orm(unique)]
+    pub isbn: String,
+    #[sea_orm(belongs_to, from = "shelf_id", to = "id")]
+    pub shelf: BelongsTo<Option<super::shelf::Entity>>,
+    #[sea_orm(has_one)]
+    pub cover: HasOne<super::cover::Entity>,
+    #[sea_orm(has_many, via = "book_tag")]
+    pub tags: HasMany<super::tag::Entity>,
+    #[sea_orm(self_ref, via = "sequel", reverse)]
+    pub sequels: HasMany<Entity>,
+}
+"#,
+        ),
+        expect![[r#"
+            Book in books src/book.rs:5
+              id: i32 key
+              isbn: String
+              shelf -> Shelf
+              cover -> Cover
+              tags -> many Tag
+              sequels -> many Book
+              read at src/lib.rs:2, src/lib.rs:3
+              written at src/lib.rs:4
+        "#]],
+    );
+}

@@ -113,7 +113,7 @@ fn main() {
             Lint clippy Cargo.toml:1 $ cargo clippy
             Build build Cargo.toml:1 $ cargo build
             Program shop src/main.rs:4 $ cargo run --bin shop
-            Job main at 0 * * * * * src/main.rs:6 # 0 * * * * *
+            Job main at line 6 src/main.rs:6 # 0 * * * * *
             Job sweep src/main.rs:5 runs src/main.rs#sweep # 0 0 3 * * *
         "#]],
     );
