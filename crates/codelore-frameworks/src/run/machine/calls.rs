@@ -93,8 +93,12 @@ impl Machine<'_> {
             let mut all = self.alternatives(given.value).into_iter().map(|one| self.entry(one));
             all.any(|one| one.is_followed && matches!(one.object, Object::Outside { .. }))
         };
-        let is_sure =
-            symbol.is_none_or(is_local) || self.is_wanted(symbol) || arguments.iter().any(is_given);
+        // The methods of a router's subclass may add routes however often they are called.
+        let is_router = |it| matches!(self.object(it), Object::Instance { class, .. } if self.wanted.contains(&class));
+        let is_sure = symbol.is_none_or(is_local)
+            || self.is_wanted(symbol)
+            || arguments.iter().any(is_given)
+            || receiver.is_some_and(is_router);
         let is_held = self.any_is_followed(arguments)
             || receiver.is_some_and(|it| self.entry(it).is_followed);
         let mut results = Vec::new();

@@ -136,7 +136,15 @@ impl<'a> Machine<'a> {
                 let getter = self.make(named, context.site);
                 self.call(getter, &[], context)
             }
-            _ if !kind.is_data() && kind != Kind::Alias => self.make(named, context.site),
+            _ if !kind.is_data() && kind != Kind::Alias => {
+                // A subclass of a router that a function makes is followed to where it is used.
+                let is_local =
+                    self.stage.binder.project().facts(symbol.file).is_local(symbol.definition);
+                let value = self.make(named, context.site);
+                self.entry_mut(value).is_followed |=
+                    kind.is_type() && is_local && self.wanted.contains(&symbol);
+                value
+            }
             _ if self.plan.has(symbol.file) => {
                 let known = self.global(symbol, context);
                 known.unwrap_or_else(|| self.defer(Pending::Global(symbol), context))

@@ -106,3 +106,31 @@ app = Starlette(routes=routes, middleware=[Middleware(SessionMiddleware)])
         "#]],
     );
 }
+
+#[test]
+fn a_router_class_that_a_function_makes() {
+    check_routes(
+        r#"
+//- kit.py
+from fastapi import APIRouter
+def router_class():
+    class Own(APIRouter): ...
+    return Own
+//- routing.py
+from kit import router_class
+Router = router_class()
+//- cats.py
+from routing import Router
+router = Router(prefix="/cats")
+@router.get("/all")
+def cats(): ...
+//- main.py
+from fastapi import FastAPI
+from cats import router
+FastAPI().include_router(router)
+"#,
+        expect![[r#"
+            GET /cats/all cats.py#cats
+        "#]],
+    );
+}

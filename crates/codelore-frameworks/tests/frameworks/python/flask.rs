@@ -131,3 +131,23 @@ def show(other):
         "#]],
     );
 }
+
+#[test]
+fn a_method_of_our_own_api_is_entered_however_often_it_is_called() {
+    let fixture = r#"
+//- app.py
+from flask import Flask
+from flask_restful import Api, Resource
+class Scoped(Api):
+    def add(self, resource, *urls): self.add_resource(resource, *urls)
+class Cat(Resource):
+    def get(self): ...
+api = Scoped(Flask(__name__))
+"#;
+    let earlier = "api.add(Cat, '/early')\n".repeat(20);
+    crate::check(
+        &format!("{fixture}{earlier}api.add(Cat, '/last')"),
+        expect!["21\n"],
+        |_, found| vec![found.routes.len().to_string()],
+    );
+}
