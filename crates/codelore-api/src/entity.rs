@@ -51,7 +51,7 @@ pub(crate) fn resolve(repo: &Repo, text: &str, kind: Option<&str>) -> Result<Ent
         let modules = lookup::modules(repo, text).into_iter().filter(|_| kind.is_none());
         entities.extend(modules.map(Entity::whole));
     }
-    if wants(kind, TABLE) {
+    if entities.len() != 1 && wants(kind, TABLE) {
         for table in tables_named(repo.application().map_err(from_index)?, text) {
             let entity = entity_of_table(table);
             entities.extend((!entities.contains(&entity)).then_some(entity));
@@ -66,6 +66,9 @@ pub(crate) fn resolve(repo: &Repo, text: &str, kind: Option<&str>) -> Result<Ent
 
 /// For an entity whose lack of uses would look like an answer. SQL is read for its tables.
 pub(crate) fn refuse_unread(repo: &Repo, entity: &Entity) -> Result<(), Error> {
+    if repo.source(entity.file).is_some() {
+        return Ok(());
+    }
     let tables = &repo.application().map_err(from_index)?.entities;
     match tables.iter().any(|table| table.place.file == entity.file) {
         true => Ok(()),

@@ -27,7 +27,7 @@ pub enum Purpose {
     Test,
     /// The same, for an example or a benchmark that lives beside the application.
     Example,
-    /// It is vendored, or is left out by a filter.
+    /// It is vendored or bundled, or is left out by a filter.
     Ignored,
 }
 

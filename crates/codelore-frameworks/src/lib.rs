@@ -36,7 +36,25 @@ const FAMILIES: [&Family; 5] =
 pub fn describe(codebase: Codebase<'_>) -> Application {
     let mut in_files = Findings::default();
     files::read(codebase, &mut in_files);
-    let in_code: Vec<Findings> =
-        FAMILIES.par_iter().map(|family| family.read(codebase, &in_files)).collect();
+    let read = |seeks_clients| -> Vec<Findings> {
+        FAMILIES.par_iter().map(|family| family.read(codebase, &in_files, seeks_clients)).collect()
+    };
+    let seems_to_serve = !in_files.routes.is_empty() || imports_a_server(codebase);
+    let mut in_code = read(seems_to_serve);
+    if !seems_to_serve && in_code.iter().any(|found| !found.routes.is_empty()) {
+        in_code = read(true);
+    }
     in_code.into_iter().fold(in_files, Findings::and).finish(codebase)
+}
+
+/// Seeking clients is most of the work in many a project that has no routes. A framework that this
+/// list lacks only costs a second pass.
+fn imports_a_server(codebase: Codebase<'_>) -> bool {
+    const SERVERS: &str = "django flask quart fastapi starlette express fastify koa hono \
+        @nestjs/common next @sveltejs/kit nuxt net/http github.com/gin-gonic github.com/labstack \
+        github.com/gofiber org.springframework jakarta.ws javax.ws axum actix rocket";
+    let imports =
+        codebase.own_files().flat_map(|(file, _)| &codebase.imports[file.index()].external);
+    let packages: rustc_hash::FxHashSet<&String> = imports.collect();
+    SERVERS.split(' ').any(|server| packages.iter().any(|package| package.starts_with(server)))
 }

@@ -69,7 +69,8 @@ pub(crate) fn attach(routes: &mut [Route], requests: &[Request]) {
                         && !path.contains(UNKNOWN_PART)
                         && !fits.contains(&Fit::Rest))
             {
-                fitting.push(((skipped == 0, fits), index));
+                let is_own_method = request.method.as_deref() == Some(method);
+                fitting.push(((skipped == 0, fits, is_own_method), index));
             }
         }
         let Some(best) = fitting.iter().map(|(fits, _)| fits.clone()).max() else { continue };

@@ -20,6 +20,8 @@ pub(crate) struct Family {
     /// The name of one of its languages.
     pub(crate) language: &'static str,
     pub(crate) rules: &'static [&'static Rule],
+    /// Those that only find requests, which matter only where there are routes.
+    pub(crate) clients: &'static [&'static Rule],
     pub(crate) idioms: Idioms,
     /// What can be told from the facts alone. It gives the parameters that a framework fills.
     pub(crate) prepare: fn(Codebase<'_>, found: &mut Findings) -> Suppliers,
@@ -28,16 +30,31 @@ pub(crate) struct Family {
 }
 
 impl Family {
-    pub(crate) fn read(&self, codebase: Codebase<'_>, in_files: &Findings) -> Findings {
+    pub(crate) fn read(
+        &self,
+        codebase: Codebase<'_>,
+        in_files: &Findings,
+        seeks_clients: bool,
+    ) -> Findings {
         let mut found = Findings::default();
         let Some(language) = Language::all().find(|language| language.name() == self.language)
         else {
             return found;
         };
         self.name_unruled(codebase, language, &mut found);
-        let suppliers = (self.prepare)(codebase, &mut found);
-        let rules = self.needed_rules(codebase, language);
+        let mut suppliers = (self.prepare)(codebase, &mut found);
+        suppliers
+            .retain(|it, _| seeks_clients || codebase.purpose(it.file) == Purpose::Application);
+        let rules = self.needed_rules(codebase, language, seeks_clients);
         let watches: Vec<Watch> = rules.iter().map(|rule| rule.watch).collect();
+        // Tests and examples are run only for what they request.
+        let only_own = |&purpose: &Purpose| match purpose {
+            Purpose::Application => purpose,
+            _ if seeks_clients => purpose,
+            _ => Purpose::Ignored,
+        };
+        let purposes: Vec<Purpose> = codebase.purposes.iter().map(only_own).collect();
+        let codebase = Codebase { purposes: &purposes, ..codebase };
         run::follow(codebase, language.frontend(), (&watches, &self.idioms, &suppliers), |run| {
             rules.iter().for_each(|rule| (rule.apply)(run, in_files, &mut found));
             for place in run.cut_short() {
@@ -49,14 +66,20 @@ impl Family {
         found
     }
 
-    fn needed_rules(&self, codebase: Codebase<'_>, language: Language) -> Vec<&'static Rule> {
+    fn needed_rules(
+        &self,
+        codebase: Codebase<'_>,
+        language: Language,
+        seeks_clients: bool,
+    ) -> Vec<&'static Rule> {
         let files = codebase.sources(language.frontend()).into_iter();
         let packages = files.flat_map(|file| &codebase.imports[file.index()].external);
         let imported: rustc_hash::FxHashSet<&str> = packages.map(String::as_str).collect();
         let is_needed = |needs: &[&str]| {
             needs.is_empty() || needs.iter().any(|package| imported.contains(package))
         };
-        self.rules.iter().copied().filter(|rule| is_needed(rule.watch.needs)).collect()
+        let all = self.rules.iter().chain(if seeks_clients { self.clients } else { &[] });
+        all.copied().filter(|rule| is_needed(rule.watch.needs)).collect()
     }
 
     /// Each is named once, at its first import.

@@ -130,6 +130,7 @@ impl Repo {
             .map_or_else(|| Role::of_path(&file.path), |it| it.role)
         {
             _ if !file.is_included => Purpose::Ignored,
+            _ if file.source.as_ref().is_some_and(|it| it.is_bundle) => Purpose::Ignored,
             Role::Main | Role::Generated | Role::Tooling => Purpose::Application,
             Role::Test => Purpose::Test,
             Role::Example => Purpose::Example,

@@ -285,6 +285,7 @@ impl<'a> Refresh<'a> {
                 Source {
                     language: summary.language,
                     role: if is_test { Role::Test } else { judge.role(&entry.path, summary.signs) },
+                    is_bundle: summary.signs.is_bundle,
                     node: sources.len() as u32 - 1,
                     line_count: summary.line_count,
                     problem: summary.problem.clone(),

@@ -73,6 +73,8 @@ pub struct File {
 pub struct Source {
     pub language: Language,
     pub role: Role,
+    /// Whether it is minified, or put out by a bundler or a compiler.
+    pub is_bundle: bool,
     /// Its node in [`FileMap::graph`].
     pub node: Node,
     pub line_count: u32,

@@ -40,6 +40,7 @@ impl Role {
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Signs {
     is_generated: bool,
+    pub(crate) is_bundle: bool,
     defines_tests: bool,
     /// How many folders only spell its package: `com/example` holds no examples.
     package_depth: u8,
@@ -79,18 +80,26 @@ pub(crate) fn signs(path: &str, language: Language, text: &str, facts: &Facts) -
     let package = facts.package.filter(|_| language.customs().spells_packages_in_folders);
     let package = package.map_or("", |name| facts.name(name));
     let folders = paths::parent(path).rsplit('/').zip(package.rsplit('.'));
+    let is_data = text.len() > 2000 && text.len() / facts.line_count.max(1) as usize > 400;
+    let is_bundle = is_data || is_partly_minified(text) || tool_output::is_bundle(text);
     Signs {
-        is_generated: is_generated(text, facts.line_count),
+        is_generated: is_bundle || has_generated_header(text),
+        is_bundle,
         defines_tests: facts.definitions.iter().any(|definition| definition.is_test),
         package_depth: folders.take_while(|(folder, part)| folder == part).count() as u8,
     }
 }
 
-fn is_generated(text: &str, line_count: u32) -> bool {
-    let is_data = text.len() > 2000 && text.len() / line_count.max(1) as usize > 400;
+/// Some bundlers keep most line ends. People write files of this size too, but not such lines.
+fn is_partly_minified(text: &str) -> bool {
+    let in_long_lines = || text.lines().map(str::len).filter(|&length| length > 500).sum::<usize>();
+    text.len() > 256 << 10 && in_long_lines() > text.len() / 10
+}
+
+fn has_generated_header(text: &str) -> bool {
     let head = text[..text.floor_char_boundary(1500)].lines().take(30).map(str::trim_start);
     let mut comments = head.filter(|line| line.starts_with(['/', '#', '*', '"']));
-    is_data || tool_output::is_bundle(text) || comments.any(says_generated)
+    comments.any(says_generated)
 }
 
 fn says_generated(comment: &str) -> bool {

@@ -21,7 +21,6 @@ use crate::run::{Call, Idioms, Suppliers};
 pub(crate) const FAMILY: Family = Family {
     language: "go",
     rules: &[
-        &clients::RULE,
         &commands::RULE,
         &environment::RULE,
         &flags::RULE,
@@ -34,6 +33,7 @@ pub(crate) const FAMILY: Family = Family {
         &tagged_settings::RULE,
         &viper::RULE,
     ],
+    clients: &[&clients::RULE],
     idioms: Idioms {
         converting: &[
             "string",
@@ -87,7 +87,7 @@ pub(crate) const FAMILY: Family = Family {
             ("github.com/labstack/echo.POST", "POST"),
             ("github.com/labstack/echo.PUT", "PUT"),
         ],
-        has_typed_clients: true,
+        is_typed: true,
         ..Idioms::NONE
     },
     prepare: |_, _| Suppliers::default(),

@@ -32,7 +32,8 @@ use crate::run::{Idioms, Run, Suppliers, Watch};
 
 pub(crate) const FAMILY: Family = Family {
     language: "java",
-    rules: &[&ANNOTATED, &clients::RULE, &jdbc::RULE, &settings::RULE, &spring_routers::RULE],
+    rules: &[&ANNOTATED, &jdbc::RULE, &settings::RULE, &spring_routers::RULE],
+    clients: &[&clients::RULE],
     idioms: Idioms {
         name_types: Some(&[
             "String",
@@ -41,7 +42,7 @@ pub(crate) const FAMILY: Family = Family {
             "java.net.URI",
             "org.springframework.http.HttpMethod",
         ]),
-        has_typed_clients: true,
+        is_typed: true,
         has_plain_wrappers: true,
         keeping: &["toString", "intern", "orElseThrow", "toURI", "toURL", "toArray"],
         falling_back: &["orElse", "orElseGet"],

@@ -29,8 +29,6 @@ use crate::run::{Idioms, Suppliers};
 pub(crate) const FAMILY: Family = Family {
     language: "javascript",
     rules: &[
-        &clients::RULE,
-        &clients::INSTANCES,
         &configuration::RULE,
         &environment::RULE,
         &express::RULE,
@@ -50,6 +48,7 @@ pub(crate) const FAMILY: Family = Family {
         &storage::sql::RULE,
         &storage::typeorm::RULE,
     ],
+    clients: &[&clients::RULE, &clients::INSTANCES],
     idioms: IDIOMS,
     prepare,
     unruled: unruled::ALL,

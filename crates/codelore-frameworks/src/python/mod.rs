@@ -32,7 +32,6 @@ pub(crate) const FAMILY: Family = Family {
     rules: &[
         &argparse::RULE,
         &click::RULE,
-        &clients::RULE,
         &pydantic::RULE,
         &django::RULE,
         &django::commands::RULE,
@@ -47,6 +46,7 @@ pub(crate) const FAMILY: Family = Family {
         &signals::RULE,
         &sqlalchemy::RULE,
     ],
+    clients: &[&clients::RULE],
     idioms: Idioms {
         converting: &[
             "str",

@@ -60,6 +60,7 @@ pub(crate) fn follow(
             machine.run();
             let changed = plan.widen(stage, &machine.wanted);
             if plan.frontier.is_none() && (changed.is_empty() || round == MOST_ROUNDS) {
+                changed.into_iter().for_each(|file| machine.give_up(file));
                 return read(&Run::new(machine));
             }
             let is_small = (1..plan.files.len() / 2).contains(&changed.len());

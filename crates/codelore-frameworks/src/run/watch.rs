@@ -76,9 +76,9 @@ pub(crate) struct Idioms {
     pub(crate) as_methods: &'static [(&'static str, &'static str)],
     /// Paths of constants, each with the string that it is.
     pub(crate) constants: &'static [(&'static str, &'static str)],
-    /// Whether a test's clients are known by their types. It then need not build the application,
-    /// and enters a function of that only to hand it a string, which may be a URL.
-    pub(crate) has_typed_clients: bool,
+    /// Whether routers and clients are known by their types. A function that names none is then not
+    /// run, and a test enters one of the application only to hand it a string, which may be a URL.
+    pub(crate) is_typed: bool,
     /// The methods that a test runner calls on an instance before each of the others.
     pub(crate) preparing: &'static [&'static str],
     /// Whether a wrapper takes a name or a URL as a parameter of its own. A field of a parameter,
@@ -100,7 +100,7 @@ impl Idioms {
         defaulting: &[],
         as_methods: &[],
         constants: &[],
-        has_typed_clients: false,
+        is_typed: false,
         preparing: &[],
         has_plain_wrappers: false,
         mirror: None,

@@ -104,8 +104,9 @@ impl<'run, 'a> Reader<'run, 'a> {
                 }
             }
             ("nest_service" | "nest_api_service", Some(service)) => {
-                if !self.mount_inside((router, call), service, &urls()) {
-                    let urls: Vec<_> = urls()
+                let prefixes = urls();
+                if !self.mount_inside((router, call), service, &prefixes) {
+                    let urls: Vec<_> = prefixes
                         .iter()
                         .map(|url| format!("{}/*", url.trim_end_matches('/')))
                         .collect();

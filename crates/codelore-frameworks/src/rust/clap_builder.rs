@@ -4,7 +4,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::programs::{MOST_SUBCOMMANDS, Program};
 use super::syntax::is_below;
-use crate::application::{Place, Setting, SettingKind, Topic};
+use crate::application::{Setting, SettingKind, Topic};
 use crate::findings::Findings;
 use crate::rule::Rule;
 use crate::run::{Call, Run, Value, ValueId, Watch};
@@ -117,9 +117,7 @@ fn read_argument(calls: &[Call<'_, '_>], found: &mut Findings) {
         .or_else(|| in_usage("--"))
         .or_else(|| named("short", "-"))
         .or_else(|| in_usage("-"));
-    let all: [(SettingKind, Option<(Option<String>, Place)>); 2] =
-        [(SettingKind::Flag, flag), (SettingKind::Env, named("env", ""))];
-    for (kind, name) in all {
+    for (kind, name) in [(SettingKind::Flag, flag), (SettingKind::Env, named("env", ""))] {
         match name {
             Some((Some(name), place)) => found.settings.push(Setting {
                 default: default.clone(),

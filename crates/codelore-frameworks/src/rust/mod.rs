@@ -34,8 +34,6 @@ pub(crate) const FAMILY: Family = Family {
         &axum::RULE,
         &clap_builder::RULE,
         &clap_derive::RULE,
-        &clients::CLIENT_RULE,
-        &clients::REQUEST_RULE,
         &deserialized::RULE,
         &diesel::RULE,
         &environment::RULE,
@@ -45,6 +43,7 @@ pub(crate) const FAMILY: Family = Family {
         &sql::CONNECTION_RULE,
         &sql::FUNCTION_RULE,
     ],
+    clients: &[&clients::CLIENT_RULE, &clients::REQUEST_RULE],
     idioms: IDIOMS,
     prepare: |_, _| Suppliers::default(),
     unruled: &[
@@ -106,7 +105,7 @@ const IDIOMS: Idioms = Idioms {
         "std.path.Path.new", "url.Url.parse", "reqwest.Url.parse", "sqlx.AssertSqlSafe",
     ],
     as_methods: &[("Vec.new", "list")],
-    has_typed_clients: true,
+    is_typed: true,
     has_plain_wrappers: true,
     ..Idioms::NONE
 };

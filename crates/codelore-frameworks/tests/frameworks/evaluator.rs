@@ -193,3 +193,23 @@ def spin():
         "#]],
     );
 }
+
+#[test]
+fn a_request_prefers_the_route_of_its_own_method() {
+    check_routes(
+        r#"
+//- app.js
+const app = require("express")();
+app.get("/cats", function list() {});
+app.all("/cats", function refuse() {});
+if (!process.env.QUIET) {} else { app.get("/mice", function hide() {}); }
+//- page.js
+fetch("/cats");
+"#,
+        expect![[r#"
+            ANY /cats app.js#refuse
+            GET /cats app.js#list for page.js:1
+            GET /mice app.js#hide if process.env.QUIET
+        "#]],
+    );
+}

@@ -31,11 +31,11 @@ fn apply(run: &Run<'_>, _: &Findings, found: &mut Findings) {
             continue;
         };
         match (method, call.at(0)) {
-            ("" | ".get" | ".setdefault" | ".pop", Some(key)) => {
-                // An attribute such as `root_path` is read from the table too, and is no key.
-                if !call.is_read() || key.text().is_none_or(|key| is_constant_name(&key)) {
-                    found.read_setting(SettingKind::Config, call, key, call.at(1));
-                }
+            // An attribute such as `root_path` is read from the table too, and is no key.
+            ("" | ".get" | ".setdefault" | ".pop", Some(key))
+                if !call.is_read() || key.text().is_none_or(|key| is_constant_name(&key)) =>
+            {
+                found.read_setting(SettingKind::Config, call, key, call.at(1))
             }
             (".from_envvar", Some(name)) => found.read_setting(SettingKind::Env, call, name, None),
             (".from_mapping" | ".update", _) => declare_entries(call, found),

@@ -134,7 +134,7 @@ impl Machine<'_> {
         let is_text = |given: &Argument| {
             matches!(self.object(given.value), Object::Text(_) | Object::Joined(_))
         };
-        self.stage.idioms.has_typed_clients
+        self.stage.idioms.is_typed
             && self.purpose_of(context) == Purpose::Test
             && function
                 .is_some_and(|it| self.stage.codebase.purpose(it.file) == Purpose::Application)

@@ -166,6 +166,12 @@ impl<'a> Machine<'a> {
         }
     }
 
+    /// Notes that a file would have to be run again, after the last round.
+    pub(super) fn give_up(&mut self, file: FileId) {
+        let first = self.code(file).script.statements().first();
+        self.cut_short.extend(first.map(|&node| Site { file, node }));
+    }
+
     pub(super) fn code(&self, file: FileId) -> &'a Code {
         self.stage.library.code(file)
     }
@@ -239,7 +245,7 @@ impl<'a> Machine<'a> {
                 all.any(|it| self.is_wanted(Some(it)) || self.wanted.contains(&it))
             }),
         };
-        self.stage.idioms.has_typed_clients && !self.named_in(function).into_iter().any(matters)
+        self.stage.idioms.is_typed && !self.named_in(function).into_iter().any(matters)
     }
 
     fn may_try(&mut self, function: Site, most: u32) -> bool {

@@ -150,7 +150,7 @@ impl<'run, 'a> Call<'run, 'a> {
         let mut tests: Vec<String> = own
             .map(|(_, branch)| match self.run.written(branch.test) {
                 test if branch.holds => test,
-                test => format!("not ({test})"),
+                test => negated(&test),
             })
             .collect();
         tests.reverse();
@@ -160,4 +160,10 @@ impl<'run, 'a> Call<'run, 'a> {
     fn read<T>(self, part: impl FnOnce(&Logged) -> T) -> T {
         part(&self.run.machine.borrow().calls[self.id.0])
     }
+}
+
+fn negated(test: &str) -> String {
+    let is_name = |text: &&str| text.chars().all(|it| it.is_alphanumeric() || "_.".contains(it));
+    let positive = test.strip_prefix('!').or_else(|| test.strip_prefix("not ")).filter(is_name);
+    positive.map_or_else(|| format!("not ({test})"), str::to_owned)
 }

@@ -98,7 +98,7 @@ export const news = Router().get('/', () => {}).post('/', () => {});
             POST /news sections.ts:2
             GET /v2/orders orders.ts#Orders.list
             PUT /v2/orders/:id orders.ts#Orders.change
-            GET {?}/lost server.ts:14 if not (!enabled)
+            GET {?}/lost server.ts:14 if enabled
         "#]],
     );
 }

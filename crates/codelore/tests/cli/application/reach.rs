@@ -134,17 +134,7 @@ fn a_table_is_a_name() {
         schema.sql:1  authors  table  id, name
     "#]],
     );
-    project.check(
-        &["impact", "books"],
-        expect![[r#"
-        --- stderr
-        error: `books` could be 2 things
-        hint: name one by its id (`codelore find` lists all):
-          library/books.py
-          schema.sql:5 (table)
-        --- status 2
-    "#]],
-    );
+    assert_eq!(project.json(&["impact", "books"])["target"], "library/books.py");
     project.check(&["impact", "books", "--kind", "table"], expect![[r#"
         Changing schema.sql:5 can affect 4 other files (1 directly), and 2 test files reach the change.
         It reaches 2 routes and 1 stored entity.
