@@ -121,6 +121,8 @@ pub struct ReachedFile {
     pub chain: Vec<String>,
     /// The line of the chain's last use, in the using one of its last two files.
     pub line: Option<u32>,
+    /// Whether it is nothing but tests.
+    pub is_test: bool,
 }
 
 /// How a file stands to the target of a walk.
@@ -170,6 +172,7 @@ impl ReachedFile {
                 .collect(),
             chain: covered.chain.iter().map(|place| place.id(repo)).collect(),
             line: (covered.depth > 0).then_some(covered.line),
+            is_test: crate::impact::is_test_file(repo, covered.file),
         }
     }
 }

@@ -1,6 +1,6 @@
 //! The lines whose code has changed under them.
 
-use codelore_index::Unseen;
+use codelore_index::{Repo, Unseen};
 use codelore_pages::anchor::Basis;
 use codelore_pages::drift::{self, AnchorChecker, LineSelector, Obstacle, StaleAnchor, State};
 use codelore_pages::page::{Owner, Passage};
@@ -254,9 +254,14 @@ impl Codelore {
     }
 
     fn anchored_pages(&self) -> Result<Vec<AnchoredPage>, Error> {
+        let pages = self.any_anchored_pages()?;
+        if pages.is_empty() { Err(self.no_wiki()) } else { Ok(pages) }
+    }
+
+    pub(crate) fn any_anchored_pages(&self) -> Result<Vec<AnchoredPage>, Error> {
         let mut pages = self.wiki().anchored_pages().map_err(from_wiki)?;
         pages.iter_mut().for_each(|page| codelore_spec::mark_edited(&mut page.article));
-        if pages.is_empty() { Err(self.no_wiki()) } else { Ok(pages) }
+        Ok(pages)
     }
 
     pub(crate) fn no_wiki(&self) -> Error {
@@ -270,6 +275,12 @@ impl Snapshot {
     pub fn drift(&self) -> Result<Drift, Error> {
         self.codelore.drift_in(self)
     }
+}
+
+/// The anchors that do not hold in one state of the code.
+pub(crate) fn stale_lines(repo: &Repo, pages: &[AnchoredPage]) -> Result<Vec<StaleLine>, Error> {
+    let judge = &AnchorChecker::of(repo, pages.iter().map(|page| &page.article));
+    drift::stale(judge, pages).map(describe).map_err(from_wiki)
 }
 
 fn describe(stale: Vec<StaleAnchor>) -> Vec<StaleLine> {

@@ -120,3 +120,30 @@ pub(crate) fn from_wiki(error: codelore_pages::Error) -> Error {
     };
     Error::new(kind, error, hint)
 }
+
+pub(crate) fn from_git(error: codelore_index::git::Error) -> Error {
+    use codelore_index::git::Error::{
+        Failed, Missing, NoRepository, Partial, Revision, Shallow, SubmoduleCommit, Untrusted,
+    };
+    let hint = match &error {
+        Missing(_) => "install git, or name an entity instead of --diff".to_owned(),
+        NoRepository { .. } => {
+            "--diff needs a git repository; elsewhere, name an entity".to_owned()
+        }
+        Untrusted { top } => format!(
+            "if you trust it, run `git config --global --add safe.directory \"{}\"`",
+            top.display()
+        ),
+        Failed { .. } => "mend what `git status` reports there, or name an entity".to_owned(),
+        Revision { .. } => "give a branch, tag or commit such as `main` or `HEAD~3`, or a range such as `main...topic`".to_owned(),
+        Shallow { .. } => "run `git fetch --unshallow` there, and fetch the branch if the clone \
+                           has only one; with actions/checkout, set `fetch-depth: 0`"
+            .to_owned(),
+        SubmoduleCommit { commit, .. } => format!("run `git fetch origin {commit}` there"),
+        Partial { commit, .. } => format!(
+            "run `git diff --stat {commit}` there, which fetches it; codelore itself never fetches"
+        ),
+    };
+    let kind = if matches!(error, Revision { .. }) { ErrorKind::Argument } else { ErrorKind::Io };
+    Error::new(kind, error, hint)
+}

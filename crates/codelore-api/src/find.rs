@@ -4,7 +4,8 @@ use codelore_context::Entity;
 use codelore_context::application::{RouteName, entity_of_route, entity_of_table, tables_named};
 use codelore_context::lookup::{self, Fit};
 use codelore_index::Repo;
-use codelore_lang::{Kind, LineIndex, SymbolId};
+use codelore_lang::{FileId, Kind, LineIndex, SymbolId};
+use codelore_text::notebook::Listing;
 use codelore_text::secrets;
 use serde::Serialize;
 
@@ -194,31 +195,65 @@ fn describe_lines(
 }
 
 fn describe(repo: &Repo, symbol: SymbolId, fit: Fit) -> Result<Symbol, Error> {
-    let definition = repo.definition(symbol);
-    let listing = repo.listing(symbol.file).map_err(from_index)?.unwrap_or_default();
-    let text = &listing.text;
-    let language = repo.source(symbol.file).map(|source| source.language);
-    let masked = |text: String| secrets::mask(&text).into_owned();
-    Ok(Symbol {
-        id: repo.id(symbol),
-        name: repo.name(symbol).to_owned(),
-        qualified_name: repo.qualified_name(symbol),
-        kind: definition.kind.name(),
-        path: repo.path(symbol.file).to_owned(),
-        lines: definition.lines,
-        line: listing
-            .file_line(LineIndex::new(text).line_of(definition.signature.start) as usize - 1),
-        signature: language.map(|it| masked(it.signature(text, definition))).unwrap_or_default(),
-        doc: language
-            .zip(definition.doc)
-            .and_then(|(it, doc)| it.doc_summary(text, doc))
-            .map(masked),
-        visibility: definition.visibility.name(),
-        fit: match fit {
-            Fit::Exact | Fit::ThroughModules => NameFit::Exact,
-            Fit::Spelling => NameFit::Spelling,
-            Fit::Part => NameFit::Part,
-            Fit::Fuzzy => NameFit::Fuzzy,
-        },
-    })
+    Ok(Describer::new(repo, symbol.file)?.symbol(symbol, fit))
+}
+
+/// Describes the definitions of one file, which it reads once.
+pub(crate) struct Describer<'a> {
+    repo: &'a Repo,
+    listing: Listing,
+    lines: LineIndex,
+}
+
+impl<'a> Describer<'a> {
+    pub(crate) fn new(repo: &'a Repo, file: FileId) -> Result<Describer<'a>, Error> {
+        let listing = repo.listing(file).map_err(from_index)?.unwrap_or_default();
+        Ok(Describer { repo, lines: LineIndex::new(&listing.text), listing })
+    }
+
+    /// The line on which a definition's signature starts.
+    pub(crate) fn line_of(&self, symbol: SymbolId) -> u32 {
+        let start = self.repo.definition(symbol).signature.start;
+        self.listing.file_line(self.lines.line_of(start) as usize - 1)
+    }
+
+    /// Each line with its number in the file, and with secrets masked.
+    pub(crate) fn masked_lines(&self) -> impl Iterator<Item = (u32, String)> {
+        let masked = secrets::mask(&self.listing.text);
+        let lines = masked.lines().enumerate();
+        lines
+            .map(|(at, line)| (self.listing.file_line(at), line.to_owned()))
+            .collect::<Vec<_>>()
+            .into_iter()
+    }
+
+    pub(crate) fn symbol(&self, symbol: SymbolId, fit: Fit) -> Symbol {
+        let (repo, text) = (self.repo, &self.listing.text);
+        let definition = repo.definition(symbol);
+        let language = repo.source(symbol.file).map(|source| source.language);
+        let masked = |text: String| secrets::mask(&text).into_owned();
+        Symbol {
+            id: repo.id(symbol),
+            name: repo.name(symbol).to_owned(),
+            qualified_name: repo.qualified_name(symbol),
+            kind: definition.kind.name(),
+            path: repo.path(symbol.file).to_owned(),
+            lines: definition.lines,
+            line: self.line_of(symbol),
+            signature: language
+                .map(|it| masked(it.signature(text, definition)))
+                .unwrap_or_default(),
+            doc: language
+                .zip(definition.doc)
+                .and_then(|(it, doc)| it.doc_summary(text, doc))
+                .map(masked),
+            visibility: definition.visibility.name(),
+            fit: match fit {
+                Fit::Exact | Fit::ThroughModules => NameFit::Exact,
+                Fit::Spelling => NameFit::Spelling,
+                Fit::Part => NameFit::Part,
+                Fit::Fuzzy => NameFit::Fuzzy,
+            },
+        }
+    }
 }

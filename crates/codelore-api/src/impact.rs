@@ -1,18 +1,21 @@
 //! What a change can affect.
 
+mod changes;
 mod reached;
 
 use codelore_context::Place;
-use codelore_context::impact::{self, Status};
-use codelore_index::{Repo, git};
+use codelore_context::impact;
+use codelore_index::{Repo, Role};
+use codelore_lang::FileId;
 use serde::Serialize;
 
-pub use reached::{ReachedEntity, ReachedRoute, Touch};
-
+pub(crate) use self::changes::Diff;
+pub use self::changes::{Change, ChangeKind, ChangeStatus};
+pub use self::reached::{ReachedEntity, ReachedRoute, Touch};
 use crate::analyze::{not_checked_out, possible_importers};
-use crate::cover::{cut, or_no_limit, target_id};
+use crate::cover::{or_no_limit, target_id};
 use crate::error::from_index;
-use crate::{Codelore, Error, ErrorKind, ReachedFile, Snapshot, entity};
+use crate::{Codelore, Error, ReachedFile, Snapshot, entity};
 
 /// The arguments of [`Codelore::impact`].
 #[derive(Clone, Debug)]
@@ -36,9 +39,9 @@ impl ImpactQuery {
     }
 
     /// Of the staged, unstaged and untracked changes and, given a revision, of all commits since
-    /// `HEAD` branched off from it too.
-    pub fn diff(since: Option<String>) -> ImpactQuery {
-        ImpactQuery::of(Subject::Diff(since))
+    /// `HEAD` branched off from it too. `A..B` and `A...B` are as for `git diff`.
+    pub fn diff(revisions: Option<String>) -> ImpactQuery {
+        ImpactQuery::of(Subject::Diff(revisions))
     }
 
     fn of(subject: Subject) -> ImpactQuery {
@@ -50,7 +53,7 @@ impl ImpactQuery {
         ImpactQuery { kind, ..self }
     }
 
-    /// How many uses to follow. The default, 0, is no limit.
+    /// How many uses to follow. The default, 0, is no limit. The tests are the same at any depth.
     pub fn depth(self, depth: u32) -> ImpactQuery {
         ImpactQuery { depth, ..self }
     }
@@ -73,8 +76,18 @@ pub struct Impact {
     pub changes: Vec<Change>,
     /// The changed files and then the affected ones, by depth and importance.
     pub files: Vec<ReachedFile>,
-    /// The files whose tests reach the change, the nearest first.
+    /// What uses a changed definition directly, in the file of that.
+    pub local_callers: Vec<CodePlace>,
+    /// The changed files whose effect is not known. All tests of their packages are in `tests`.
+    pub unknown: Vec<UnknownEffect>,
+    /// The safe list: every test file that may run the change, the likeliest first.
     pub tests: Vec<String>,
+    /// The first few of those, for a quick run.
+    pub likely_tests: Vec<String>,
+    /// Commands for a POSIX shell at the root, which run all of the safe list, however `tests` is cut.
+    pub test_commands: Vec<String>,
+    /// The changed functions that no test is known to come to.
+    pub untested: Vec<CodePlace>,
     /// Calls that have a changed method's name, on receivers whose type is not plain.
     pub possible_callers: Vec<PossibleCaller>,
     /// The routes that run changed or affected code, the nearest first.
@@ -93,8 +106,26 @@ pub struct ImpactSummary {
     pub unknown_changes: usize,
     /// How many files are affected at each depth, from 1.
     pub files_by_depth: Vec<usize>,
-    /// How many test files reach the change.
+    /// How many affected files are no test files.
+    pub other_files: usize,
+    /// How many of those are affected directly.
+    pub other_files_direct: usize,
+    /// How many definitions use a changed one directly, in its own file.
+    pub local_callers: usize,
+    /// How many test files the safe list has.
     pub tests: usize,
+    /// How many of them are there only since some effect is not known.
+    pub widened_tests: usize,
+    /// How many of them no command runs, since their runner is not known.
+    pub tests_without_command: usize,
+    /// How many test files the repository has.
+    pub all_tests: usize,
+    /// How many files of tests are in languages that are not read.
+    pub unread_tests: usize,
+    /// How many changed functions no test is known to come to.
+    pub untested: usize,
+    /// Whether `--include` or `--exclude` leaves out files.
+    pub has_filters: bool,
     /// How many possible calls of a changed method could not be bound.
     pub possible_callers: usize,
     /// How many more have the name of a method that is affected in turn.
@@ -105,7 +136,7 @@ pub struct ImpactSummary {
     pub not_checked_out: usize,
     /// How many routes are reached.
     pub routes: usize,
-    /// How many of those no call is known to request, so that their tests may be missing.
+    /// How many of those no call is known to request.
     pub routes_without_clients: usize,
     /// How many stored entities are reached.
     pub entities: usize,
@@ -120,39 +151,26 @@ impl ImpactSummary {
     }
 }
 
-/// A file that differs.
+/// A line in a definition.
 #[derive(Clone, Debug, PartialEq, Serialize)]
 #[non_exhaustive]
-pub struct Change {
+pub struct CodePlace {
+    /// The id of the definition, or the path for a file's top level.
+    pub symbol: String,
     /// From the root.
     pub path: String,
-    /// How it differs.
-    pub status: ChangeStatus,
-    /// The earlier path of a renamed file.
-    pub from: Option<String>,
-    /// Whether it is source code. What a change to any other file affects is not known.
-    pub is_source: bool,
-    /// Why what it affects is not known, such as `not source` or `not checked out`.
-    pub unknown: Option<String>,
-    /// The definitions that are new or differ, by what follows `#` in their ids.
-    pub changed: Vec<String>,
-    /// The definitions that are gone.
-    pub removed: Vec<String>,
+    /// From 1.
+    pub line: u32,
 }
 
-/// How a file differs.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
-#[serde(rename_all = "lowercase")]
+/// A changed file that cannot be followed.
+#[derive(Clone, Debug, PartialEq, Serialize)]
 #[non_exhaustive]
-pub enum ChangeStatus {
-    /// It is new.
-    Added,
-    /// Its content differs.
-    Modified,
-    /// It is gone.
-    Deleted,
-    /// It had another path.
-    Renamed,
+pub struct UnknownEffect {
+    /// From the root.
+    pub path: String,
+    /// Such as `not source` or `C is not read`.
+    pub reason: String,
 }
 
 /// A call that may or may not be of a changed method.
@@ -194,146 +212,136 @@ impl Codelore {
 impl Snapshot {
     /// See [`Codelore::impact`].
     pub fn impact(&self, query: &ImpactQuery) -> Result<Impact, Error> {
-        let evidence = self.evidence()?;
-        let (repo, depth) = (evidence.repo, or_no_limit(query.depth));
-        let (target, changes, impact) = match &query.subject {
+        let depth = or_no_limit(query.depth);
+        match &query.subject {
             Subject::Entity(text) => {
+                let evidence = self.evidence()?;
+                let repo = evidence.repo;
                 let entity = entity::resolve(repo, text, query.kind.as_deref())?;
                 entity::refuse_unread(repo, &entity)?;
                 let impact = impact::of_entity(repo, evidence.importance, &entity, depth)
                     .map_err(from_index)?;
-                (Some(target_id(repo, &entity)), Vec::new(), impact)
+                describe(repo, Some(target_id(repo, &entity)), &[], &impact, query.max_files)
             }
-            Subject::Diff(since) => {
-                let changes = git::changes(repo, since.as_deref()).map_err(from_git)?;
-                let (changes, impact) =
-                    impact::of_changes(repo, evidence.importance, &changes, depth)
-                        .map_err(from_index)?;
-                (None, changes, impact)
-            }
-        };
-        describe(repo, target, changes, impact, query.max_files)
+            Subject::Diff(revisions) => self.with_diff(revisions.as_deref(), depth, |diff| {
+                describe(diff.evidence.repo, None, diff.changes, diff.impact, query.max_files)
+            }),
+        }
     }
 }
 
-fn describe(
+/// Each list has at most `most` entries, or all for 0.
+pub(crate) fn describe(
     repo: &Repo,
     target: Option<String>,
-    changes: Vec<impact::ChangedFile>,
-    mut impact: impact::Impact<'_>,
+    changes: &[impact::ChangedFile],
+    impact: &impact::Impact<'_>,
     most: usize,
 ) -> Result<Impact, Error> {
-    let mut files_by_depth = vec![0; impact.files.last().map_or(0, |last| last.depth as usize)];
-    impact
-        .files
-        .iter()
-        .filter(|file| file.depth > 0)
-        .for_each(|file| files_by_depth[file.depth as usize - 1] += 1);
-    let targets: Vec<_> =
-        impact.files.iter().take_while(|it| it.depth == 0).map(|it| it.file).collect();
-    let importers = possible_importers(repo, &targets);
-    let mut changes: Vec<Change> =
-        changes.into_iter().map(|it| describe_change(repo, it)).collect();
+    let (most, tests) = (if most == 0 { usize::MAX } else { most }, &impact.tests);
+    let (changed, affected) =
+        impact.files.split_at(impact.files.partition_point(|it| it.depth == 0));
+    let is_code =
+        |file: &&codelore_context::cover::Covered| !file.symbols.is_empty() || target.is_some();
+    let reached: Vec<FileId> = impact.files.iter().filter(is_code).map(|it| it.file).collect();
+    let commands = repo.test_commands(&tests.safe, &reached);
     let summary = ImpactSummary {
         changes: changes.len(),
-        unknown_changes: changes.iter().filter(|change| change.unknown.is_some()).count(),
-        files_by_depth,
-        not_checked_out: not_checked_out(repo).len(),
-        tests: impact.tests.len(),
-        routes: impact.routes.len(),
-        routes_without_clients: impact
-            .routes
+        tests_without_command: commands.left_out.len(),
+        ..summary(repo, impact)?
+    };
+    let mut changes: Vec<Change> = changes.iter().map(Change::new).collect();
+    changes.sort_by_key(|change| change.kind);
+    changes
+        .truncate(most.max(changes.partition_point(|change| change.kind == ChangeKind::Migration)));
+    let describe = |file| ReachedFile::new(repo, file);
+    let mut affected: Vec<_> = affected.iter().collect();
+    // Tests have a list of their own, so they are the first to go from this one.
+    if affected.len() > most {
+        affected.sort_by_cached_key(|it| is_test_file(repo, it.file));
+        affected.truncate(most);
+        affected.sort_by_key(|it| it.depth);
+    }
+    let paths = |files: &[FileId]| {
+        files.iter().take(most).map(|&file| repo.path(file).to_owned()).collect()
+    };
+    let place = |(place, line): (Place, u32)| CodePlace {
+        symbol: place.id(repo),
+        path: repo.path(place.file).to_owned(),
+        line,
+    };
+    let untested = tests.untested.iter().map(|&it| (Place::from(it), repo.definition(it).lines[0]));
+    let unknown = impact
+        .unknown
+        .iter()
+        .take(most)
+        .map(|(path, why)| UnknownEffect { path: path.clone(), reason: why.to_string() });
+    let possible_callers =
+        impact.possible_calls.iter().take(most).map(|&(file, call)| PossibleCaller {
+            path: repo.path(file).to_owned(),
+            line: call.line,
+            name: repo.facts(file).name(call.name).to_owned(),
+            from: Place { file, definition: call.from }.id(repo),
+            is_test: impact::holds_tests(repo, file),
+        });
+    Ok(Impact {
+        summary,
+        changes,
+        files: changed.iter().take(most).chain(affected).map(describe).collect(),
+        local_callers: impact.local_users.iter().copied().take(most).map(place).collect(),
+        unknown: unknown.collect(),
+        tests: paths(&tests.safe),
+        likely_tests: paths(&tests.safe[..tests.likely]),
+        test_commands: commands.commands,
+        untested: untested.take(most).map(place).collect(),
+        possible_callers: possible_callers.collect(),
+        routes: impact.routes.iter().take(most).map(|it| ReachedRoute::new(repo, it)).collect(),
+        entities: impact
+            .entities
             .iter()
-            .filter(|route| route.clients.is_empty())
-            .count(),
+            .take(most)
+            .map(|it| ReachedEntity::new(repo, it))
+            .collect(),
+        target,
+    })
+}
+
+/// Whether a file is nothing but tests. One of Rust's can be code too.
+pub(crate) fn is_test_file(repo: &Repo, file: FileId) -> bool {
+    repo.role(file) == Some(Role::Test) && impact::holds_tests(repo, file)
+}
+
+fn summary(repo: &Repo, impact: &impact::Impact<'_>) -> Result<ImpactSummary, Error> {
+    let (changed, affected) =
+        impact.files.split_at(impact.files.partition_point(|it| it.depth == 0));
+    let mut files_by_depth = vec![0; affected.last().map_or(0, |last| last.depth as usize)];
+    affected.iter().for_each(|file| files_by_depth[file.depth as usize - 1] += 1);
+    let others: Vec<u32> =
+        affected.iter().filter(|it| !is_test_file(repo, it.file)).map(|it| it.depth).collect();
+    let importers = possible_importers(repo, &changed.iter().map(|it| it.file).collect::<Vec<_>>());
+    let unread =
+        repo.unread_languages().into_iter().filter(|it| it.name != "Shell").flat_map(|it| it.files);
+    Ok(ImpactSummary {
+        changes: 0,
+        unknown_changes: impact.unknown.len(),
+        files_by_depth,
+        other_files: others.len(),
+        other_files_direct: others.iter().filter(|&&depth| depth == 1).count(),
+        local_callers: impact.local_users.len(),
+        tests: impact.tests.safe.len(),
+        widened_tests: impact.tests.widened,
+        tests_without_command: 0,
+        all_tests: impact.tests.total,
+        unread_tests: unread.filter(|&file| Role::of_path(repo.path(file)) == Role::Test).count(),
+        untested: impact.tests.untested.len(),
+        has_filters: *repo.filters() != Default::default(),
+        not_checked_out: not_checked_out(repo).len(),
+        routes: impact.routes.len(),
+        routes_without_clients: impact.routes.iter().filter(|it| it.clients.is_empty()).count(),
         entities: impact.entities.len(),
         frameworks_without_rule: reached::frameworks_without_rule(repo)?,
         possible_callers: impact.possible_calls.len(),
         further_possible_callers: impact.further_possible_calls,
         unresolved_imports: importers.iter().map(|&file| repo.imports(file).unresolved.len()).sum(),
-    };
-    let mut affected = impact.files.split_off(targets.len());
-    for list in [&mut impact.files, &mut affected] {
-        cut(list, most);
-    }
-    cut(&mut changes, most);
-    cut(&mut impact.tests, most);
-    cut(&mut impact.routes, most);
-    cut(&mut impact.entities, most);
-    cut(&mut impact.possible_calls, most);
-    let possible_callers = impact.possible_calls.iter().map(|&(file, call)| PossibleCaller {
-        path: repo.path(file).to_owned(),
-        line: call.line,
-        name: repo.facts(file).name(call.name).to_owned(),
-        from: Place { file, definition: call.from }.id(repo),
-        is_test: impact::holds_tests(repo, file),
-    });
-    Ok(Impact {
-        target,
-        summary,
-        changes,
-        files: impact
-            .files
-            .iter()
-            .chain(&affected)
-            .map(|file| ReachedFile::new(repo, file))
-            .collect(),
-        tests: impact.tests.iter().map(|&file| repo.path(file).to_owned()).collect(),
-        possible_callers: possible_callers.collect(),
-        routes: impact.routes.iter().map(|route| ReachedRoute::new(repo, route)).collect(),
-        entities: impact.entities.iter().map(|entity| ReachedEntity::new(repo, entity)).collect(),
     })
-}
-
-fn describe_change(repo: &Repo, change: impact::ChangedFile) -> Change {
-    let (status, from) = match change.status {
-        Status::Added => (ChangeStatus::Added, None),
-        Status::Modified => (ChangeStatus::Modified, None),
-        Status::Deleted => (ChangeStatus::Deleted, None),
-        Status::Renamed { from } => (ChangeStatus::Renamed, Some(from)),
-    };
-    let is_source = codelore_lang::Language::of(&change.path).is_some();
-    let unread = repo.file_at(&change.path).and_then(|file| repo.unread_language(file));
-    let unknown = match (change.unseen, unread) {
-        (Some(unseen), _) => Some(unseen.to_string()),
-        (_, Some(language)) => Some(format!("{language} is not read")),
-        _ if change.path.ends_with('/') => Some("a submodule".to_owned()),
-        _ => (!is_source).then(|| "not source".to_owned()),
-    };
-    Change {
-        unknown,
-        path: change.path,
-        status,
-        from,
-        is_source,
-        changed: change.changed,
-        removed: change.removed,
-    }
-}
-
-fn from_git(error: git::Error) -> Error {
-    use git::Error::{
-        Failed, Missing, NoRepository, Partial, Revision, Shallow, SubmoduleCommit, Untrusted,
-    };
-    let hint = match &error {
-        Missing(_) => "install git, or name an entity instead of --diff".to_owned(),
-        NoRepository { .. } => {
-            "--diff needs a git repository; elsewhere, name an entity".to_owned()
-        }
-        Untrusted { top } => format!(
-            "if you trust it, run `git config --global --add safe.directory \"{}\"`",
-            top.display()
-        ),
-        Failed { .. } => "mend what `git status` reports there, or name an entity".to_owned(),
-        Revision { .. } => "give one branch, tag or commit, such as `main` or `HEAD~3`".to_owned(),
-        Shallow { .. } => "run `git fetch --unshallow` there, and fetch the branch if the clone \
-                           has only one; with actions/checkout, set `fetch-depth: 0`"
-            .to_owned(),
-        SubmoduleCommit { commit, .. } => format!("run `git fetch origin {commit}` there"),
-        Partial { commit, .. } => format!(
-            "run `git diff --stat {commit}` there, which fetches it; codelore itself never fetches"
-        ),
-    };
-    let kind = if matches!(error, Revision { .. }) { ErrorKind::Argument } else { ErrorKind::Io };
-    Error::new(kind, error, hint)
 }

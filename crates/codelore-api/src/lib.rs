@@ -27,7 +27,9 @@ mod analyze;
 mod answers;
 mod application;
 mod build;
+mod callers;
 mod catalog;
+mod check;
 mod compile;
 mod cover;
 mod cycles;
@@ -48,8 +50,10 @@ mod impact;
 mod index_checks;
 mod metrics;
 mod models;
+mod outline;
 mod pack;
 mod rank;
+mod review;
 mod search;
 mod session;
 mod snapshot;
@@ -69,11 +73,13 @@ pub use application::{
     Location, Route, Routes, SettingKind, Settings, StoredEntity, Task, TaskKind, Tasks,
 };
 pub use build::{Build, BuildQuery, BuiltPage, PageState};
+pub use callers::{CallSite, Callers, CallersQuery, CallersSummary};
 pub use catalog::{
     Catalog, CodeCitation, Definition, DocumentCitation, ForgeLinks, Highlight, HighlightKind,
     LinkTarget, MapEdge, MapNode, MapNodeKind, MapScope, MapView, Page, PageKind, PageLine,
     PageSummary, Pages, SourceFile,
 };
+pub use check::{Check, Rule, Violation};
 pub use compile::{
     ArticleState, Compile, CompilePlan, CompileQuery, CompiledArticle, PlannedStage, SkippedSource,
     SourceName, UnsourcedLine,
@@ -94,13 +100,18 @@ pub use find::{FindQuery, Found, NameFit, Symbol};
 pub use flow::PathStep;
 pub use graph::{EdgeKind, FileEdge, FileGraph, FileNode, FileRole};
 pub use impact::{
-    Change, ChangeStatus, Impact, ImpactQuery, ImpactSummary, PossibleCaller, ReachedEntity,
-    ReachedRoute, Touch,
+    Change, ChangeKind, ChangeStatus, CodePlace, Impact, ImpactQuery, ImpactSummary,
+    PossibleCaller, ReachedEntity, ReachedRoute, Touch, UnknownEffect,
 };
 pub use metrics::Metrics;
 pub use models::{Config, ConfigScope, ModelChoice, RunSummary, Setting, SettingOrigin};
+pub use outline::Outline;
 pub use pack::{Pack, PackFormat, PackQuery, PackedFile, Shown};
 pub use rank::{Measure, RankQuery, RankedFile, Ranking, SignificanceParts};
+pub use review::{
+    ChangedPart, InterfaceAction, InterfaceChange, InterfaceKind, NewDependency, Review,
+    UsualChange,
+};
 pub use search::{Hit, Hits, SearchQuery};
 pub use session::{Codelore, Event};
 pub use snapshot::Snapshot;

@@ -13,6 +13,7 @@ use crate::{Codelore, Error, ErrorKind, Snapshot, entity};
 pub struct PackQuery {
     entities: Vec<String>,
     task: Option<String>,
+    diff: Option<Option<String>>,
     budget: usize,
     format: PackFormat,
 }
@@ -24,7 +25,7 @@ impl PackQuery {
     /// An overview of the repository, in Markdown. A task or entities narrow it.
     pub fn new() -> PackQuery {
         let (budget, format) = (PackQuery::DEFAULT_BUDGET, PackFormat::Markdown);
-        PackQuery { entities: Vec::new(), task: None, budget, format }
+        PackQuery { entities: Vec::new(), task: None, diff: None, budget, format }
     }
 
     /// What is to be done or asked: a sentence, or a whole bug report with its stack trace.
@@ -37,6 +38,12 @@ impl PackQuery {
     pub fn entity(mut self, entity: impl Into<String>) -> PackQuery {
         self.entities.push(entity.into());
         self
+    }
+
+    /// Packs a change for review, in place of a task and entities: its patch, the changed definitions,
+    /// their users and their tests. See [`ImpactQuery::diff`](crate::ImpactQuery::diff).
+    pub fn diff(self, revisions: Option<String>) -> PackQuery {
+        PackQuery { diff: Some(revisions), ..self }
     }
 
     /// The most tokens, of OpenAI's o200k vocabulary, that the text may have.
@@ -146,11 +153,24 @@ impl Snapshot {
             let hint = "say what is to be done, or give no task for an overview";
             return Err(Error::new(ErrorKind::Argument, "the task is empty", hint));
         }
-
+        let shape = query.format.shape(query.budget);
+        if let Some(revisions) = &query.diff {
+            return self.with_diff(revisions.as_deref(), u32::MAX, |diff| {
+                if diff.changes.is_empty() {
+                    let hint = "`--diff REV` also takes the commits since a revision";
+                    return Err(Error::new(ErrorKind::Argument, "nothing has changed", hint));
+                }
+                let repo = diff.evidence.repo;
+                self.deliver(
+                    repo,
+                    pack::diff(repo, diff.past, (diff.changes, diff.impact), shape),
+                    shape,
+                )
+            });
+        }
         let repo = self.any_repo()?;
         let entities = query.entities.iter().map(|text| entity::resolve(repo, text, None));
         let entities = entities.collect::<Result<Vec<_>, Error>>()?;
-        let shape = query.format.shape(query.budget);
         let packed = match &query.task {
             Some(task) => pack::task(repo, &self.text_index(repo)?, task, &entities, shape),
             None => {

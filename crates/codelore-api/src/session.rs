@@ -75,6 +75,11 @@ impl Codelore {
         &self.root
     }
 
+    /// The way from the top of git's checkout down to the root, with a last `/` unless it is empty.
+    pub fn path_in_checkout(&self) -> String {
+        codelore_index::git::path_in_checkout(&self.root)
+    }
+
     /// Indexes only files that match one of these `.gitignore` patterns, in place of those that
     /// the last build remembered. No patterns means all files.
     pub fn include(self, patterns: Vec<String>) -> Codelore {

@@ -4,18 +4,19 @@
 //! next step in its own terms, such as a flag.
 
 mod application;
+mod changes;
 
 use std::collections::HashSet;
 use std::fmt::{self, Display};
 
-use codelore_lang::Language;
 use codelore_pages::markdown::listed;
 use serde::Serialize;
 
+pub(crate) use self::changes::hidden_dependencies;
 use crate::{
-    Answer, Change, ChangeStatus, Cover, Cycle, CycleKind, EdgeKind, FileRole, HighlightKind, Hit,
-    Hits, Impact, MapNodeKind, NameFit, Pack, PageKind, PageSummary, Ranking, Relation,
-    SettingKind, SettingOrigin, Shown, TaskKind, Touch, UnreadLanguage,
+    Answer, ChangeKind, ChangeStatus, Cover, Cycle, CycleKind, EdgeKind, FileRole, HighlightKind,
+    Hit, Hits, MapNodeKind, NameFit, Pack, PageKind, PageSummary, Ranking, Relation, SettingKind,
+    SettingOrigin, Shown, TaskKind, Touch, UnreadLanguage,
 };
 
 macro_rules! display_as_in_json {
@@ -30,6 +31,7 @@ macro_rules! display_as_in_json {
 
 display_as_in_json!(ChangeStatus, CycleKind, EdgeKind, FileRole, HighlightKind, MapNodeKind);
 display_as_in_json!(
+    ChangeKind,
     NameFit,
     PageKind,
     Relation,
@@ -39,84 +41,6 @@ display_as_in_json!(
     TaskKind,
     Touch
 );
-
-impl Impact {
-    /// The remark on a diff that is empty, which has no headline.
-    pub fn why_empty(&self) -> Option<&'static str> {
-        (self.target.is_none() && self.summary.changes == 0).then_some("nothing has changed")
-    }
-
-    /// The impact in a few sentences, of which the first says what is not known.
-    pub fn headline(&self) -> Vec<String> {
-        let summary = &self.summary;
-        let (unknown, known) = (summary.unknown_changes, summary.changes - summary.unknown_changes);
-        let mut sentences = Vec::new();
-        if unknown > 0 {
-            let files = counted(unknown, "file");
-            sentences.push(format!("The effect of the changes in {files} is not known."));
-        }
-        let subject = match &self.target {
-            Some(target) => format!("Changing {target}"),
-            None if known == 0 && summary.affected_files() + summary.entities == 0 => {
-                return sentences;
-            }
-            None if known == 0 => "As far as is known, they".to_owned(),
-            None if unknown > 0 => format!("The changes in {}", counted(known, "more file")),
-            None => format!("The changes in {}", counted(known, "file")),
-        };
-        sentences.push(format!(
-            "{subject} can affect {} ({} directly), and {} {} the change.",
-            counted(summary.affected_files(), "other file"),
-            number(summary.files_by_depth.first().copied().unwrap_or(0)),
-            counted(summary.tests, "test file"),
-            if summary.tests == 1 { "reaches" } else { "reach" },
-        ));
-        sentences.extend(self.application_reached());
-        let unbound = match summary.possible_callers {
-            0 => "No unbound call has a changed method's name".to_owned(),
-            count => format!("{} could not be bound", counted(count, "possible caller")),
-        };
-        sentences.push(match summary.further_possible_callers {
-            0 => format!("{unbound}."),
-            count => format!(
-                "{unbound}; {} may reach methods that are affected in turn.",
-                counted(count, "unbound call")
-            ),
-        });
-        sentences
-    }
-
-    /// What could hide more than the lists show.
-    pub fn caveats(&self) -> Vec<String> {
-        let summary = &self.summary;
-        let mut caveats = Vec::new();
-        let is_data_file =
-            |target: &String| !target.contains(['#', ':']) && Language::of(target).is_none();
-        if self.target.as_ref().is_some_and(is_data_file) && summary.affected_files() == 0 {
-            let caveat =
-                "only uses in source code are followed, so a manifest or a data file shows none";
-            caveats.push(caveat.to_owned());
-        }
-        if summary.unresolved_imports > 0 {
-            let count = counted(summary.unresolved_imports, "unresolved import");
-            caveats.push(format!(
-                "{count} could hide more; `codelore analyze --unresolved` lists them"
-            ));
-        }
-        if summary.not_checked_out > 0 {
-            let caveat = "what is not checked out could hide more; `codelore analyze` lists it";
-            caveats.push(caveat.to_owned());
-        }
-        caveats
-    }
-}
-
-impl Change {
-    /// Why what it affects is not known, if so.
-    pub fn caveat(&self) -> Option<String> {
-        self.unknown.as_ref().map(|why| format!("{why}: its effect is not known"))
-    }
-}
 
 impl Cover {
     /// Which calls were not followed, if any.

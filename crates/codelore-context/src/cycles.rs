@@ -1,7 +1,7 @@
 //! Groups of files that depend on each other, with the loop that matters most in each.
 
 use codelore_graph::{Graph, Node};
-use codelore_index::FileMap;
+use codelore_index::{FileMap, Role};
 use codelore_lang::{Edge, FileId, paths};
 
 /// A strongly connected component of more than one file.
@@ -46,7 +46,7 @@ impl CycleKind {
 pub fn cycles(map: &FileMap) -> Vec<Cycle> {
     let graph = &map.static_graph();
     let runs = |edge: &Edge| !edge.is_type_only && !edge.is_dynamic();
-    let at_load = map.graph_with(|edge| (runs(edge) && !edge.is_lazy).then_some(1.0));
+    let at_load = map.graph_with(|edge| edge.runs_at_load().then_some(1.0));
     let at_run = map.graph_with(|edge| runs(edge).then_some(1.0));
     let layers =
         [(CycleKind::Runtime, &at_load), (CycleKind::Lazy, &at_run), (CycleKind::TypeOnly, graph)];
@@ -71,6 +71,53 @@ pub fn cycles(map: &FileMap) -> Vec<Cycle> {
         components.filter(|it| it.len() > 1).filter_map(describe).collect();
     cycles.sort_by_key(|cycle| (cycle.kind, std::cmp::Reverse(cycle.files.len()), cycle.files[0]));
     cycles
+}
+
+/// The imports that are part of a loop which runs at load time, those of one tangle together.
+pub fn edges_in_load_time_loops(map: &FileMap) -> Vec<Edge> {
+    tangles(map, &load_time_graph(map)).concat()
+}
+
+/// For each tangle in which an import `is_new`, a short loop that starts with such an import.
+pub fn load_time_loops(map: &FileMap, is_new: impl Fn(&Edge) -> bool) -> Vec<Vec<Edge>> {
+    /// Each try is a search of the graph.
+    const MOST_TRIES: usize = 64;
+    let graph = load_time_graph(map);
+    let through = |edge: &Edge| {
+        let back = graph.shortest_path(map.node_of(edge.to)?, map.node_of(edge.from)?)?;
+        let steps =
+            back.windows(2).filter_map(|it| map.edge(map.file_of(it[0]), map.file_of(it[1])));
+        Some([edge].into_iter().chain(steps).copied().collect::<Vec<Edge>>())
+    };
+    let shortest = |mut edges: Vec<Edge>| {
+        edges.retain(&is_new);
+        // The import that takes least from a file which few others import is likeliest to be the odd one.
+        edges.sort_by_key(|it| (it.weight, map.node_of(it.to).map(|node| graph.in_degree(node))));
+        edges.iter().take(MOST_TRIES).filter_map(through).min_by_key(Vec::len)
+    };
+    tangles(map, &graph).into_iter().filter_map(shortest).collect()
+}
+
+/// Tests and their data may loop on purpose.
+fn load_time_graph(map: &FileMap) -> Graph {
+    let runs = |edge: &Edge| {
+        map.source(edge.from).is_some_and(|it| it.language.runs_imports() && it.role != Role::Test)
+    };
+    map.graph_with(|edge| (edge.runs_at_load() && runs(edge)).then_some(1.0))
+}
+
+/// The edges inside each strongly connected component that has any.
+fn tangles(map: &FileMap, graph: &Graph) -> Vec<Vec<Edge>> {
+    let inner = |nodes: Vec<Node>| {
+        let pairs =
+            nodes.iter().flat_map(|&from| graph.successors(from).iter().map(move |&to| (from, to)));
+        let pairs = pairs.filter(|(_, to)| nodes.binary_search(to).is_ok());
+        pairs
+            .filter_map(|(from, to)| map.edge(map.file_of(from), map.file_of(to)))
+            .copied()
+            .collect()
+    };
+    graph.strongly_connected_components().into_iter().filter(|it| it.len() > 1).map(inner).collect()
 }
 
 /// A short loop through an edge that leaves its folder, if the component has such an edge.

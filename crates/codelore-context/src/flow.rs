@@ -1,9 +1,10 @@
 //! How one entity comes to use another.
 
 use codelore_index::Repo;
+use codelore_lang::{Kind, Relation, SymbolId};
 
 use crate::application::Wiring;
-use crate::reach::{self, Walk};
+use crate::reach::{self, Users, Walk};
 use crate::{Entity, Place, cover};
 
 /// A shortest chain of uses from `from` to `to`: each place, with the line on which the one before
@@ -11,7 +12,28 @@ use crate::{Entity, Place, cover};
 pub fn between(repo: &Repo, wiring: &Wiring<'_>, from: &Entity, to: &Entity) -> Vec<(Place, u32)> {
     let ends = reach::places_of(repo, to);
     let mut walk = Walk::of(repo, from);
-    walk.run(u32::MAX, |visit| cover::needed_by(repo, wiring, visit));
+    let users = Users::new(repo, wiring);
+    walk.run(u32::MAX, |visit| {
+        let mut next = cover::needed_by(repo, wiring, visit);
+        let method = visit.place.symbol().filter(|&it| repo.definition(it).kind == Kind::Method);
+        if let Some(method) = method.filter(|_| visit.lines.is_none()) {
+            // A call of a method may end in what replaces it, but never goes the other way.
+            let replaced = users.overridden_by(method);
+            let calls = |it: SymbolId| {
+                reach::uses_from(repo, visit.place)
+                    .iter()
+                    .any(|used| used.to == it && used.relation == Relation::Calls)
+            };
+            next.retain(|(place, _)| {
+                place.symbol().is_none_or(|it| !replaced.contains(&it) || calls(it))
+            });
+            let heirs = users.heirs_of(method).into_iter();
+            next.extend(
+                heirs.map(|(heir, _)| (Place::from(heir), repo.definition(method).lines[0])),
+            );
+        }
+        next
+    });
     // Lines share their place with others, so only a use of those very lines arrives at them.
     let last = match to.lines.filter(|_| from != to) {
         None => {

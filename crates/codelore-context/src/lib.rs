@@ -3,6 +3,7 @@
 //! Everything here is a function of one snapshot. It knows nothing of models or terminals.
 
 pub mod application;
+pub mod callers;
 pub mod cover;
 mod cycles;
 pub mod domains;
@@ -13,12 +14,15 @@ mod importance;
 pub mod lookup;
 pub mod pack;
 mod reach;
+pub mod review;
+pub mod rules;
 pub mod search;
+mod selection;
 mod significance;
 mod usage;
 pub mod words;
 
-pub use cycles::{Cycle, CycleKind, cycles};
+pub use cycles::{Cycle, CycleKind, cycles, edges_in_load_time_loops, load_time_loops};
 pub use importance::importance;
 pub use lookup::Entity;
 pub use reach::Place;

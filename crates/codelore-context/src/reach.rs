@@ -232,7 +232,7 @@ impl<'a> Users<'a> {
     }
 
     /// The methods that `method` overrides or implements, at any height.
-    fn overridden_by(&self, method: SymbolId) -> Vec<SymbolId> {
+    pub(crate) fn overridden_by(&self, method: SymbolId) -> Vec<SymbolId> {
         let (mut found, mut next) = (vec![method], 0);
         while let Some(&current) = found.get(next) {
             for it in
@@ -250,10 +250,38 @@ impl<'a> Users<'a> {
     /// Who calls a method in a way that can end in an override, as `super` cannot.
     fn dispatchers(&self, method: SymbolId) -> Vec<(Place, u32)> {
         let mut callers = self.of(method, |it| !is_override(self.repo, it));
-        callers.retain(|(place, _)| {
-            place.symbol().is_none_or(|it| !self.overridden_by(it).contains(&method))
-        });
+        callers.retain(|&(place, _)| !self.overrides(place, method));
         callers
+    }
+
+    pub(crate) fn overrides(&self, place: Place, method: SymbolId) -> bool {
+        place.symbol().is_some_and(|it| self.overridden_by(it).contains(&method))
+    }
+
+    /// The definitions with a bound call of a function, or of the class whose constructor it is.
+    pub(crate) fn callers_of(&self, function: SymbolId) -> Vec<SymbolId> {
+        let is_constructor = self.repo.definition(function).kind == Kind::Constructor;
+        let called =
+            [function].into_iter().chain(self.repo.owner(function).filter(|_| is_constructor));
+        let calls = called.flat_map(|it| self.of(it, |used| used.relation == Relation::Calls));
+        calls.filter_map(|(place, _)| place.symbol()).collect()
+    }
+
+    /// What overrides, implements or extends a definition, at any depth, each with how the first of
+    /// its line does.
+    pub(crate) fn heirs_of(&self, symbol: SymbolId) -> Vec<(SymbolId, Relation)> {
+        let (mut found, mut seen, mut next) =
+            (vec![(symbol, None)], FxHashSet::from_iter([symbol]), 0);
+        while let Some(&(base, first)) = found.get(next) {
+            for relation in [Relation::Extends, Relation::Implements, Relation::Overrides] {
+                let heirs = self.of(base, |used| used.relation == relation).into_iter();
+                let new =
+                    heirs.filter_map(|(place, _)| place.symbol()).filter(|&it| seen.insert(it));
+                found.extend(new.map(|heir| (heir, first.or(Some(relation)))));
+            }
+            next += 1;
+        }
+        found.into_iter().filter_map(|(heir, relation)| Some((heir, relation?))).collect()
     }
 
     fn importers(&self, file: FileId) -> Vec<(Place, u32)> {
@@ -264,7 +292,7 @@ impl<'a> Users<'a> {
     }
 }
 
-fn is_override(repo: &Repo, it: &Use) -> bool {
+pub(crate) fn is_override(repo: &Repo, it: &Use) -> bool {
     matches!(it.relation, Relation::Overrides | Relation::Implements)
         && !repo.definition(it.to).kind.is_type()
 }

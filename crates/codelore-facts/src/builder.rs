@@ -106,6 +106,11 @@ impl<'source> FactsBuilder<'source> {
         self.facts.doc = Some(doc);
     }
 
+    pub fn set_script_part(&mut self, part: Span) {
+        let lines = [part.start, part.end].map(|offset| self.line_of(offset));
+        self.facts_mut().script_part = Some((part, lines));
+    }
+
     pub fn set_package(&mut self, package: &str) {
         self.facts.package = Some(self.name(package));
     }

@@ -27,6 +27,8 @@ pub struct Facts {
     /// Why the facts may be incomplete.
     pub problems: Vec<Problem>,
     pub line_count: u32,
+    /// The part of the top level that runs only if the file is the program, with its first and last line.
+    pub script_part: Option<(Span, [u32; 2])>,
     /// The extension that the first line of a program stands for, if its name has none.
     pub(crate) implied_extension: Option<Name>,
     /// The terms that other files can reach.
@@ -134,6 +136,43 @@ impl Facts {
 
     pub fn indexed_terms(&self) -> impl Iterator<Item = (TermIndex, Term)> {
         (0..).map(TermIndex).zip(self.terms())
+    }
+
+    /// The name that a term ends in, or that it calls: `get` for `app.get("/")`.
+    pub fn last_name(&self, mut term: TermIndex) -> Option<&str> {
+        loop {
+            term = match self.term(term) {
+                Term::Call { callee: of, .. } | Term::Construct { callee: of, .. } => of,
+                Term::Specialized { of, .. } | Term::Only { of, .. } | Term::Otherwise(of, _) => of,
+                Term::Instance(of) => of,
+                Term::Name { name, .. } | Term::Member { name, .. } | Term::Standard(name) => {
+                    return Some(self.name(name));
+                }
+                Term::Definition(own) => return Some(self.name(self.definition(own).name)),
+                Term::Import { import, .. } => {
+                    let Import { takes, local, .. } = *self.import(import);
+                    let taken =
+                        if let Takes::Name(name) = takes { Some(self.name(name)) } else { None };
+                    return taken.filter(|&it| it != "default").or(local.map(|it| self.name(it)));
+                }
+                _ => return None,
+            }
+        }
+    }
+
+    /// The name that a chain of members and calls starts with: `it` for `it.each(rows)("adds")`.
+    pub fn first_name(&self, mut term: TermIndex) -> Option<&str> {
+        while let Term::Call { callee: of, .. } | Term::Member { of, .. } = self.term(term) {
+            term = of;
+        }
+        self.last_name(term)
+    }
+
+    /// Whether a variable's value comes from a call that does more than wrap a function.
+    pub fn is_made_by_call(&self, variable: &Definition) -> bool {
+        let is_function = |&given: &TermIndex| matches!(self.term(given), Term::Function { .. });
+        matches!(self.term(variable.yields), Term::Call { arguments, .. } | Term::Construct { arguments, .. }
+            if !self.list(arguments).iter().any(is_function))
     }
 
     pub fn import(&self, index: ImportIndex) -> &Import {

@@ -10,6 +10,7 @@ use crate::link::Resolver;
 use crate::project::{FileId, Project, ProjectFile};
 use crate::scanner::Syntax;
 use crate::script::Script;
+use crate::unwritten::Unwritten;
 use crate::{paths, shebang};
 
 /// The parsers recurse, at worst once for each byte, and their frames stay below this size.
@@ -65,6 +66,7 @@ pub struct Customs {
     pub heading_statements: &'static [&'static str],
     /// How a field starts that a method declares by assigning to it.
     pub own_field_prefixes: &'static [&'static str],
+    pub unwritten: Unwritten,
 }
 
 impl Customs {
@@ -82,6 +84,7 @@ impl Customs {
         is_tool_file: |_| false,
         heading_statements: &[],
         own_field_prefixes: &[],
+        unwritten: Unwritten::NOTHING,
     };
 }
 

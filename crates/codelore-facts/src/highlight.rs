@@ -4,6 +4,7 @@
 
 use std::ops::Range;
 
+use crate::has_word;
 use crate::scanner::Syntax;
 
 /// What a stretch of code is.
@@ -21,6 +22,16 @@ const LONGEST_PATTERN: usize = 300;
 impl Syntax {
     /// In order, and never overlapping.
     pub fn highlight(&self, source: &str) -> Vec<(Range<usize>, Shade)> {
+        self.scan(source, |word| has_word(self.keywords, word))
+    }
+
+    /// Where the strings are, with their quotes.
+    pub fn strings(&self, source: &str) -> impl Iterator<Item = Range<usize>> + use<> {
+        let all = self.scan(source, |_| false).into_iter();
+        all.filter(|(_, shade)| *shade == Shade::String).map(|(range, _)| range)
+    }
+
+    fn scan(&self, source: &str, is_keyword: impl Fn(&str) -> bool) -> Vec<(Range<usize>, Shade)> {
         let (mut shades, mut start, mut previous) = (Vec::new(), 0, ' ');
         while let Some(first) = source[start..].chars().next() {
             let rest = &source[start..];
@@ -31,7 +42,7 @@ impl Syntax {
                 (length, Some(Shade::String))
             } else if is_word(first) {
                 let word = &rest[..rest.find(|it| !is_word(it)).unwrap_or(rest.len())];
-                let is_keyword = previous != '.' && self.keywords.split(' ').any(|it| it == word);
+                let is_keyword = previous != '.' && is_keyword(word);
                 let number = first.is_ascii_digit().then_some(Shade::Number);
                 (word.len(), number.or(is_keyword.then_some(Shade::Keyword)))
             } else {

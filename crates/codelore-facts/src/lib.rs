@@ -31,6 +31,7 @@ mod term;
 mod term_table;
 #[cfg(feature = "testing")]
 pub mod testing;
+mod unwritten;
 
 pub use bind::{Binder, Closure, Fit, Found, ModuleId, PathId, Types, Value, ValueId, Variable};
 pub use builder::FactsBuilder;
@@ -46,8 +47,8 @@ pub use interface::StableId;
 pub use lines::LineIndex;
 pub use link::{
     Depth, Edge, EdgeKind, EdgeRule, EntryKind, EntryPoint, FileImports, FileUses, Hierarchy,
-    ImportTarget, Links, Package, PossibleCall, Relation, Resolver, Templates, UnresolvedImport,
-    Use, link, with_binder,
+    ImportTarget, Links, OtherUses, Package, PossibleCall, Relation, Resolver, Templates,
+    UnresolvedImport, Use, link, with_binder,
 };
 pub use loads::{LONGEST_LOAD, Load, LoadForm, has_template_extension};
 pub use lower::{Draft, DraftList, Drafts, Node, ScopeId, ScopeKind, Scopes, Typing};
@@ -58,6 +59,7 @@ pub use term::{
     Kinds, LiteralKind, ParameterKind, Reference, ReferenceKind, Scope, Space, Term, TermIndex,
     TermList,
 };
+pub use unwritten::{Unwritten, has_word};
 
 /// Runs one level of a recursion whose depth only the input limits.
 fn with_stack<T>(level: impl FnOnce() -> T) -> T {

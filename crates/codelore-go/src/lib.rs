@@ -5,6 +5,7 @@ mod collect;
 mod constraint;
 mod lexer;
 mod resolve;
+mod unwritten;
 
 use codelore_facts::{Customs, Dialect, Frontend, Stubs, Syntax, TestPlace, TypeRules, paths};
 
@@ -29,6 +30,7 @@ pub static FRONTEND: Frontend = Frontend {
         test_place: TestPlace::BesideTheCode,
         is_tool_file: |path| paths::file_name(path) == "magefile.go",
         heading_statements: &["package ", "import ("],
+        unwritten: unwritten::UNWRITTEN,
         ..Customs::PLAIN
     },
     types: TypeRules {

@@ -3,6 +3,7 @@
 use std::ops::Deref;
 use std::sync::{Mutex, PoisonError};
 
+use codelore_frameworks::testing::{TestCommands, test_commands};
 use codelore_frameworks::{Application, Codebase, Handler, Place, Purpose, describe};
 use codelore_lang::{FileId, Project, ProjectFile, SymbolId};
 use rayon::prelude::*;
@@ -59,7 +60,7 @@ impl FileMap {
 
     fn application_key(&self) -> Key {
         let included: Vec<bool> = self.files.iter().map(|file| file.is_included).collect();
-        Key::new("application", (self.state, included))
+        Key::new(("application", self.generation), (self.state, included))
     }
 }
 
@@ -84,6 +85,27 @@ impl Repo {
         Project::new(files.collect(), self.symlinks(), read)
     }
 
+    /// The commands that run `tests`, and the examples in the doc comments of `affected`.
+    pub fn test_commands(&self, tests: &[FileId], affected: &[FileId]) -> TestCommands {
+        let read = |file| self.text(file).ok().flatten();
+        self.as_codebase(&read, |codebase| test_commands(codebase, tests, affected))
+    }
+
+    fn as_codebase<T>(
+        &self,
+        read: &(dyn Fn(FileId) -> Option<String> + Sync),
+        work: impl FnOnce(Codebase<'_>) -> T,
+    ) -> T {
+        work(Codebase {
+            project: &self.project(read),
+            imports: &self.connections.imports,
+            uses: &self.uses,
+            purposes: &self.purposes(),
+            packages: self.packages(),
+            entry_points: self.entry_points(),
+        })
+    }
+
     fn describe(&self) -> Result<NamedApplication, Error> {
         let notes = Mutex::new((Vec::new(), None));
         let read = |file: FileId| {
@@ -94,14 +116,7 @@ impl Repo {
             }
             text.map_err(|error| *failure = Some(error)).ok().flatten()
         };
-        let application = describe(Codebase {
-            project: &self.project(&read),
-            imports: &self.connections.imports,
-            uses: &self.uses,
-            purposes: &self.purposes(),
-            packages: self.packages(),
-            entry_points: self.entry_points(),
-        });
+        let application = self.as_codebase(&read, describe);
         let (mut inputs, failure) = notes.into_inner().unwrap_or_else(PoisonError::into_inner);
         if let Some(error) = failure {
             return Err(error);
@@ -130,7 +145,7 @@ impl Repo {
             .map_or_else(|| Role::of_path(&file.path), |it| it.role)
         {
             _ if !file.is_included => Purpose::Ignored,
-            _ if file.source.as_ref().is_some_and(|it| it.is_bundle) => Purpose::Ignored,
+            _ if file.source.as_ref().is_some_and(|it| it.is_bundle()) => Purpose::Ignored,
             Role::Main | Role::Generated | Role::Tooling => Purpose::Application,
             Role::Test => Purpose::Test,
             Role::Example => Purpose::Example,

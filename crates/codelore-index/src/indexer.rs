@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
-use std::sync::{Mutex, OnceLock, PoisonError};
+use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
 use codelore_lang::{Facts, FileId, FileUses, Project, ProjectFile, link, link_files};
 use rayon::prelude::*;
@@ -10,11 +10,10 @@ use rustc_hash::FxHashMap;
 
 use crate::cache::{Blob, Cache, Key, digest};
 use crate::repo::{Connections, discard};
-use crate::role::Judge;
 use crate::sight::Sight;
 use crate::source::{self, Record, Summary};
 use crate::walk::{self, CompiledFilters, Entry, Listing};
-use crate::{Error, File, FileMap, Filters, Repo, Role, Skipped, Source, text};
+use crate::{Error, File, FileMap, Filters, Repo, Skipped, Source, text};
 
 /// How far a refresh has come.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -225,24 +224,15 @@ impl<'a> Refresh<'a> {
         let mut manifests = manifests.into_inner().unwrap_or_else(PoisonError::into_inner);
         manifests.sort_unstable();
         manifests.dedup();
-        let connections = Connections {
-            edges: links.edges,
-            data_edges: links.data_edges,
-            imports: links.imports,
-            packages: links.packages,
-            entry_points: links.entry_points,
-            test_files: links.test_files,
-            manifest_problems: links.manifest_problems,
-            manifests,
-        };
+        let (connections, all_uses) = Connections::of(links, manifests);
         let state = self.state();
         let (edges, uses) = rayon::join(
             || Blob::encode(connections_key(state), &connections),
-            || with_uses.then(|| Blob::encode(uses_key(state, &connections), &links.uses)),
+            || with_uses.then(|| Blob::encode(uses_key(state, &connections), &all_uses)),
         );
         self.cache.put(&[edges].into_iter().chain(uses).collect::<Vec<_>>());
         self.has_new_records = false;
-        (connections, links.uses)
+        (connections, all_uses)
     }
 
     /// Writes the records and the new facts, and drops those of files that are gone.
@@ -271,27 +261,13 @@ impl<'a> Refresh<'a> {
         let slots = (0..).map(FileId).zip(&mut self.slots);
         let kept = slots.filter_map(|(file, slot)| Some((file, slot.kept.take()?))).collect();
         let pairs = || self.listing.entries.iter().zip(&self.slots);
-        let judge = Judge::new(
-            pairs().filter_map(|(entry, slot)| Some((&*entry.path, slot.summary()?.signs))),
-        );
-        let (mut sources, mut described) = (Vec::new(), Vec::new());
-        for (file, (entry, slot)) in (0..).map(FileId).zip(pairs()) {
+        let summaries: Vec<_> =
+            pairs().map(|(entry, slot)| (&*entry.path, slot.summary())).collect();
+        let (described, sources) = Source::all(&summaries, &connections.test_files);
+        for (entry, slot) in pairs() {
             if let Some(Record { content: Err(reason), .. }) = &slot.record {
                 self.listing.skipped.push(Skipped::new(entry.path.clone(), reason));
             }
-            described.push(slot.summary().map(|summary| {
-                sources.push(file);
-                let is_test = connections.test_files.binary_search(&file).is_ok();
-                Source {
-                    language: summary.language,
-                    role: if is_test { Role::Test } else { judge.role(&entry.path, summary.signs) },
-                    is_bundle: summary.signs.is_bundle,
-                    node: sources.len() as u32 - 1,
-                    line_count: summary.line_count,
-                    problem: summary.problem.clone(),
-                    hash: summary.hash,
-                }
-            }));
         }
         let files = self.listing.entries.into_iter().zip(described);
         let files =
@@ -305,21 +281,23 @@ impl<'a> Refresh<'a> {
             sources,
             skipped: self.listing.skipped,
             symlinks: self.listing.symlinks,
-            sight: Sight {
+            sight: Arc::new(Sight {
                 filters: self.compiled_filters,
                 left_out: self.listing.left_out,
                 sparse: self.listing.sparse,
                 absent_submodules: self.listing.submodules,
                 unindexed: self.listing.unindexed,
                 not_checked_out: OnceLock::new(),
-            },
+            }),
             repositories: self.listing.repositories,
             unread: OnceLock::new(),
             connections,
             graph: OnceLock::new(),
             data_edges: OnceLock::new(),
-            cache: self.cache,
+            cache: Arc::new(self.cache),
             state,
+            generation: 0,
+            absent: Vec::new(),
         };
         (map, self.slots.into_iter().map(|slot| slot.facts.unwrap_or_default()).collect())
     }

@@ -11,6 +11,7 @@ pub mod forge;
 pub mod git;
 mod indexer;
 mod repo;
+mod revision;
 mod role;
 mod sight;
 mod source;
@@ -31,7 +32,7 @@ pub use sight::Unseen;
 pub use survey::Survey;
 pub use unread::UnreadLanguage;
 pub use version::TreeVersion;
-pub use walk::{EXPORT_LIST, Filters, is_own_output};
+pub use walk::{EXPORT_LIST, Filters, Patterns, is_own_output};
 
 #[derive(Debug, thiserror::Error)]
 pub enum Error {

@@ -3,19 +3,22 @@
 use std::hash::Hash;
 use std::ops::Deref;
 use std::path::{Path, PathBuf};
-use std::sync::OnceLock;
+use std::sync::{Arc, OnceLock};
 
 use codelore_graph::{Graph, Node};
 use codelore_lang::{
-    Definition, Edge, EntryPoint, Facts, FileId, FileImports, FileUses, Language, Package, Problem,
-    SymbolId,
+    Definition, Edge, EntryPoint, Facts, FileId, FileImports, FileUses, Language, Links, Package,
+    Problem, SymbolId, paths,
 };
+use rayon::prelude::*;
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 use xxhash_rust::xxh3::xxh3_128;
 
 use crate::cache::{Blob, Cache, Key};
+use crate::role::{Judge, Signs};
 use crate::sight::Sight;
+use crate::source::Summary;
 use crate::walk::Repository;
 use crate::{Error, Filters, NamedApplication, Role, data, source};
 use codelore_text::decode;
@@ -30,7 +33,7 @@ pub struct FileMap {
     pub(crate) sources: Vec<FileId>,
     pub(crate) skipped: Vec<Skipped>,
     pub(crate) symlinks: Vec<(String, String)>,
-    pub(crate) sight: Sight,
+    pub(crate) sight: Arc<Sight>,
     /// The checkout around the root and those inside it, sorted by folder.
     pub(crate) repositories: Vec<Repository>,
     /// The files in languages that are not read, in order.
@@ -39,10 +42,15 @@ pub struct FileMap {
     pub(crate) graph: OnceLock<Graph>,
     /// Those of the connections, and those that pass through templates.
     pub(crate) data_edges: OnceLock<Vec<Edge>>,
-    pub(crate) cache: Cache,
+    pub(crate) cache: Arc<Cache>,
     /// A digest of everything that the snapshot was computed from.
     pub(crate) state: u64,
-    /// The bytes of the few source files that had just changed, as they were parsed.
+    /// 0 for the files on disk. Each other state of the tree has its own slots in the cache.
+    pub(crate) generation: u8,
+    /// The paths that are on disk and not in this state, sorted.
+    pub(crate) absent: Vec<String>,
+    /// The bytes of the few source files that had just changed, as they were parsed, and of all that
+    /// differs from the disk in this state.
     pub(crate) kept: rustc_hash::FxHashMap<FileId, Vec<u8>>,
 }
 
@@ -60,6 +68,22 @@ pub(crate) struct Connections {
     pub(crate) manifests: Vec<(FileId, u64)>,
 }
 
+impl Connections {
+    pub(crate) fn of(links: Links, manifests: Vec<(FileId, u64)>) -> (Connections, Vec<FileUses>) {
+        let connections = Connections {
+            edges: links.edges,
+            data_edges: links.data_edges,
+            imports: links.imports,
+            packages: links.packages,
+            entry_points: links.entry_points,
+            test_files: links.test_files,
+            manifest_problems: links.manifest_problems,
+            manifests,
+        };
+        (connections, links.uses)
+    }
+}
+
 #[derive(Clone, Debug, PartialEq)]
 pub struct File {
     pub path: String,
@@ -73,14 +97,51 @@ pub struct File {
 pub struct Source {
     pub language: Language,
     pub role: Role,
-    /// Whether it is minified, or put out by a bundler or a compiler.
-    pub is_bundle: bool,
     /// Its node in [`FileMap::graph`].
     pub node: Node,
     pub line_count: u32,
     /// The first thing that kept it from being parsed whole.
     pub problem: Option<Problem>,
     pub(crate) hash: u128,
+    signs: Signs,
+}
+
+impl Source {
+    /// By file: its source, if it is one. Beside that, the file of each node.
+    pub(crate) fn all(
+        files: &[(&str, Option<&Summary>)],
+        tests: &[FileId],
+    ) -> (Vec<Option<Source>>, Vec<FileId>) {
+        let judge =
+            Judge::new(files.iter().filter_map(|&(path, summary)| Some((path, summary?.signs))));
+        let mut sources = Vec::new();
+        let describe = |(file, &(path, summary)): (FileId, &(&str, Option<&Summary>))| {
+            let Summary { language, hash, line_count, signs, problem } = summary?.clone();
+            let is_test = tests.binary_search(&file).is_ok();
+            let role = if is_test { Role::Test } else { judge.role(path, signs) };
+            sources.push(file);
+            Some(Source {
+                language,
+                role,
+                node: sources.len() as u32 - 1,
+                line_count,
+                problem,
+                hash,
+                signs,
+            })
+        };
+        ((0..).map(FileId).zip(files).map(describe).collect(), sources)
+    }
+
+    /// Whether it is minified, or put out by a bundler or a compiler.
+    pub fn is_bundle(&self) -> bool {
+        self.signs.is_bundle
+    }
+
+    pub(crate) fn summary(&self) -> Summary {
+        let Source { language, hash, line_count, signs, problem, .. } = self.clone();
+        Summary { language, hash, line_count, signs, problem }
+    }
 }
 
 /// A file or folder that could not be used.
@@ -203,6 +264,14 @@ impl FileMap {
         &self.connections.packages
     }
 
+    /// The folder of the innermost package around a path, or the root.
+    pub fn package_folder<'path>(&self, path: &'path str) -> &'path str {
+        let folders =
+            self.packages().iter().map(|package| paths::parent(self.path(package.manifest)));
+        let around = folders.filter(|folder| paths::below(folder, paths::parent(path)).is_some());
+        &path[..around.map(str::len).max().unwrap_or(0)]
+    }
+
     pub fn entry_points(&self) -> &[EntryPoint] {
         &self.connections.entry_points
     }
@@ -259,12 +328,35 @@ impl FileMap {
         name: impl Hash,
         compute: impl FnOnce() -> T,
     ) -> T {
-        let key = Key::new(("derived", name), self.state);
+        let key = Key::new(("derived", self.generation, name), self.state);
         self.cache.get(key).unwrap_or_else(|| {
             let value = compute();
             self.cache.put(&[Blob::encode(key, &value)]);
             value
         })
+    }
+
+    /// For each of [`FileMap::sources`], a costly result that depends only on that file and `name`.
+    pub fn cached_by_source<T: Serialize + DeserializeOwned + Send>(
+        &self,
+        name: &str,
+        compute: impl Fn(FileId, &Source) -> Result<T, Error> + Sync,
+    ) -> Result<Vec<T>, Error> {
+        let sources: Vec<(FileId, &Source)> = self.sources().collect();
+        let keys: Vec<Key> =
+            sources.iter().map(|&(file, it)| Key::new((name, self.path(file)), it.hash)).collect();
+        let stored = self.cache.get_all(&keys).into_par_iter().zip(keys).zip(sources);
+        let all =
+            stored.map(|((blob, key), (file, source))| match blob.and_then(|blob| blob.decode()) {
+                Some(value) => Ok((None, value)),
+                None => compute(file, source).map(|value| (Some(Blob::encode(key, &value)), value)),
+            });
+        let (new, values): (Vec<Option<Blob>>, Vec<T>) = all.collect::<Result<_, Error>>()?;
+        let new: Vec<Blob> = new.into_iter().flatten().collect();
+        if !new.is_empty() {
+            self.cache.put(&new);
+        }
+        Ok(values)
     }
 }
 

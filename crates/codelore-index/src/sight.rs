@@ -101,7 +101,7 @@ impl FileMap {
 
     /// For a file or folder of which the map has nothing.
     fn unlisted(&self, path: &str) -> Option<Unseen> {
-        let Sight { filters, left_out, absent_submodules, unindexed, .. } = &self.sight;
+        let Sight { filters, left_out, absent_submodules, unindexed, .. } = &*self.sight;
         let (bare, is_folder) = (path.trim_end_matches('/'), path.ends_with('/'));
         // The path itself, and each folder above it both with and without its `/`.
         let folders = || path.match_indices('/').map(|(at, _)| (&path[..at], &path[..=at]));
@@ -129,7 +129,7 @@ impl FileMap {
 
     /// `folder` ends in `/`, or is the root.
     fn unseen_below(&self, folder: &str, is_listed: bool) -> Option<Unseen> {
-        let sight = &self.sight;
+        let sight = &*self.sight;
         // Where there is no git to ask, ignored code may be all that a folder of the project holds.
         let counts =
             |left: &&LeftOut| left.is_project_code || !is_listed && unread::is_code(&left.path);

@@ -13,7 +13,7 @@ use crate::role::{self, Signs};
 use codelore_text::decode;
 
 /// Hand-written files stay far below this, and larger ones are data or bundles.
-const MOST_BYTES: u64 = 4 << 20;
+pub(crate) const MOST_BYTES: u64 = 4 << 20;
 
 /// What is remembered of a source file between runs.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -47,26 +47,30 @@ pub(crate) fn load(
         Ok(None) => return without_facts(Ok(None)),
         Err(reason) => return (Record { stamp: None, content: Err(reason) }, None),
     };
-    let hash = xxh3_128(&bytes);
-    if let Some(known) = known.filter(|known| known.hash == hash) {
+    if let Some(known) = known.filter(|known| known.hash == xxh3_128(&bytes)) {
         return without_facts(Ok(Some(known.clone())));
     }
-    let Some(text) = decode(bytes) else {
-        return without_facts(Err(format!("it is {}", codelore_text::NOT_TEXT)));
-    };
-    let Reading { language, text, facts } = match codelore_lang::read(path, text) {
-        Ok(Some(reading)) => reading,
-        Ok(None) => return without_facts(Ok(None)),
-        Err(damage) => return without_facts(Err(damage.to_string())),
-    };
-    let summary = Summary {
-        language,
-        hash,
-        line_count: facts.line_count,
-        signs: role::signs(path, language, &text, &facts),
-        problem: facts.problems.first().cloned(),
-    };
-    (Record { stamp, content: Ok(Some(summary)) }, Some(facts))
+    match parse(path, bytes) {
+        Ok(Some((summary, facts))) => (Record { stamp, content: Ok(Some(summary)) }, Some(facts)),
+        other => without_facts(other.map(|_| None)),
+    }
+}
+
+/// Nothing for a file that proves to be no source, or why it cannot be used.
+pub(crate) fn parse(path: &str, bytes: Vec<u8>) -> Result<Option<(Summary, Facts)>, String> {
+    let hash = xxh3_128(&bytes);
+    let text = decode(bytes).ok_or_else(|| format!("it is {}", codelore_text::NOT_TEXT))?;
+    let reading = codelore_lang::read(path, text).map_err(|damage| damage.to_string())?;
+    Ok(reading.map(|Reading { language, text, facts }| {
+        let summary = Summary {
+            language,
+            hash,
+            line_count: facts.line_count,
+            signs: role::signs(path, language, &text, &facts),
+            problem: facts.problems.first().cloned(),
+        };
+        (summary, facts)
+    }))
 }
 
 /// Whether a file's name leaves it to its first line to say what it is. Each such file costs a

@@ -12,6 +12,7 @@ mod literals;
 mod parser;
 mod primitives;
 mod resolver;
+mod unwritten;
 
 use codelore_facts::{Customs, Dialect, Frontend, Overloads, Stubs, Syntax, TypeRules};
 
@@ -37,6 +38,7 @@ pub static FRONTEND: Frontend = Frontend {
         spells_packages_in_folders: true,
         is_test_file: |path, defines_tests| defines_tests && !path.contains("src/main/"),
         heading_statements: &["package "],
+        unwritten: unwritten::UNWRITTEN,
         ..Customs::PLAIN
     },
     types: TypeRules {

@@ -8,6 +8,7 @@ mod collect;
 mod details;
 mod resolve;
 mod syntax;
+mod unwritten;
 
 use codelore_facts::{Customs, Dialect, Frontend, Overloads, Stubs, Syntax, TypeRules, paths};
 
@@ -66,6 +67,7 @@ pub static FRONTEND: Frontend = Frontend {
             "module.exports",
         ],
         own_field_prefixes: &["this."],
+        unwritten: unwritten::UNWRITTEN,
         ..Customs::PLAIN
     },
     types: TypeRules {

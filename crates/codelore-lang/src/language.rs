@@ -73,6 +73,11 @@ impl Language {
         self.frontend().customs.runs_imports
     }
 
+    /// Whether loading a file runs code in those that it imports.
+    pub fn loads_imports(self) -> bool {
+        self.runs_imports() || !self.customs().unwritten.load_hooks.is_empty()
+    }
+
     /// Whether each folder is a package of its own.
     pub fn has_folder_packages(self) -> bool {
         self.frontend().customs.has_folder_packages
@@ -133,6 +138,11 @@ impl Language {
     /// The comments, strings, numbers and keywords of any text, in order.
     pub fn highlight(self, source: &str) -> Vec<(Range<usize>, Shade)> {
         self.frontend().syntax.highlight(source)
+    }
+
+    /// Where the strings of any text are, with their quotes.
+    pub fn strings(self, source: &str) -> impl Iterator<Item = Range<usize>> + use<> {
+        self.frontend().syntax.strings(source)
     }
 
     /// Equal for languages whose files can use each other.

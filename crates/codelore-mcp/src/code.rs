@@ -4,8 +4,8 @@ use std::path::{MAIN_SEPARATOR, Path};
 
 use codelore_api::wording::{could_be_name, sentence, some_of};
 use codelore_api::{
-    Change, CoverQuery, Error, ErrorKind, FindQuery, Hit, ImpactQuery, PackFormat, PackQuery,
-    ReachedFile, SearchQuery, Shown, Snapshot, Symbol,
+    Change, CodePlace, CoverQuery, Error, ErrorKind, FindQuery, Hit, ImpactQuery, PackFormat,
+    PackQuery, ReachedFile, SearchQuery, Shown, Snapshot, Symbol,
 };
 
 use crate::arguments::Arguments;
@@ -83,10 +83,13 @@ pub(crate) fn impact(snapshot: &Snapshot, arguments: &Arguments) -> Result<Strin
     if let Some(why) = impact.why_empty() {
         return Ok(format!("{} Give an entity, or a revision as `since`.", sentence(why)));
     }
-    let affected = summary.affected_files();
     let mut text = impact.headline().join("\n") + "\n";
     text += &list("Changed", impact.changes.iter().map(change), summary.changes);
-    text += &list("Affected", impact.files.iter().filter(|it| it.depth > 0).map(reached), affected);
+    let place = |it: &CodePlace| format!("{} (line {})", it.symbol, it.line);
+    text +=
+        &list("In the same file", impact.local_callers.iter().map(place), summary.local_callers);
+    let affected = impact.files.iter().filter(|it| it.depth > 0 && !it.is_test);
+    text += &list("Affected", affected.map(reached), summary.other_files);
     let callers = impact
         .possible_callers
         .iter()
@@ -101,7 +104,17 @@ pub(crate) fn impact(snapshot: &Snapshot, arguments: &Arguments) -> Result<Strin
         .iter()
         .map(|it| format!("{} ({}) {}:{}", it.name, it.touch, it.path, it.line));
     text += &list("Stored entities", entities, summary.entities);
-    text += &list("Tests to run, the nearest first", impact.tests.iter().cloned(), summary.tests);
+    if summary.all_tests > 0 {
+        text +=
+            &list("No test is known to reach", impact.untested.iter().map(place), summary.untested);
+    }
+    text += &list("Tests to run, the likeliest first", impact.tests.iter().cloned(), summary.tests);
+    // A command names every test, so it is as long as the list that was cut.
+    let commands = &impact.test_commands;
+    if impact.tests.len() == summary.tests || commands.iter().map(String::len).sum::<usize>() < 1000
+    {
+        text += &list("To run them", commands.iter().cloned(), commands.len());
+    }
     text.extend(impact.caveats().iter().map(|caveat| format!("\n{}\n", sentence(caveat))));
     Ok(text)
 }

@@ -8,6 +8,7 @@ mod resolve;
 mod standard_library;
 mod stubs;
 mod syntax;
+mod unwritten;
 
 use codelore_facts::{
     Customs, Dialect, Frontend, Overloads, Stubs, Syntax, TestPlace, TypeRules, paths,
@@ -44,6 +45,7 @@ pub static FRONTEND: Frontend = Frontend {
         is_tool_file: |path| path == "setup.py" || paths::file_name(path) == "noxfile.py",
         heading_statements: &["__all__"],
         own_field_prefixes: &["self.", "cls."],
+        unwritten: unwritten::UNWRITTEN,
         ..Customs::PLAIN
     },
     types: TypeRules {

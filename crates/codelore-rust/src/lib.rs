@@ -6,6 +6,7 @@ mod details;
 mod resolve;
 mod standard;
 mod syntax;
+mod unwritten;
 
 use codelore_facts::{Customs, Dialect, Frontend, Stubs, Syntax, TypeRules, paths};
 
@@ -24,6 +25,7 @@ pub static FRONTEND: Frontend = Frontend {
         index_stems: &["mod", "lib"],
         is_standard: |package| matches!(package, "std" | "core" | "alloc" | "proc_macro" | "test"),
         is_test_file: |path, _| paths::stem(path) == "tests",
+        unwritten: unwritten::UNWRITTEN,
         ..Customs::PLAIN
     },
     types: TypeRules {

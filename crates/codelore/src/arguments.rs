@@ -48,10 +48,19 @@ pub(crate) enum Command {
     Drift {
         /// Write it for another tool
         #[arg(long, conflicts_with = "accept")]
-        format: Option<DriftFormat>,
+        format: Option<CiFormat>,
         /// Declare stale lines true of the code as it is now [default: all that you wrote or edited]
         #[arg(long, value_name = "PAGE[:LINE]", num_args = 0..)]
         accept: Option<Vec<String>>,
+    },
+    /// Check the rules in .lore/project.toml and that the wiki is current, and exit 1 if not
+    Check {
+        /// Write it for another tool
+        #[arg(long, conflicts_with = "accept")]
+        format: Option<CiFormat>,
+        /// Accept the present violations of the rules, so that only new ones fail
+        #[arg(long)]
+        accept: bool,
     },
     /// Sum up the repository, with what could not be read or resolved
     Analyze {
@@ -128,6 +137,22 @@ pub(crate) enum Command {
         #[arg(long, value_name = "N", default_value_t = 20)]
         top: usize,
     },
+    /// List a file's definitions with their signatures
+    Outline {
+        /// A path, or the end of one that only one file has
+        file: String,
+    },
+    /// List every call of a definition, with its line
+    Callers {
+        /// A name, Class.method, a::b, path:line, a symbol id or "GET /url"
+        entity: String,
+        /// Choose among namesakes by kind, such as class or function
+        #[arg(long)]
+        kind: Option<String>,
+        /// How long each list may be, or 0 for no limit [default: 30, or no limit with --json]
+        #[arg(long, value_name = "N")]
+        top: Option<usize>,
+    },
     /// Search code, documents and the wiki for words, in any form and inside identifiers
     Search {
         /// Words, a name or a message; punctuation is just text
@@ -149,6 +174,9 @@ pub(crate) enum Command {
         /// What is to be done, or a whole bug report; `-` reads it from stdin
         #[arg(long, value_name = "TEXT", allow_hyphen_values = true)]
         task: Option<String>,
+        /// Pack a change for review: the uncommitted changes, those since REV too, or A..B or A...B
+        #[arg(long, value_name = "REV", conflicts_with_all = ["task", "entities"])]
+        diff: Option<Option<String>>,
         /// The most tokens (o200k) to print
         #[arg(long, value_name = "N", default_value_t = PackQuery::DEFAULT_BUDGET)]
         budget: usize,
@@ -206,9 +234,12 @@ pub(crate) struct ImpactArguments {
     /// A path, path:line, a name, Class.method, a::b, a symbol id, "GET /url" or a table
     #[arg(required_unless_present = "diff", conflicts_with = "diff")]
     pub(crate) entity: Option<String>,
-    /// Take the staged, unstaged and untracked changes, and with REV the commits since it too
+    /// Take the uncommitted changes, and with REV the commits since it too; or A..B or A...B
     #[arg(long, value_name = "REV")]
     pub(crate) diff: Option<Option<String>>,
+    /// Write a review of the diff, with what it changes in routes, tables, settings and public API
+    #[arg(long, requires = "diff", conflicts_with_all = ["entity", "depth", "max_files"])]
+    pub(crate) format: Option<ReviewFormat>,
     /// Choose among namesakes by kind, such as class or function
     #[arg(long, conflicts_with = "diff")]
     pub(crate) kind: Option<String>,
@@ -221,9 +252,19 @@ pub(crate) struct ImpactArguments {
 }
 
 #[derive(Clone, Copy, ValueEnum)]
-pub(crate) enum DriftFormat {
+pub(crate) enum CiFormat {
     /// Annotations for GitHub Actions
     Github,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+pub(crate) enum ReviewFormat {
+    /// A comment for a pull request
+    Markdown,
+    /// Annotations for GitHub Actions
+    Github,
+    /// All that those two are made from
+    Json,
 }
 
 #[derive(Clone, Copy, ValueEnum)]

@@ -14,12 +14,12 @@ use std::sync::Arc;
 use clap::error::ErrorKind;
 use clap::{CommandFactory, Parser};
 use codelore_api::{
-    Codelore, CoverQuery, DepsQuery, Event, FindQuery, Grouping, ImpactQuery, PackQuery, RankQuery,
-    SearchQuery,
+    CallersQuery, Codelore, CoverQuery, DepsQuery, Event, FindQuery, Grouping, ImpactQuery,
+    PackQuery, RankQuery, SearchQuery,
 };
 use serde::Serialize;
 
-use crate::arguments::{Arguments, Command, DriftFormat, GraphFormat};
+use crate::arguments::{Arguments, CiFormat, Command, GraphFormat, ImpactArguments, ReviewFormat};
 use crate::console::Console;
 use crate::layout::Text;
 
@@ -36,7 +36,10 @@ fn main() -> ExitCode {
     if arguments.json
         && matches!(
             arguments.command,
-            Command::Graph { format: Some(_) } | Command::Drift { format: Some(_), .. }
+            Command::Graph { format: Some(_) }
+                | Command::Drift { format: Some(_), .. }
+                | Command::Check { format: Some(_), .. }
+                | Command::Impact(ImpactArguments { format: Some(_), .. })
         )
     {
         Arguments::command()
@@ -127,9 +130,30 @@ fn run(arguments: &Arguments, console: &Arc<Console>) -> Result<Text, codelore_a
             let drift = codelore.drift()?;
             let text = render(json, &drift, |drift| match format {
                 None => show::drift(drift),
-                Some(DriftFormat::Github) => show::drift_annotations(drift),
+                Some(CiFormat::Github) => {
+                    show::drift_annotations(drift, codelore.path_in_checkout())
+                }
             });
             Text { has_findings: drift.has_stale_lines(), ..text }
+        }
+        &Command::Check { format, accept } => {
+            let check =
+                if accept { codelore.accept_violations() } else { codelore.check_project() }?;
+            let text = render(json, &check, |check| match format {
+                None => show::check(check),
+                Some(CiFormat::Github) => {
+                    show::check_annotations(check, codelore.path_in_checkout())
+                }
+            });
+            Text { has_findings: !check.violations.is_empty(), ..text }
+        }
+        Command::Outline { file: typed } => {
+            render(json, &codelore.outline(&file(typed))?, show::outline)
+        }
+        Command::Callers { entity, kind, top } => {
+            let query =
+                CallersQuery::new(file(entity)).kind(kind.clone()).top(list_limit(*top, json));
+            render(json, &codelore.callers(&query)?, show::callers)
         }
         Command::Cycles => render(json, &codelore.cycles()?, show::cycles),
         &Command::Metrics { exact } => render(json, &codelore.metrics(exact)?, show::metrics),
@@ -156,6 +180,15 @@ fn run(arguments: &Arguments, console: &Arc<Console>) -> Result<Text, codelore_a
             }
             render(json, &codelore.cover(&query)?, show::cover)
         }
+        Command::Impact(ImpactArguments { format: Some(format), diff, .. }) => {
+            let review = codelore.review(diff.clone().flatten().as_deref())?;
+            render(matches!(format, ReviewFormat::Json), &review, |review| match format {
+                ReviewFormat::Github => {
+                    show::review_annotations(review, codelore.path_in_checkout())
+                }
+                _ => Text::verbatim(console::printable_lines(&review.to_markdown())),
+            })
+        }
         Command::Impact(impact) => {
             let query = match &impact.entity {
                 Some(entity) => ImpactQuery::entity(file(entity)).kind(impact.kind.clone()),
@@ -169,10 +202,11 @@ fn run(arguments: &Arguments, console: &Arc<Console>) -> Result<Text, codelore_a
             let hits = codelore.search(&SearchQuery::new(&text).top(*top))?;
             render(json, &hits, |hits| show::hits(hits, &text))
         }
-        Command::Pack { entities, task, budget, format } => {
+        Command::Pack { entities, task, diff, budget, format } => {
             let query = PackQuery::new().budget(*budget).format((*format).into());
             let query = entities.iter().map(|it| file(it)).fold(query, PackQuery::entity);
             let query = task.iter().map(|it| or_stdin(it, console)).fold(query, PackQuery::task);
+            let query = diff.iter().cloned().fold(query, PackQuery::diff);
             render(json, &codelore.pack(&query)?, show::pack)
         }
     })

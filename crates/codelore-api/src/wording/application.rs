@@ -73,21 +73,11 @@ impl Impact {
         sentences.extend(self.entities.iter().any(is_changed_schema).then(|| {
             "Only the queries that a rule recognises are followed, so there may be more.".to_owned()
         }));
-        let unrequested = match (summary.routes_without_clients, summary.routes) {
-            (0, _) => None,
-            (1, 1) => Some("that route".to_owned()),
-            (count, all) if count == all => Some("any of those routes".to_owned()),
-            (count, _) => Some(format!("{} of those routes", number(count))),
-        };
-        sentences.extend(
-            unrequested.map(|routes| {
-                format!("No request is known for {routes}, so tests may be missing.")
-            }),
-        );
         let unruled = &summary.frameworks_without_rule;
-        sentences.extend((!unruled.is_empty()).then(|| {
-            format!("No rule reads {}, so routes and their tests may be missing.", listed(unruled))
-        }));
+        sentences.extend(
+            (!unruled.is_empty())
+                .then(|| format!("No rule reads {}, so routes may be missing.", listed(unruled))),
+        );
         sentences
     }
 }

@@ -53,7 +53,8 @@ impl Wiring<'_> {
     }
 }
 
-/// Each place that names what the edge leads to. What a file imports, any of its definitions may use.
+/// Each place that names what the edge leads to. What a file imports and never names, any of
+/// its definitions may need.
 fn loaders(repo: &Repo, edge: &Edge) -> Vec<(Place, u32)> {
     let loads = &repo.facts(edge.from).loads;
     let first: Vec<_> = loads.iter().filter(|load| load.line == edge.line).collect();
@@ -65,8 +66,16 @@ fn loaders(repo: &Repo, edge: &Edge) -> Vec<(Place, u32)> {
     let place = |line| (holder(line).map_or(Place::top_of(edge.from), Place::from), line);
     let mut places: Vec<(Place, u32)> = all.into_iter().map(place).collect();
     if first.is_empty() && places[0].0.definition.is_none() {
-        let outermost = repo.symbols_of(edge.from).filter(|(_, it)| it.parent.is_none());
-        places.extend(outermost.map(|(symbol, _)| (Place::from(symbol), edge.line)));
+        let facts = repo.facts(edge.from);
+        let imports = facts.imports.iter().filter(|import| import.line == edge.line);
+        let names: Vec<&str> = imports.flat_map(|it| it.local).map(|it| facts.name(it)).collect();
+        let is_of_it = |term| facts.first_name(term).is_some_and(|name| names.contains(&name));
+        let naming = facts.references().iter().filter(|it| it.from.is_some() && is_of_it(it.term));
+        places.extend(naming.map(|it| (Place { file: edge.from, definition: it.from }, it.line)));
+        if places.len() == 1 {
+            let outermost = repo.symbols_of(edge.from).filter(|(_, it)| it.parent.is_none());
+            places.extend(outermost.map(|(symbol, _)| (Place::from(symbol), edge.line)));
+        }
     }
     places
 }

@@ -71,7 +71,8 @@ impl<'a> Wiring<'a> {
                 accesses.filter(|it| !self.is_test(it.place) && is_run(it.place)).map(|it| {
                     if it.kind == AccessKind::Write { Touch::Writes } else { Touch::Reads }
                 });
-            let touch = is_changed(entity).then_some(Touch::Declares).or_else(|| touches.min())?;
+            let is_changed = is_changed(entity) && !self.unchanged.contains(&*entity.name);
+            let touch = is_changed.then_some(Touch::Declares).or_else(|| touches.min())?;
             Some(ReachedEntity { entity, touch })
         };
         let mut reached: Vec<_> = self.application.entities.iter().filter_map(reach).collect();

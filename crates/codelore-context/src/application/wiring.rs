@@ -3,15 +3,15 @@
 use codelore_frameworks::{self as frameworks, Application, Handler, Route};
 use codelore_index::Repo;
 use codelore_lang::{FileId, Relation, SymbolId};
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{entity_of_route, entity_of_table, lines};
 use crate::reach::{self, Visit};
 use crate::{Entity, Place};
 
 pub struct Wiring<'a> {
-    pub(super) repo: &'a Repo,
-    pub(super) application: &'a Application,
+    pub(crate) repo: &'a Repo,
+    pub(crate) application: &'a Application,
     /// The routes, by their positions, that run the code at a place.
     run_by: FxHashMap<Place, Vec<usize>>,
     /// The routes that a place declares or gives a prefix. It names the handlers of many, so it
@@ -24,6 +24,8 @@ pub struct Wiring<'a> {
     pub(super) loaded_at: FxHashMap<FileId, Vec<(Place, u32)>>,
     /// The functions that a test runner calls by itself, in each file that it loads.
     pub(super) hooks: FxHashMap<FileId, Vec<Place>>,
+    /// The names of the tables in schemas' files that a diff has left as they were.
+    pub(super) unchanged: FxHashSet<&'a str>,
 }
 
 impl From<frameworks::Place> for Place {
@@ -34,12 +36,32 @@ impl From<frameworks::Place> for Place {
 
 impl<'a> Wiring<'a> {
     pub fn new(repo: &'a Repo) -> Result<Wiring<'a>, codelore_index::Error> {
+        Wiring::without_tables(repo, FxHashSet::default())
+    }
+
+    /// A schema's file has no definitions, so a change to it would reach all of its tables.
+    pub(crate) fn without_tables(
+        repo: &'a Repo,
+        unchanged: FxHashSet<&'a str>,
+    ) -> Result<Wiring<'a>, codelore_index::Error> {
         let application: &Application = repo.application()?;
         let (run_by, declared_at, needs, users, loaded_at, hooks) = Default::default();
-        let mut wiring =
-            Wiring { repo, application, run_by, declared_at, needs, users, loaded_at, hooks };
+        let mut wiring = Wiring {
+            repo,
+            application,
+            run_by,
+            declared_at,
+            needs,
+            users,
+            loaded_at,
+            hooks,
+            unchanged,
+        };
         application.links.iter().for_each(|link| wiring.add_use(step(link.from), link.to.into()));
         for table in &application.entities {
+            if wiring.unchanged.contains(&*table.name) {
+                continue;
+            }
             let declared = table.symbol.map_or(table.place.into(), Place::from);
             table.accesses.iter().for_each(|access| wiring.add_use(step(access.place), declared));
         }
@@ -125,6 +147,26 @@ impl<'a> Wiring<'a> {
             users.extend(self.users.get(&visit.place).into_iter().chain(loaders).flatten());
         }
         users
+    }
+
+    /// The requests of the routes that the visited place handles, and what else has it called.
+    pub(crate) fn callers_of(&self, visit: Visit) -> Vec<(Place, u32)> {
+        let entity = match (visit.lines, visit.place.symbol()) {
+            (None, Some(symbol)) => Entity::definition(symbol),
+            (lines, _) => Entity::lines(visit.place.file, lines.unwrap_or_default()),
+        };
+        let clients = self.routes_handled_by(&entity).flat_map(|route| &route.clients);
+        let links = self.application.links.iter().filter(|link| entity.symbols.contains(&link.to));
+        clients.copied().chain(links.map(|link| link.from)).map(step).collect()
+    }
+
+    pub fn routes_handled_by(&self, entity: &Entity) -> impl Iterator<Item = &'a Route> {
+        self.application.routes.iter().filter(move |route| entity_of_route(route) == *entity)
+    }
+
+    /// Each place with one that it needs.
+    pub(crate) fn uses(&self) -> impl Iterator<Item = (Place, Place)> {
+        self.needs.iter().flat_map(|(&from, needed)| needed.iter().map(move |&(to, _)| (from, to)))
     }
 
     /// What the visited place needs, each with the line of its use.

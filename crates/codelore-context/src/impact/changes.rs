@@ -1,20 +1,22 @@
 //! Which definitions differ between two versions of a file.
 
-use codelore_index::git::FileChange;
-use codelore_index::{Repo, Unseen};
-use codelore_lang::{DefinitionIndex, Facts, FileId, Import, Span, Takes};
+use std::fmt;
+
+use codelore_index::{Repo, git};
+use codelore_lang::{DefinitionIndex, Facts, FileId, Import, Kind, Span, Takes};
 use codelore_text::notebook::Listing;
 use rayon::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::other_files::{ChangeKind, Unknown, kind_of, why_unknown};
 use crate::reach::Place;
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct ChangedFile {
     pub path: String,
     pub status: Status,
-    /// Present if the file is out of sight, so that its definitions are not known.
-    pub unseen: Option<Unseen>,
+    pub kind: ChangeKind,
+    pub unknown: Option<Unknown>,
     /// The local ids of the definitions that are new or differ.
     pub changed: Vec<String>,
     /// The local ids of the definitions that are gone.
@@ -29,35 +31,63 @@ pub enum Status {
     Renamed { from: String },
 }
 
+impl ChangedFile {
+    pub fn is_out_of_sight(&self) -> bool {
+        matches!(self.unknown, Some(Unknown::OutOfSight(_)))
+    }
+}
+
+impl fmt::Display for Status {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Status::Added => formatter.write_str("added"),
+            Status::Modified => formatter.write_str("modified"),
+            Status::Deleted => formatter.write_str("deleted"),
+            Status::Renamed { from } => write!(formatter, "renamed from {from}"),
+        }
+    }
+}
+
+struct FileChange {
+    path: String,
+    old_text: Option<String>,
+}
+
 pub(super) struct Compared {
     pub(super) summary: ChangedFile,
     /// What is new or differs, in the tree as it is.
     pub(super) places: Vec<Place>,
+    /// Whether it has a new syntax error, or loads a module that it did not.
+    pub(super) loads_otherwise: bool,
     pub(super) old: Option<OldVersion>,
 }
 
 pub(super) struct OldVersion {
     pub(super) path: String,
-    pub(super) facts: Facts,
     /// The definitions that this path no longer has.
     pub(super) gone: Vec<DefinitionIndex>,
+    /// Those whose decorators or bases differ, so that what used to call them may no longer.
+    pub(super) remarked: Vec<DefinitionIndex>,
 }
 
 /// Compares each pair of versions, and leaves out those that are the same.
 pub(super) fn compare(
     repo: &Repo,
-    changes: &[FileChange],
+    changes: &[git::FileChange],
 ) -> Result<Vec<Compared>, codelore_index::Error> {
+    let decoded =
+        |it: &git::FileChange| FileChange { path: it.path.clone(), old_text: it.old_text() };
+    let changes: &Vec<FileChange> = &changes.par_iter().map(decoded).collect();
     let read = |change: &FileChange| {
         repo.file_at(&change.path).map(|file| Ok((file, repo.stored_text(file)?))).transpose()
     };
     let current: Vec<Option<(FileId, Option<String>)>> =
         changes.par_iter().map(read).collect::<Result<_, _>>()?;
     let is_deleted = |change: &FileChange| {
-        repo.out_of_sight(&change.path).is_none()
-            && repo.root().join(&change.path).symlink_metadata().is_err()
+        repo.out_of_sight(&change.path).is_none() && !repo.has_path(&change.path)
     };
     let origins = renames(changes, &current, is_deleted);
+    let moved: FxHashSet<usize> = origins.values().copied().collect();
     let compare_one = |(index, change): (usize, &FileChange)| {
         let origin = origins.get(&index).map(|&deleted| &changes[deleted]);
         let new = current[index].as_ref().map(|(file, text)| (*file, text.as_deref()));
@@ -68,18 +98,24 @@ pub(super) fn compare(
             (_, Some(old), Some((_, new))) if Some(old.as_str()) == new => return None,
             (_, _, Some(_)) => Status::Modified,
             _ if !is_deleted(change) => Status::Modified,
-            _ if origins.values().any(|&deleted| deleted == index) => return None,
+            _ if moved.contains(&index) => return None,
             _ => Status::Deleted,
         };
         let summary = ChangedFile {
             path: change.path.clone(),
             status,
-            unseen: repo.out_of_sight(&change.path),
+            kind: kind_of(repo, &change.path),
+            unknown: why_unknown(repo, &change.path),
             changed: Vec::new(),
             removed: Vec::new(),
         };
-        if summary.unseen.is_some() {
-            return Some(Compared { summary, places: Vec::new(), old: None });
+        if summary.is_out_of_sight() {
+            return Some(Compared {
+                summary,
+                places: Vec::new(),
+                loads_otherwise: false,
+                old: None,
+            });
         }
         Some(compare_versions(repo, summary, origin.unwrap_or(change), new))
     };
@@ -133,12 +169,18 @@ fn compare_versions(
         None => {
             // A schema or a template has no definitions, so all of it counts as changed.
             let places = new.map(|(file, _)| Place::top_of(file)).into_iter().collect();
-            return Compared { summary, places, old: None };
+            let is_gone = new.is_none() || old.path != summary.path;
+            let old = is_gone.then(|| OldVersion {
+                path: old.path.clone(),
+                gone: Vec::new(),
+                remarked: Vec::new(),
+            });
+            return Compared { summary, places, loads_otherwise: false, old };
         }
     };
     let old_text = old_text.as_str();
     let mut before = own_texts(&old_facts, old_text);
-    let mut places = Vec::new();
+    let (mut places, mut remarked, mut loads_otherwise) = (Vec::new(), Vec::new(), false);
     if let Some((file, Some(text))) = new {
         let (facts, listing) =
             (repo.facts(file), Listing::of_file(repo.path(file), text.to_owned()));
@@ -146,7 +188,14 @@ fn compare_versions(
         let mut now: Vec<_> = own_texts(facts, text).into_iter().collect();
         now.sort_by_key(|(_, (definition, _))| *definition);
         for (id, (definition, own)) in now {
-            let mut is_same = before.remove(&id).is_some_and(|(_, old)| old == own);
+            let earlier = before.remove(&id);
+            let mut is_same = earlier.as_ref().is_some_and(|(_, old)| *old == own);
+            if let Some((old, new)) =
+                earlier.and_then(|it| it.0).zip(definition).filter(|_| !is_same)
+            {
+                let (was, is) = (marks(&old_facts, old, old_text), marks(facts, new, text));
+                remarked.extend(was.is_some_and(|was| Some(was) != is).then_some(old));
+            }
             if definition.is_none() {
                 // The top level is compared by its tokens, as it holds the comments between things.
                 // Cut loose, those statements may not parse, and then only their tokens can be told.
@@ -168,6 +217,8 @@ fn compare_versions(
                 summary.changed.extend(definition.map(|_| id));
             }
         }
+        places.extend(types_with_other_fields(repo, file, &places, &old_facts, &before));
+        loads_otherwise = loads_more(repo, file, &old_facts);
     }
     let mut removed: Vec<DefinitionIndex> =
         before.into_values().filter_map(|(definition, _)| definition).collect();
@@ -176,16 +227,72 @@ fn compare_versions(
     let has_moved = matches!(summary.status, Status::Renamed { .. });
     let gone =
         if has_moved { old_facts.indexed_definitions().map(|it| it.0).collect() } else { removed };
-    let version = old.old_text.as_ref().map(|_| OldVersion {
-        path: old.path.clone(),
-        facts: old_facts,
-        gone,
-    });
-    Compared { summary, places, old: version }
+    let version =
+        old.old_text.as_ref().map(|_| OldVersion { path: old.path.clone(), gone, remarked });
+    Compared { summary, places, loads_otherwise, old: version }
 }
 
+/// What stands before a definition's body, without its doc comment, if it has decorators or bases.
+fn marks(facts: &Facts, index: DefinitionIndex, text: &str) -> Option<String> {
+    let definition = facts.definition(index);
+    let end = if definition.kind.is_type() {
+        definition.signature.end
+    } else {
+        definition.signature.start
+    };
+    let head = Span::new(definition.span.start, end);
+    let is_marked = !definition.decorators.is_empty() || !definition.bases.is_empty();
+    is_marked.then(|| without(text, head, definition.doc.into_iter().collect()))
+}
+
+/// Whoever makes, copies, compares or stores a value meets all of its fields without naming them.
+fn types_with_other_fields(
+    repo: &Repo,
+    file: FileId,
+    changed: &[Place],
+    old: &Facts,
+    removed: &OwnTexts,
+) -> Vec<Place> {
+    let is_field =
+        |facts: &Facts, index| matches!(facts.definition(index).kind, Kind::Field | Kind::Variant);
+    let owner_id = |facts: &Facts, index| Some(facts.local_id(facts.definition(index).parent?));
+    let facts = repo.facts(file);
+    let present = changed.iter().filter_map(|it| it.definition).map(|index| (facts, index));
+    let fields = present.chain(removed.values().filter_map(|it| it.0).map(|index| (old, index)));
+    let owners: FxHashSet<String> = fields
+        .filter(|&(facts, it)| is_field(facts, it))
+        .filter_map(|(facts, it)| owner_id(facts, it))
+        .collect();
+    let types = repo
+        .symbols_of(file)
+        .filter(|(_, definition)| !owners.is_empty() && definition.kind.is_type());
+    types
+        .filter(|(it, _)| owners.contains(&facts.local_id(it.definition)))
+        .map(|(it, _)| it.into())
+        .collect()
+}
+
+/// A module that is new to a file may be missing, may close a loop, and runs its own top level.
+fn loads_more(repo: &Repo, file: FileId, old: &Facts) -> bool {
+    let Some(language) = repo.source(file).map(|source| source.language) else { return false };
+    let new = repo.facts(file);
+    let at_load = |import: &&Import| !import.is_type_only && !import.is_lazy;
+    let known: FxHashSet<&str> =
+        old.imports.iter().filter(at_load).map(|it| old.name(it.specifier)).collect();
+    let is_new = |import: &Import| {
+        let specifier = new.name(import.specifier);
+        let is_standard = language.is_standard(specifier.split('.').next().unwrap_or_default());
+        // A compiler has checked the others.
+        let may_matter = language.runs_imports() && !is_standard || import.takes == Takes::Nothing;
+        may_matter && !known.contains(specifier)
+    };
+    new.problems.len() > old.problems.len() || new.imports.iter().filter(at_load).any(is_new)
+}
+
+type OwnTexts = FxHashMap<String, (Option<DefinitionIndex>, String)>;
+
 /// By local id: each definition's lines without those of its members. The top level has no id.
-fn own_texts(facts: &Facts, text: &str) -> FxHashMap<String, (Option<DefinitionIndex>, String)> {
+fn own_texts(facts: &Facts, text: &str) -> OwnTexts {
     let mut holes = vec![Vec::new(); facts.definitions.len()];
     for definition in &facts.definitions {
         definition
@@ -240,12 +347,12 @@ fn rebinds(repo: &Repo, file: FileId, old: &Facts) -> bool {
         old.imports.iter().map(|import| describe(old, import)).filter(|it| !now.contains(it));
     let exported: FxHashSet<&str> =
         new.exports.iter().map(|export| new.name(export.name)).collect();
-    let is_defined = |name: &str| old.definitions.iter().any(|it| old.name(it.name) == name);
-    lost.any(|(local, _)| {
-        is_index || local.is_none() || now.iter().any(|(other, _)| *other == local)
-    }) || old
-        .exports
-        .iter()
-        .map(|it| old.name(it.name))
-        .any(|name| !exported.contains(name) && !is_defined(name))
+    let defined: FxHashSet<&str> = old.definitions.iter().map(|it| old.name(it.name)).collect();
+    let locals: FxHashSet<&Option<String>> = now.iter().map(|(local, _)| local).collect();
+    lost.any(|(local, _)| is_index || local.is_none() || locals.contains(&local))
+        || old
+            .exports
+            .iter()
+            .map(|it| old.name(it.name))
+            .any(|name| !exported.contains(name) && !defined.contains(name))
 }

@@ -48,6 +48,34 @@ impl Format {
         }
     }
 
+    /// The changes to a file, whose lines have each been through [`Format::line`].
+    pub(super) fn patch(self, path: &str, status: &str, body: &str) -> String {
+        match self {
+            Format::Markdown => {
+                let fence = "`".repeat(longest_backticks(body).max(2) + 1);
+                let block = if body.is_empty() {
+                    String::new()
+                } else {
+                    format!("{fence}diff\n{body}{fence}\n\n")
+                };
+                format!("## {} (patch; {})\n\n{block}", code_span(path), one_line(status))
+            }
+            Format::Xml => {
+                let (path, status) = (escaped(path), escaped(status));
+                format!("<patch path=\"{path}\" status=\"{status}\"><![CDATA[\n{body}]]></patch>\n")
+            }
+        }
+    }
+
+    /// A pack, which may be empty, with more at its start.
+    pub(super) fn with_opening(self, opening: &str, pack: &str) -> String {
+        match (self, pack.strip_prefix("<pack>\n")) {
+            (Format::Xml, Some(rest)) => format!("<pack>\n{opening}{rest}"),
+            _ if pack.trim().is_empty() => self.pack(opening, "", None),
+            _ => format!("{opening}{pack}"),
+        }
+    }
+
     /// An entry in the list of what was left out.
     pub(super) fn name(self, path: &str) -> String {
         match self {

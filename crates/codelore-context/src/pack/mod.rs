@@ -1,8 +1,9 @@
 //! Fills a budget of tokens with the code that a reader needs.
 //!
-//! A policy ([`task`], [`wanted`] or [`overview`]) offers lines to a `Packer`, the most valuable
+//! A policy ([`task`], [`wanted`], [`diff`] or [`overview`]) offers lines to a `Packer`, the most valuable
 //! first, and the packer takes each offer that still fits.
 
+mod diff;
 mod format;
 mod mentions;
 mod outline;
@@ -18,6 +19,7 @@ mod wanted;
 
 use codelore_lang::FileId;
 
+pub use diff::diff;
 pub use overview::overview;
 pub use task::task;
 pub use wanted::{Want, definitions, entities, wanted};
@@ -36,7 +38,7 @@ pub enum Format {
     Xml,
 }
 
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq)]
 pub struct Pack {
     pub text: String,
     pub tokens: usize,

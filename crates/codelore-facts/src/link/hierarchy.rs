@@ -31,6 +31,8 @@ pub struct Hierarchy<'a> {
     ancestors: FxHashMap<SymbolId, Bases>,
     /// The name of each member in the repository, and whether a method has it.
     member_names: FxHashMap<&'a str, bool>,
+    /// The names of the methods of those traits that are implemented for types from outside.
+    added_outside: FxHashSet<&'a str>,
 }
 
 #[derive(Clone, Default, PartialEq)]
@@ -118,6 +120,18 @@ impl<'a> Hierarchy<'a> {
                 bases.par_iter().map(|(&class, _)| (class, linearize(&bases, class))).collect();
             hierarchy.bases = bases;
         }
+        let is_foreign =
+            |&&block: &&SymbolId| hierarchy.owners(block).iter().all(|it| it.file.is_stub());
+        let foreign = extensions.iter().filter(|it| !it.file.is_stub()).filter(is_foreign);
+        let traits: FxHashSet<SymbolId> = foreign
+            .flat_map(|&block| hierarchy.bases(block))
+            .filter(|it| !it.file.is_stub())
+            .copied()
+            .collect();
+        if !traits.is_empty() {
+            let added = hierarchy.members.keys().filter(|(owner, _)| traits.contains(owner));
+            hierarchy.added_outside = added.map(|&(_, name)| name).collect();
+        }
         hierarchy
     }
 
@@ -156,6 +170,10 @@ impl<'a> Hierarchy<'a> {
 
     pub(super) fn is_method_name(&self, name: &str) -> bool {
         self.member_names.get(name) == Some(&true)
+    }
+
+    pub(super) fn is_added_outside(&self, name: &str) -> bool {
+        !self.added_outside.is_empty() && self.added_outside.contains(name)
     }
 
     pub(crate) fn is_member_name(&self, name: &str) -> bool {

@@ -16,8 +16,8 @@ use rayon::prelude::*;
 use self::hierarchy::Declared;
 pub use self::hierarchy::Hierarchy;
 pub use self::output::{
-    Edge, EdgeKind, EntryKind, EntryPoint, FileImports, FileUses, Links, Package, PossibleCall,
-    Relation, UnresolvedImport, Use,
+    Edge, EdgeKind, EntryKind, EntryPoint, FileImports, FileUses, Links, OtherUses, Package,
+    PossibleCall, Relation, UnresolvedImport, Use,
 };
 pub use self::resolver::{EdgeRule, ImportTarget, Resolver};
 pub use self::templates::Templates;
@@ -141,11 +141,9 @@ fn link_family(
             edges.extend(to_sources);
             edges.sort_by_key(|edge| edge.to);
         }
-        (
-            (edges, to_data),
-            edges::count_imports(project.facts(file), targets),
-            has_symbols.then(|| uses::of_file(project, binder, file, &bound)),
-        )
+        let modules = if runs_imports { &targets[..] } else { &[] };
+        let uses = has_symbols.then(|| uses::of_file(project, binder, file, &bound, modules));
+        ((edges, to_data), edges::count_imports(project.facts(file), targets), uses)
     };
     let (linked, implied) = rayon::join(
         || map_on_threads(files, binders, link_file),

@@ -4,6 +4,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::facts::{DefinitionIndex, Name};
 use crate::project::{FileId, SymbolId};
+use crate::term_table::Lazy;
 
 /// How the files and symbols of a project connect.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -45,6 +46,11 @@ pub struct Edge {
 impl Edge {
     pub fn is_dynamic(&self) -> bool {
         self.kind == EdgeKind::Dynamic
+    }
+
+    /// Whether it is followed while `from` loads, in a language in which loading runs a file.
+    pub fn runs_at_load(&self) -> bool {
+        !self.is_type_only && !self.is_lazy && !self.is_dynamic()
     }
 }
 
@@ -94,6 +100,25 @@ pub struct FileUses {
     pub possible_calls: Vec<PossibleCall>,
     /// Each `impl` block or method with a receiver, and the type that it adds to. Sorted.
     pub owners: Vec<(DefinitionIndex, SymbolId)>,
+    pub(crate) others: Lazy<OtherUses>,
+}
+
+impl FileUses {
+    pub fn others(&self) -> &OtherUses {
+        self.others.get()
+    }
+}
+
+/// What few commands need, and the others do not decode.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct OtherUses {
+    /// The calls on later lines than the one that a pair has, and those of a function by itself.
+    pub repeated_calls: Vec<Use>,
+    pub repeated_possible_calls: Vec<PossibleCall>,
+    /// The names of the members that are called or read on something of unknown type.
+    pub open_members: Vec<(Option<DefinitionIndex>, Name)>,
+    /// The modules that are used as values, so that any of their names may be.
+    pub open_modules: Vec<(Option<DefinitionIndex>, FileId)>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]

@@ -2,21 +2,25 @@
 
 use rustc_hash::FxHashSet;
 
-use super::output::{FileUses, PossibleCall, Relation, Use};
+use super::output::{FileUses, OtherUses, PossibleCall, Relation, Use};
 use super::references::BoundReference;
+use super::resolver::ImportTarget;
 use crate::bind::{Binder, Value};
-use crate::facts::Kind;
+use crate::facts::{DefinitionIndex, Facts, Kind, Takes};
 use crate::project::{FileId, Project, SymbolId};
-use crate::term::ReferenceKind;
+use crate::term::{ReferenceKind, Term};
+use crate::term_table::Lazy;
 
+/// `imports` is empty in a language whose modules are no values.
 pub(super) fn of_file(
     project: &Project<'_>,
     binder: &Binder<'_>,
     file: FileId,
     bound: &[BoundReference],
+    imports: &[ImportTarget],
 ) -> FileUses {
     let facts = project.facts(file);
-    let mut result = FileUses::default();
+    let (mut result, mut others) = (FileUses::default(), OtherUses::default());
     for it @ BoundReference { reference, member, found } in bound {
         let (from, line) = (reference.from, reference.line);
         let relation = match reference.kind {
@@ -25,17 +29,26 @@ pub(super) fn of_file(
             ReferenceKind::Mention => Relation::Mentions,
         };
         result.uses.extend(it.targets().map(|to| Use { from, to, relation, line }));
-        if let Some(name) = *member
-            && relation == Relation::Calls
-            // Any method fits a function type that has no name.
-            && (found.is_open() || found.values.iter().any(|value| matches!(value, Value::Function(_))))
-            && binder.hierarchy().is_method_name(facts.name(name))
-        {
-            result.possible_calls.push(PossibleCall { from, name, line });
+        // Any method fits a function type that has no name.
+        let is_function = |value: &Value| matches!(value, Value::Function(_));
+        // A trait of ours may give its methods to a type from outside.
+        let may_be_added = |name| {
+            it.targets().next().is_none() && binder.hierarchy().is_added_outside(facts.name(name))
+        };
+        let is_open = found.is_open() || found.values.iter().any(is_function);
+        if let Some(name) = member.filter(|&name| is_open || may_be_added(name)) {
+            others.open_members.push((from, name));
+            if relation == Relation::Calls && binder.hierarchy().is_method_name(facts.name(name)) {
+                result.possible_calls.push(PossibleCall { from, name, line });
+            }
         }
     }
     let mut seen = FxHashSet::default();
-    result.possible_calls.retain(|call| seen.insert((call.from, call.name)));
+    let is_repeated = |call: &mut PossibleCall| !seen.insert((call.from, call.name));
+    others.repeated_possible_calls = result.possible_calls.extract_if(.., is_repeated).collect();
+    others.open_members.sort_unstable();
+    others.open_members.dedup();
+    others.open_modules = open_modules(facts, bound, imports);
     for (definition, _) in facts.indexed_definitions() {
         let symbol = SymbolId { file, definition };
         // The bases of an associated type are its bounds, which it only mentions.
@@ -50,11 +63,74 @@ pub(super) fn of_file(
             owners.iter().filter(|owner| !owner.file.is_stub()).map(|&owner| (definition, owner)),
         );
     }
-    result.uses.retain(|it| {
-        !it.to.file.is_stub() && (it.to.file != file || Some(it.to.definition) != it.from)
-    });
+    result.uses.retain(|it| !it.to.file.is_stub());
+    result.uses.sort_unstable();
+    let (is_own, mut last) =
+        (|it: &Use| it.to.file == file && Some(it.to.definition) == it.from, None);
+    let calls = result.uses.iter().filter(|it| it.relation == Relation::Calls);
+    let repeated =
+        calls.filter(|it| last.replace((it.from, it.to)) == Some((it.from, it.to)) || is_own(it));
+    others.repeated_calls = repeated.copied().collect();
+    result.uses.retain(|it| !is_own(it));
     tidy(&mut result.uses);
-    result
+    FileUses { others: Lazy::new(others), ..result }
+}
+
+/// A module that a definition names and takes no member of, or that is loaded and given no name.
+fn open_modules(
+    facts: &Facts,
+    bound: &[BoundReference],
+    imports: &[ImportTarget],
+) -> Vec<(Option<DefinitionIndex>, FileId)> {
+    if !imports.iter().any(|target| matches!(target, ImportTarget::Files(_))) {
+        return Vec::new();
+    }
+    let import_of =
+        |term| if let Term::Import { import, .. } = facts.term(term) { Some(import) } else { None };
+    let (mut narrowed, mut is_named, mut open) =
+        (FxHashSet::default(), vec![false; imports.len()], Vec::new());
+    for BoundReference { reference, found, .. } in bound {
+        let named = match facts.term(reference.term) {
+            Term::Call { callee, .. } | Term::Construct { callee, .. } => callee,
+            _ => reference.term,
+        };
+        if let Term::Member { of, .. } = facts.term(named)
+            && let Some(import) = import_of(of)
+        {
+            narrowed.insert((reference.from, import));
+            is_named[import.0 as usize] = true;
+        } else if let Some(import) = import_of(named) {
+            let is_module =
+                found.values.iter().any(|it| matches!(it, Value::Module(_) | Value::Record(_)))
+                    && reference.kind != ReferenceKind::Import;
+            open.extend(is_module.then_some((reference.from, import)));
+            is_named[import.0 as usize] = true;
+        }
+    }
+    open.retain(|pair| !narrowed.contains(pair));
+    for (index, import) in facts.indexed_imports().filter(|(index, _)| !is_named[index.0 as usize])
+    {
+        if import.takes == Takes::Module && import.local.is_none() && !import.is_type_only {
+            let before = facts.definitions.partition_point(|it| it.span.start <= import.span.start);
+            let mut around = before
+                .checked_sub(1)
+                .into_iter()
+                .flat_map(|it| facts.ancestry(DefinitionIndex(it as u32)));
+            open.push((
+                around.find(|&it| import.span.start < facts.definition(it).span.end),
+                index,
+            ));
+        }
+    }
+    let files = open.into_iter().flat_map(|(from, import)| {
+        let files = if let ImportTarget::Files(files) = &imports[import.0 as usize] {
+            &files[..]
+        } else {
+            &[]
+        };
+        files.iter().map(move |&file| (from, file))
+    });
+    files.collect()
 }
 
 pub(super) fn add_implementations(

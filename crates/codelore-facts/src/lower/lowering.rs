@@ -133,10 +133,8 @@ impl<'a> Lowering<'a, '_, '_> {
             }
             _ => self.term(draft),
         };
-        let is_hopeless =
-            !is_call && matches!(self.at(term), Term::Member { of: TermIndex::UNKNOWN, .. });
         let line = self.facts.line_of(offset);
-        (term > TermIndex::NOTHING && !is_hopeless).then_some(Reference { from, term, kind, line })
+        (term > TermIndex::NOTHING).then_some(Reference { from, term, kind, line })
     }
 
     fn read(&mut self, draft: Draft, name: &'a str, space: Space, place: Place) -> TermIndex {

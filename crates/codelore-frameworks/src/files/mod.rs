@@ -6,7 +6,7 @@ mod migrations;
 mod prisma;
 mod services;
 pub(crate) mod tables;
-mod tasks;
+pub(crate) mod tasks;
 
 use codelore_facts::{FileId, paths};
 use codelore_formats::Parsed;
@@ -63,11 +63,15 @@ impl Findings {
 }
 
 /// The first of these files that a folder has.
-fn file_in(codebase: Codebase<'_>, folder: &str, names: &[&str]) -> Option<FileId> {
+pub(crate) fn file_in(codebase: Codebase<'_>, folder: &str, names: &[&str]) -> Option<FileId> {
     names.iter().find_map(|name| codebase.project.file_at(&paths::child(folder, name)))
 }
 
 /// The innermost folder, from `folder` up, that has one of these files.
-fn folder_with<'a>(codebase: Codebase<'_>, folder: &'a str, names: &[&str]) -> Option<&'a str> {
+pub(crate) fn folder_with<'a>(
+    codebase: Codebase<'_>,
+    folder: &'a str,
+    names: &[&str],
+) -> Option<&'a str> {
     paths::ancestors(folder).find(|folder| file_in(codebase, folder, names).is_some())
 }

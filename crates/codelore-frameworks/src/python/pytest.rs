@@ -59,7 +59,11 @@ pub(super) fn link(codebase: Codebase<'_>, found: &mut Findings) -> Suppliers {
                 } else {
                     visible.next()
                 };
-                links.extend(fixture.map(|to| (place_of(codebase, function), to)));
+                // pytest-flask makes its client from the project's `app`.
+                let app =
+                    around.iter().find(|it| it.name == "app" && DJANGO_CLIENTS.contains(&name));
+                let needed = fixture.or(app.map(|it| it.function));
+                links.extend(needed.map(|to| (place_of(codebase, function), to)));
                 let outside = client
                     .filter(|_| DJANGO_CLIENTS.contains(&name))
                     .map(|(_, path)| Supplier::Outside(path));

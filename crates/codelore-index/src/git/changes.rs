@@ -7,6 +7,7 @@ use codelore_lang::paths;
 use codelore_text::decode;
 
 use super::program::Git;
+use super::revisions::{Base, commit};
 use super::{Checkout, Error, Tracked};
 use crate::{FileMap, Unseen, walk};
 
@@ -14,15 +15,25 @@ use crate::{FileMap, Unseen, walk};
 pub struct FileChange {
     /// It ends in `/` for a submodule whose files cannot be compared.
     pub path: String,
+    /// None if the file is new, and empty if it is not checked out.
+    pub(crate) old: Option<Vec<u8>>,
+}
+
+impl FileChange {
     /// None if the file is new, and empty if it was no text or is not checked out.
-    pub old_text: Option<String>,
+    pub fn old_text(&self) -> Option<String> {
+        self.old.clone().map(|bytes| decode(bytes).unwrap_or_default())
+    }
 }
 
 /// The files below the root that differ from a commit, sorted by path. Staged, unstaged and
 /// untracked changes all count, and so do those in submodules and other repositories of the map.
-///
-/// The commit is `HEAD`, or else where `HEAD` branched off from `since`.
-pub fn changes(map: &FileMap, since: Option<&str>) -> Result<Vec<FileChange>, Error> {
+/// Beside them stands that commit, in the repository around the root.
+pub(super) fn changes(
+    map: &FileMap,
+    wanted: Base<'_>,
+) -> Result<(Vec<FileChange>, Option<String>), Error> {
+    let mut outermost = None;
     let mut search = Search { map, visited: Vec::new(), changes: Vec::new() };
     for walk::Repository { folder, checkout, tracks_files } in &map.repositories {
         if search.visited.contains(folder) {
@@ -35,8 +46,9 @@ pub fn changes(map: &FileMap, since: Option<&str>) -> Result<Vec<FileChange>, Er
         // A revision of the outer repository means nothing in a clone that merely lies inside it.
         let is_outermost =
             !search.visited.iter().any(|outer| paths::below(outer, folder).is_some());
-        let base = base(&git, since.filter(|_| is_outermost))?;
+        let base = if is_outermost { wanted } else { Base::Head }.commit(&git)?;
         search.repository(&git, folder, checkout, base.as_deref())?;
+        outermost = outermost.or(base.filter(|_| folder.is_empty()));
     }
     if search.visited.is_empty() {
         return Err(Error::NoRepository { folder: map.root.clone() });
@@ -46,11 +58,7 @@ pub fn changes(map: &FileMap, since: Option<&str>) -> Result<Vec<FileChange>, Er
     changes.sort_by(|a, b| (&a.0, a.1.is_none()).cmp(&(&b.0, b.1.is_none())));
     changes.dedup_by(|later, kept| later.0 == kept.0);
     changes.retain(|(path, old)| old.as_ref().is_none_or(|old| !holds(&map.root.join(path), old)));
-    let decoded = |(path, old): (String, Option<Vec<u8>>)| FileChange {
-        path,
-        old_text: old.map(|bytes| decode(bytes).unwrap_or_default()),
-    };
-    Ok(changes.into_iter().map(decoded).collect())
+    Ok((changes.into_iter().map(|(path, old)| FileChange { path, old }).collect(), outermost))
 }
 
 const ABSENT: &str = "000000";
@@ -188,28 +196,6 @@ fn watches_nothing(git: &Git<'_>) -> bool {
         git.answer(&["rev-parse", "--show-prefix"]).is_some_and(|path| !path.is_empty());
     is_below_top && git.answer(&["check-ignore", "."]).is_some()
         || git.answer(&["rev-parse", "--is-bare-repository"]).as_deref() == Some("true")
-}
-
-/// None in a repository that has no commit yet.
-fn base(git: &Git<'_>, since: Option<&str>) -> Result<Option<String>, Error> {
-    let Some(since) = since else { return Ok(commit(git, "HEAD")) };
-    let named = commit(git, since);
-    if let Some(fork) = named.as_ref().and_then(|named| git.answer(&["merge-base", named, "HEAD"]))
-    {
-        return Ok(Some(fork));
-    }
-    let (folder, revision) = (git.folder.clone(), since.to_owned());
-    match git.answer(&["rev-parse", "--is-shallow-repository"]).as_deref() {
-        Some("true") => Err(Error::Shallow { folder, revision }),
-        // Histories that never met differ in all that their tips differ in.
-        _ => named.map(Some).ok_or(Error::Revision { folder, revision }),
-    }
-}
-
-fn commit(git: &Git<'_>, name: &str) -> Option<String> {
-    let id =
-        git.answer(&["rev-parse", "--verify", "--end-of-options", &format!("{name}^{{commit}}")]);
-    id.filter(|id| id.bytes().all(|byte| byte.is_ascii_hexdigit()))
 }
 
 /// Whether an untracked file is someone's work, and not our output or part of a folder such as a

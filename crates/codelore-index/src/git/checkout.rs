@@ -55,6 +55,13 @@ impl Checkout {
     }
 }
 
+/// The way from the top of the checkout around `root` down to it, with a last `/` unless it is empty.
+pub fn path_in_checkout(root: &Path) -> String {
+    let top = Checkout::around(root).map(|checkout| checkout.top);
+    let below = top.and_then(|top| root.strip_prefix(top).ok()).into_iter().flatten();
+    below.map(|part| format!("{}/", part.to_string_lossy())).collect()
+}
+
 fn real(path: PathBuf) -> PathBuf {
     dunce::canonicalize(&path).unwrap_or(path)
 }

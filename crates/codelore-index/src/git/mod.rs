@@ -1,19 +1,24 @@
-//! What git knows of a tree. [`changes`] and [`versions`] run the program; the rest reads its files.
+//! What git knows of a tree. [`compare`], [`recent_commits`] and [`versions`] run the program; the rest reads its files.
 
 mod changes;
 mod checkout;
 mod config;
+mod history;
 mod operation;
 pub(crate) mod program;
+mod revisions;
 mod tracked;
 mod versions;
 
 use std::path::PathBuf;
 
-pub use changes::{FileChange, changes};
+pub use changes::FileChange;
 pub(crate) use checkout::Checkout;
+pub use checkout::path_in_checkout;
 pub(crate) use config::IgnoreSettings;
+pub use history::recent_commits;
 pub use operation::{Operation, operation_in_progress};
+pub use revisions::{Comparison, compare};
 pub use tracked::is_left_out_by_checkout;
 pub(crate) use tracked::{Tracked, declared_submodules};
 pub use versions::versions;

@@ -55,7 +55,15 @@ impl<'a> Git<'a> {
 
     /// The fields that a command prints with `-z`.
     pub(crate) fn fields(&self, arguments: &[&str]) -> Result<Vec<String>, Error> {
-        let output = self.run(arguments, b"")?;
+        self.fields_for(arguments, b"")
+    }
+
+    pub(crate) fn fields_for(
+        &self,
+        arguments: &[&str],
+        input: &[u8],
+    ) -> Result<Vec<String>, Error> {
+        let output = self.run(arguments, input)?;
         Ok(String::from_utf8_lossy(&output).split_terminator('\0').map(str::to_owned).collect())
     }
 

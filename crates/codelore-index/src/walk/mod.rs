@@ -20,7 +20,7 @@ pub use markers::{EXPORT_LIST, is_own_output};
 use markers::{INSTALLED_PACKAGES, OUTPUT_FOLDERS, VERSION_CONTROL};
 pub(crate) use repositories::Repository;
 pub(crate) use rules::CompiledFilters;
-pub use rules::Filters;
+pub use rules::{Filters, Patterns};
 use rules::{Rules, Verdict};
 
 /// What a walk found. A folder's path ends in `/` where files may be in the same list.

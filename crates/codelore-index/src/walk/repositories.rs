@@ -12,6 +12,7 @@ pub(super) const WORKTREE: &str =
     "it is a git worktree, a second copy of a repository; `-C` maps it by itself";
 
 /// A checkout that the walk has entered.
+#[derive(Clone)]
 pub(crate) struct Repository {
     /// Empty for the one around the root.
     pub(crate) folder: String,

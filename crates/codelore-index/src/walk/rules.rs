@@ -17,6 +17,20 @@ pub struct Filters {
     pub exclude: Vec<String>,
 }
 
+/// Some patterns in `.gitignore` syntax, for other uses than the walk.
+pub struct Patterns(Gitignore);
+
+impl Patterns {
+    pub fn new(patterns: &[String]) -> Result<Patterns, Error> {
+        compile(patterns).map(Patterns)
+    }
+
+    /// Whether they match a file, or a folder above it.
+    pub fn matches(&self, path: &str) -> bool {
+        self.0.matched_path_or_any_parents(path, false).is_ignore()
+    }
+}
+
 pub(crate) struct CompiledFilters {
     include: Gitignore,
     exclude: Gitignore,

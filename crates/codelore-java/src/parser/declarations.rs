@@ -57,8 +57,9 @@ impl<'source> Parser<'_, 'source> {
                 let (name, annotation) = self.node(Op::Decorator, Self::annotation);
                 annotations.push(annotation);
                 match name {
-                    "Test" | "ParameterizedTest" | "RepeatedTest" | "TestFactory"
-                    | "TestTemplate" => modifiers.marks_test = true,
+                    "TestFactory" | "TestTemplate" | "Theory" => modifiers.marks_test = true,
+                    // Projects make their own from JUnit's, and name them alike.
+                    _ if name.ends_with("Test") => modifiers.marks_test = true,
                     "SpringBootApplication" => self.details.is_spring_application = true,
                     _ => {}
                 }

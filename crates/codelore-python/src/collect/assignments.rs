@@ -40,6 +40,10 @@ pub(super) struct OutsideAssignment<'source> {
 
 impl<'source> Collector<'_, 'source> {
     pub(super) fn assignment(&mut self, assignment: &ast::StmtAssign, following: &[Stmt]) {
+        if let Some(class) = self.class_given_attribute(assignment) {
+            let context = Context { from: Some(class), ..self.context };
+            return self.within(context, |this| this.assignment(assignment, following));
+        }
         let (Some(last), value) = (assignment.targets.last(), &*assignment.value) else { return };
         let mut site = self.site(span(assignment), last.end().into(), Some(value), following);
         if value.as_subscript_expr().is_some_and(|it| self.is_standard_generic(&it.value)) {
@@ -53,6 +57,26 @@ impl<'source> Collector<'_, 'source> {
             self.note_module_assignment(target, value);
             self.assign(target, node, Some(&site));
         }
+    }
+
+    /// `Parser.node_class = Node` below a class is how it gets a variable that is defined after it.
+    fn class_given_attribute(&self, assignment: &ast::StmtAssign) -> Option<DefinitionIndex> {
+        let [Expr::Attribute(target)] = &assignment.targets[..] else { return None };
+        self.top_definition(&target.value, Kind::Class).filter(|_| assignment.value.is_name_expr())
+    }
+
+    /// `serve.params.append(option)` below a function finishes it, and does not run it.
+    pub(super) fn function_adjusted_by(&self, statement: &Expr) -> Option<DefinitionIndex> {
+        let method = statement.as_call_expr()?.func.as_attribute_expr()?;
+        self.top_definition(&method.value.as_attribute_expr()?.value, Kind::Function)
+    }
+
+    /// The definition of this file that a name at the top level stands for.
+    fn top_definition(&self, name: &Expr, kind: Kind) -> Option<DefinitionIndex> {
+        let name = self.spelling(name.as_name_expr().filter(|_| self.context.from.is_none())?);
+        let latest = self.drafts.scopes.latest(name, Space::Any)?.0;
+        let Term::Definition(index) = self.drafts.node(latest)? else { return None };
+        (self.facts.facts().definition(index).kind == kind).then_some(index)
     }
 
     pub(super) fn annotated_assignment(

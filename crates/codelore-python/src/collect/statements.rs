@@ -73,7 +73,10 @@ impl Collector<'_, '_> {
                 if let Expr::Call(call) = &*statement.value {
                     self.note_module_call(call);
                 }
-                self.expression(&statement.value);
+                let from = self.function_adjusted_by(&statement.value).or(self.context.from);
+                self.within(Context { from, ..self.context }, |this| {
+                    this.expression(&statement.value)
+                });
             }
             Stmt::Delete(delete) => drop(self.expressions(&delete.targets)),
             Stmt::Raise(raise) => {
@@ -112,6 +115,10 @@ impl Collector<'_, '_> {
             let [if_false, if_true] = test.map(|test| self.condition(test).1).unwrap_or_default();
             let is_main_guard = !remaining.is_in_function && test.is_some_and(is_main_test);
             self.details.has_main_guard |= is_main_guard;
+            if let Some((first, last)) = body.first().zip(body.last()).filter(|_| is_main_guard) {
+                let [first, last] = [first, last].map(super::text::span);
+                self.facts.set_script_part(codelore_facts::Span::new(first.start, last.end));
+            }
             let context = Context {
                 is_type_only: remaining.is_type_only || test.is_some_and(needs_type_checking),
                 is_in_main_guard: remaining.is_in_main_guard || is_main_guard,

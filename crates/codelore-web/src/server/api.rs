@@ -1,8 +1,8 @@
 //! `/api/NAME`: what the command of that name prints with `--json`. Nothing here writes.
 
 use codelore_api::{
-    ApplicationQuery, Codelore, CoverQuery, DepsQuery, Error, ErrorKind, FindQuery, Grouping,
-    ImpactQuery, MapScope, Question, RankQuery, SearchQuery,
+    ApplicationQuery, CallersQuery, Codelore, CoverQuery, DepsQuery, Error, ErrorKind, FindQuery,
+    Grouping, ImpactQuery, MapScope, Question, RankQuery, SearchQuery,
 };
 use serde::Serialize;
 
@@ -11,7 +11,7 @@ use crate::route::MEASURES;
 use crate::views::pack;
 
 /// Each with the parameters that it takes.
-const OPERATIONS: [(&str, &[&str]); 26] = [
+const OPERATIONS: [(&str, &[&str]); 30] = [
     ("analyze", &[]),
     ("routes", &["text"]),
     ("entities", &["text"]),
@@ -40,7 +40,11 @@ const OPERATIONS: [(&str, &[&str]); 26] = [
         ],
     ),
     ("impact", &["entity", "diff", "kind", "depth", "max-files"]),
-    ("pack", &["entity", "task", "budget", "format"]),
+    ("review", &["diff"]),
+    ("callers", &["entity", "kind", "top"]),
+    ("outline", &["file"]),
+    ("check", &[]),
+    ("pack", &["entity", "task", "diff", "budget", "format"]),
     ("status", &[]),
     ("drift", &[]),
     ("lint", &[]),
@@ -64,6 +68,8 @@ pub(super) fn answer(
     check(operation, given)?;
     let kind = || given.text("kind").map(str::to_owned);
     let filtered = || ApplicationQuery::new().text(given.text("text").unwrap_or_default());
+    let has_diff = given.names().any(|it| it == "diff");
+    let revisions = given.text("diff").filter(|it| *it != "true");
     match operation {
         "analyze" => json(codelore.analyze()),
         "routes" => json(codelore.routes(&filtered())),
@@ -96,15 +102,22 @@ pub(super) fn answer(
         ),
         "cover" => json(codelore.cover(&cover(given)?.kind(kind()))),
         "impact" => {
-            let query = match given.names().any(|it| it == "diff") {
-                true => ImpactQuery::diff(
-                    given.text("diff").filter(|it| *it != "true").map(str::to_owned),
-                ),
+            let query = match has_diff {
+                true => ImpactQuery::diff(revisions.map(str::to_owned)),
                 false => ImpactQuery::entity(given.required("entity")?).kind(kind()),
             };
             json(codelore.impact(
                 &query.depth(given.number("depth", 0)?).max_files(given.number("max-files", 0)?),
             ))
+        }
+        "review" => json(codelore.review(revisions)),
+        "callers" => json(codelore.callers(
+            &CallersQuery::new(given.required("entity")?).kind(kind()).top(given.number("top", 0)?),
+        )),
+        "outline" => json(codelore.outline(given.required("file")?)),
+        "check" => json(codelore.check_project()),
+        "pack" if has_diff => {
+            json(codelore.pack(&pack::query(given)?.diff(revisions.map(str::to_owned))))
         }
         "pack" => json(codelore.pack(&pack::query(given)?)),
         "status" => json(codelore.status()),

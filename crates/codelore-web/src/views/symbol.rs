@@ -95,13 +95,21 @@ fn covering(site: &Site<'_>, cover: &Cover) -> Markup {
 
 fn affected(site: &Site<'_>, impact: &Impact) -> Markup {
     let Impact { summary, files, tests, possible_callers, .. } = impact;
-    let total = summary.affected_files();
-    let files: Vec<ReachedFile> = files.iter().filter(|file| file.depth > 0).cloned().collect();
+    let total = summary.other_files;
+    let files: Vec<ReachedFile> =
+        files.iter().filter(|it| it.depth > 0 && !it.is_test).cloned().collect();
     html! {
         h2 { "Impact" }
         p.aside {
             (impact.headline().join(" "))
             @for text in impact.caveats() { " " (caveat(&text)) }
+        }
+        @if !impact.local_callers.is_empty() {
+            h3 { "In the same file" }
+            ul.rows {
+                @for it in &impact.local_callers { li { (link(site.place(&it.path, Some([it.line; 2])), html! { (it.symbol[it.path.len()..].trim_start_matches('#')) span.path.folder { ":" (it.line) } })) } }
+                (more(summary.local_callers - impact.local_callers.len()))
+            }
         }
         (by_depth(site, &files, ["", "Affected directly"], total.saturating_sub(files.len())))
         @if !possible_callers.is_empty() {
@@ -112,7 +120,7 @@ fn affected(site: &Site<'_>, impact: &Impact) -> Markup {
             }
         }
         @if !tests.is_empty() {
-            h3 { "Tests to run, the nearest first" }
+            h3 { "Tests to run, the likeliest first" }
             ul.rows {
                 @for test in tests { li { (link(site.place(test, None), path_label(test))) } }
                 (more(summary.tests - tests.len()))

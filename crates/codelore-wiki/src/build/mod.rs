@@ -50,6 +50,8 @@ pub struct BuildOptions {
     pub prunes: bool,
     /// Whether to give up, and write nothing, if git is at work or the wiki has been removed.
     pub yields_to_git: bool,
+    /// Whether only to report, and write nothing.
+    pub is_dry: bool,
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -83,7 +85,7 @@ pub fn build(
 ) -> Result<BuildReport, Error> {
     let (repo, BuildOptions { regroups, prunes, .. }) = (evidence.repo, options);
     check_git_is_idle(wiki, options)?;
-    let lock = wiki.lock()?;
+    let lock = (!options.is_dry).then(|| wiki.lock()).transpose()?;
     let (mut stored, retired, specs) =
         (read_pages(wiki)?, read_retired_pages(wiki)?, wiki.other_anchored_pages()?);
     let mut checker =
@@ -159,9 +161,11 @@ pub fn build(
     checker.code.check_is_unchanged()?;
     check_git_is_idle(wiki, options)?;
     // Only a page that is all generated can be made again.
-    match pages.iter().any(|page| page.outcome == Outcome::Removed) || !retired.is_empty() {
-        true => lock.apply(&changes)?,
-        false => lock.apply_rebuildable(&changes)?,
+    let is_precious = pages.iter().any(|it| it.outcome == Outcome::Removed) || !retired.is_empty();
+    match lock {
+        Some(lock) if is_precious => lock.apply(&changes)?,
+        Some(lock) => lock.apply_rebuildable(&changes)?,
+        None => {}
     }
     let gap = checker.unseen.clone();
     Ok(BuildReport { pages, overview: overview_path, newcomers, domains, gap, deleted })

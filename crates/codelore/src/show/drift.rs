@@ -2,8 +2,9 @@
 
 use codelore_api::{Accepted, Drift, DriftState, LineOwner, StaleLine, UnknownReason};
 
+use super::annotations::{Annotations, Level};
 use crate::layout::Column::{Aside, Left};
-use crate::layout::{Text, counted, number, printable};
+use crate::layout::{Text, counted, number};
 
 pub(crate) fn drift(drift: &Drift) -> Text {
     let mut text = Text::default();
@@ -33,37 +34,25 @@ pub(crate) fn drift(drift: &Drift) -> Text {
     text
 }
 
-/// Workflow commands, which GitHub shows beside the lines.
-pub(crate) fn drift_annotations(drift: &Drift) -> Text {
-    let data = |text: &str| printable(text).replace('%', "%25");
-    let property = |text: &str| data(text).replace(':', "%3A").replace(',', "%2C");
-    let mut text = Text::default();
+pub(crate) fn drift_annotations(drift: &Drift, prefix: String) -> Text {
+    let mut all = Annotations::new(prefix);
     let unseen = count_lines(drift.stale.iter().filter(|line| is_out_of_sight(line)));
     if unseen > 0 {
         let message = format!("The code of {} is out of sight.", counted(unseen, "line"));
-        text.line(&format!("::warning title=Not checked::{message}"));
+        all.add(Level::Warning, None, "Not checked", &message);
     }
     for stale in drift.stale.iter().filter(|line| !is_out_of_sight(line)) {
-        let level = if stale.state == DriftState::Unknown { "warning" } else { "error" };
-        let message = data(&format!("{}: {}; {}", state(stale), subject(stale), remedy(stale)));
-        text.line(&format!(
-            "::{level} file={},line={},title=Stale line::{message}",
-            property(&stale.file),
-            stale.line
-        ));
+        let level = if stale.state == DriftState::Unknown { Level::Warning } else { Level::Error };
+        let message = format!("{}: {}; {}", state(stale), subject(stale), stale.remedy());
+        all.add(level, Some((&stale.file, stale.line)), "Stale line", &message);
     }
     for code in &drift.uncovered {
-        let message = data(&format!(
-            "No page covers {}. `codelore build` adds it.",
-            code.symbol.as_ref().unwrap_or(&code.path)
-        ));
-        text.line(&format!(
-            "::notice file={},title=Not in the wiki::{message}",
-            property(&code.path)
-        ));
+        let name = code.symbol.as_ref().unwrap_or(&code.path);
+        let message = format!("No page covers {name}. `codelore build` adds it.");
+        all.add(Level::Notice, Some((&code.path, 0)), "Not in the wiki", &message);
     }
-    advise(&mut text, drift);
-    text
+    advise(&mut all.text, drift);
+    all.text
 }
 
 pub(crate) fn accepted(accepted: &Accepted) -> Text {
@@ -97,7 +86,7 @@ fn advise(text: &mut Text, drift: &Drift) {
         // Nothing rewrites a line until all of its code can be judged.
         let unknown = anchors.iter().find(|anchor| anchor.reason.is_some());
         let mut own: Vec<&str> =
-            unknown.map_or(anchors, std::slice::from_ref).iter().map(remedy).collect();
+            unknown.map_or(anchors, std::slice::from_ref).iter().map(StaleLine::remedy).collect();
         own.sort_unstable();
         own.dedup();
         remedies.extend(own);
@@ -115,34 +104,6 @@ fn count_lines<'a>(stale: impl Iterator<Item = &'a StaleLine>) -> usize {
     let mut places: Vec<_> = stale.map(|it| (&it.file, it.line)).collect();
     places.dedup();
     places.len()
-}
-
-fn remedy(stale: &StaleLine) -> &'static str {
-    let is_spec = stale.file.starts_with("openspec/");
-    match (stale.state, stale.owner) {
-        (DriftState::Unknown, _) => match stale.reason {
-            Some(UnknownReason::Filtered) => {
-                "their code is left out by --include or --exclude, which `build` remembers"
-            }
-            Some(UnknownReason::Ignored) => "their code is ignored by .gitignore or .loreignore",
-            Some(UnknownReason::NotCheckedOut) => "their code is not in this sparse checkout",
-            Some(UnknownReason::InAbsentSubmodule) => {
-                "their code is in a submodule; run `git submodule update --init`"
-            }
-            Some(UnknownReason::Skipped) => "their code is skipped; see `codelore analyze`",
-            Some(UnknownReason::UnreadableAnchor) => {
-                "the anchor cannot be read; see `codelore lint`"
-            }
-            Some(UnknownReason::LaterVersion) => {
-                "a later codelore wrote the anchor; upgrade this one"
-            }
-            _ => "left alone until the file parses; see `codelore analyze`",
-        },
-        (_, LineOwner::Person) => "check the text, then run `codelore drift --accept`",
-        _ if is_spec => "run `codelore spec generate`",
-        (DriftState::Moved, _) | (_, LineOwner::Build) => "run `codelore build`",
-        _ => "run `codelore compile`",
-    }
 }
 
 fn is_out_of_sight(stale: &StaleLine) -> bool {

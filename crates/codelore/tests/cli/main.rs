@@ -4,6 +4,8 @@
 
 mod answers;
 mod application;
+mod callers;
+mod check;
 mod compile;
 mod documents;
 mod drift;
@@ -14,6 +16,8 @@ mod packs;
 mod prose;
 mod reflow;
 mod regressions;
+mod review;
+mod selection;
 mod serve;
 mod sight;
 mod spec;
@@ -53,6 +57,19 @@ impl Project {
             project.write(path, format!("{}\n", text.trim_end_matches('\n')));
         }
         project
+    }
+
+    /// The same, as the first commit of a branch `main`.
+    fn committed(fixture: &str) -> Project {
+        let project = Project::new(fixture);
+        project.git(&["init", "-q", "-b", "main"]);
+        project.commit();
+        project
+    }
+
+    fn commit(&self) {
+        self.git(&["add", "--all"]);
+        self.git(&["commit", "-qm", "Work"]);
     }
 
     /// A wiki that Lore wrote, with the three notes that it came from.

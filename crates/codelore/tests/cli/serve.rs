@@ -302,11 +302,14 @@ fn the_terminal_the_site_and_mcp_word_an_impact_alike() {
         (
             "add_tax",
             [
-                "can affect 3 other files (1 directly), and 1 test file reaches the change.",
+                "can affect 2 other files (1 directly), and 1 of 1 test file can reach the change.",
                 "1 unresolved import could hide more; ",
             ],
         ),
-        ("pyproject.toml", ["can affect 0 other files", "so a manifest or a data file shows none"]),
+        (
+            "pyproject.toml",
+            ["The effect of changing pyproject.toml is not known", "tests/test_cart.py"],
+        ),
     ] {
         let run = project.run(&["impact", entity]);
         let page = site.get(&format!("/symbol?entity={entity}")).1;

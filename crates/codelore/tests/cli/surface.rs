@@ -94,7 +94,7 @@ fn json_keeps_its_fields() {
     run(
         &project,
         "status; index; lint; drift; drift --accept pricing/spec; analyze; graph; rank --by significance; domains; cycles; metrics; \
-         deps tax.py; path intake.py tax.py; find add_tax; search tax; cover accept --budget 500; impact add_tax; pack; query tax; \
+         deps tax.py; path intake.py tax.py; find add_tax; search tax; cover accept --budget 500; impact add_tax; callers add_tax; outline tax.py; check; pack; query tax; \
          explain tax; export llms-txt; export html; completions bash; config set model m; config get model; config list; \
          config unset model",
     );
@@ -121,6 +121,10 @@ fn json_keeps_its_fields() {
     ] {
         note(&command.join(" "), &library.json(command).to_string());
     }
+    note(
+        "impact --diff --format json",
+        &crate::review::busy_change().run(&["impact", "--diff", "--format", "json"]).stdout,
+    );
     expect_file!["surface/json.txt"].assert_eq(&text);
 }
 

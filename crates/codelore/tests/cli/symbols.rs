@@ -47,21 +47,6 @@ fn target(project: &Project, entity: &str) -> String {
     project.json(&["cover", entity])["target"].as_str().unwrap().to_owned()
 }
 
-fn git(project: &Project, arguments: &[&str]) {
-    let identity = ["-c", "user.name=t", "-c", "user.email=t@example.com"];
-    let output =
-        project.command("git", &project.root()).args(identity).args(arguments).output().unwrap();
-    assert!(output.status.success(), "{output:?}");
-}
-
-fn committed(fixture: &str) -> Project {
-    let project = Project::new(fixture);
-    git(&project, &["init", "-q", "-b", "main"]);
-    git(&project, &["add", "."]);
-    git(&project, &["commit", "-qm", "Start"]);
-    project
-}
-
 #[test]
 fn find_takes_exact_partial_and_misspelt_names() {
     let project = Project::new(SHOP);
@@ -196,7 +181,7 @@ fn a_cover_has_what_the_function_uses_and_not_what_its_file_imports() {
     "#]],
     );
     project.check(&["cover", "pay", "--depth", "0", "--max-files", "2", "--json"], expect![[r#"
-        {"target":"shop/orders/checkout.py#pay","files":[{"path":"shop/orders/checkout.py","reason":"target","depth":0,"symbols":["pay"],"chain":["shop/orders/checkout.py#pay"],"line":null},{"path":"shop/orders/cart.py","reason":"direct dependency","depth":1,"symbols":["Cart","Cart.total"],"chain":["shop/orders/checkout.py#pay","shop/orders/cart.py#Cart"],"line":4}],"omitted":2,"unbound_calls":[]}
+        {"target":"shop/orders/checkout.py#pay","files":[{"path":"shop/orders/checkout.py","reason":"target","depth":0,"symbols":["pay"],"chain":["shop/orders/checkout.py#pay"],"line":null,"is_test":false},{"path":"shop/orders/cart.py","reason":"direct dependency","depth":1,"symbols":["Cart","Cart.total"],"chain":["shop/orders/checkout.py#pay","shop/orders/cart.py#Cart"],"line":4,"is_test":false}],"omitted":2,"unbound_calls":[]}
     "#]]);
     let files =
         project.json(&["cover", "pay", "--depth", "0", "--min-importance", "0.6"])["files"].clone();
@@ -227,29 +212,36 @@ fn a_cover_with_a_budget_is_the_code() {
 fn an_impact_follows_dispatch_and_owns_up_to_unbound_calls() {
     let project = Project::new(SHAPES);
     project.check(&["impact", "Square.area"], expect![[r#"
-        Changing shapes/square.py#Square.area can affect 2 other files (2 directly), and 1 test file reaches the change.
+        Changing shapes/square.py#Square.area can affect 1 other file (1 directly), and 1 of 2 test files can reach the change.
         1 possible caller could not be bound.
 
-        Affected directly (2)
-          shapes/base.py:4        Shape.describe
-          tests/test_square.py:2  test_area
+        Affected directly
+          shapes/base.py:4  Shape.describe
 
         Possible callers
           shapes/report.py:1  calls area
 
-        Tests to run, the nearest first
+        Tests to run, the likeliest first
           tests/test_square.py
+
+        To run them
+          pytest tests/test_square.py
     "#]]);
     project.check(&["impact", "setup", "--max-files", "1"], expect![[r#"
-        Changing shapes/base.py#setup can affect 4 other files (0 directly), and 1 test file reaches the change.
-        No unbound call has a changed method's name.
+        Changing shapes/base.py#setup can affect 3 other files (0 directly), and 1 of 2 test files can reach the change.
 
-        At depth 2 (2)
+        In the same file
+          shapes/base.py:2  Shape.__init__
+
+        At depth 2
           shapes/square.py:3  Square  via Shape.__init__
-          and 3 more (--max-files 0 or --json lists all)
+          and 2 more (--max-files 0 or --json lists all)
 
-        Tests to run, the nearest first
+        Tests to run, the likeliest first
           tests/test_square.py
+
+        To run them
+          pytest tests/test_square.py
     "#]]);
 }
 
@@ -298,7 +290,7 @@ func TestRun(t *testing.T) { New().Run() }",
 
 #[test]
 fn a_diff_is_mapped_to_the_symbols_that_differ() {
-    let project = committed(SHAPES);
+    let project = Project::committed(SHAPES);
     project.check(
         &["impact", "--diff"],
         expect![[r#"
@@ -311,56 +303,61 @@ fn a_diff_is_mapped_to_the_symbols_that_differ() {
         "def unused(): ...",
         "# Still here.\ndef unused(): return 1",
     );
-    git(&project, &["add", "."]);
+    project.git(&["add", "."]);
     project.replace("shapes/report.py", "def report", "# A comment.\n\ndef report");
     project.write("shapes/new.py", "def fresh(): ...\n");
     project.write("notes.txt", "Hello.\n");
     project.write(".lore/wiki/index.md", "# Index\n");
     project.check(&["impact", "--diff"], expect![[r#"
-        The effect of the changes in 1 file is not known.
-        The changes in 3 more files can affect 1 other file (1 directly), and 1 test file reaches the change.
-        No unbound call has a changed method's name.
+        The effect of the changes in 1 file is not known, so all the tests of its package are listed.
+        The changes in 3 more files can affect no other file, and 1 of 2 test files can reach the change.
 
         Changed
-          added     notes.txt         not source: its effect is not known
           added     shapes/new.py     fresh
           modified  shapes/report.py
           modified  shapes/units.py   unused
+          added     notes.txt         not source: its effect is not known
 
-        Affected directly (1)
-          tests/test_units.py:2  test_unused
+        No test is known to reach
+          shapes/new.py:1  fresh
 
-        Tests to run, the nearest first
+        Tests to run, the likeliest first
           tests/test_units.py
+          tests/test_square.py
+
+        To run them
+          pytest tests/test_square.py tests/test_units.py
     "#]]);
 }
 
 #[test]
 fn what_used_a_removed_symbol_or_file_is_affected() {
-    let project = committed(SHAPES);
+    let project = Project::committed(SHAPES);
     project.replace("shapes/units.py", "def scale", "def resize");
     let impact = project.json(&["impact", "--diff"]);
     assert_eq!(impact["changes"][0]["removed"], json!(["scale"]));
     assert_eq!(impact["tests"], json!(["tests/test_square.py"]));
 
-    git(&project, &["checkout", "-q", "."]);
+    project.git(&["checkout", "-q", "."]);
     fs::rename(project.root().join("shapes/units.py"), project.root().join("shapes/measures.py"))
         .unwrap();
     fs::remove_file(project.root().join("shapes/report.py")).unwrap();
     project.check(&["impact", "--diff", "--depth", "1"], expect![[r#"
-        The changes in 2 files can affect 2 other files (2 directly), and 1 test file reaches the change.
-        No unbound call has a changed method's name.
+        The changes in 2 files can affect 1 other file (1 directly), and 2 of 2 test files can reach the change.
 
         Changed
           renamed  shapes/measures.py  from shapes/units.py
           deleted  shapes/report.py    removes report
 
-        Affected directly (2)
-          shapes/square.py:4     Square.area
-          tests/test_units.py:2  test_unused
+        Affected directly
+          shapes/square.py:4  Square.area
 
-        Tests to run, the nearest first
+        Tests to run, the likeliest first
           tests/test_units.py
+          tests/test_square.py
+
+        To run them
+          pytest tests/test_square.py tests/test_units.py
         --- stderr
         note: 2 unresolved imports could hide more; `codelore analyze --unresolved` lists them
     "#]]);
@@ -368,24 +365,24 @@ fn what_used_a_removed_symbol_or_file_is_affected() {
 
 #[test]
 fn a_diff_since_a_revision_has_only_this_branch_s_changes() {
-    let project = committed(SHAPES);
-    git(&project, &["branch", "work"]);
+    let project = Project::committed(SHAPES);
+    project.git(&["branch", "work"]);
     project.write("shapes/theirs.py", "");
-    git(&project, &["add", "."]);
-    git(&project, &["commit", "-qm", "Theirs"]);
-    git(&project, &["checkout", "-q", "work"]);
+    project.git(&["add", "."]);
+    project.git(&["commit", "-qm", "Theirs"]);
+    project.git(&["checkout", "-q", "work"]);
     project.replace("shapes/units.py", "return n", "return 2 * n");
-    git(&project, &["commit", "-qam", "Ours"]);
+    project.git(&["commit", "-qam", "Ours"]);
     let run = project.run_in("", &["-C", "shapes", "impact", "--diff", "main", "--json"]);
     let changes = &serde_json::from_str::<serde_json::Value>(&run.stdout).unwrap()["changes"];
-    let change = json!({"path": "units.py", "status": "modified", "from": null, "is_source": true, "unknown": null, "changed": ["scale"], "removed": []});
+    let change = json!({"path": "units.py", "status": "modified", "kind": "code", "from": null, "is_source": true, "unknown": null, "changed": ["scale"], "removed": []});
     assert_eq!(changes, &json!([change]));
     project.check(
         &["impact", "--diff=--output=x"],
         expect![[r#"
             --- stderr
             error: git knows no revision `--output=x` in ROOT
-            hint: give one branch, tag or commit, such as `main` or `HEAD~3`
+            hint: give a branch, tag or commit such as `main` or `HEAD~3`, or a range such as `main...topic`
             --- status 2
         "#]],
     );
@@ -400,17 +397,18 @@ fn a_diff_needs_git_but_no_commit() {
         "{}",
         run.stderr
     );
-    git(&project, &["init", "-q"]);
-    git(&project, &["add", "shapes"]);
+    project.git(&["init", "-q"]);
+    project.git(&["add", "shapes"]);
     assert_eq!(project.json(&["impact", "--diff"])["summary"]["changes"], 9);
 }
 
 #[cfg(unix)]
 #[test]
 fn git_runs_nothing_that_the_repository_configures() {
-    let project = committed(&format!("{SHAPES}\n//- .gitattributes\n*.py filter=x diff=x"));
+    let project =
+        Project::committed(&format!("{SHAPES}\n//- .gitattributes\n*.py filter=x diff=x"));
     for key in ["filter.x.clean", "diff.x.textconv", "diff.external", "core.fsmonitor"] {
-        git(&project, &["config", key, "touch ran; cat"]);
+        project.git(&["config", key, "touch ran; cat"]);
     }
     project.replace("shapes/units.py", "return n", "return 1");
     // An index that is no newer than its files makes git compare them by content.

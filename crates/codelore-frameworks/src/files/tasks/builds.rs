@@ -6,6 +6,7 @@ use codelore_formats::tree::{self, Node};
 
 use super::{TaskFile, file_in, folder_with, kinds};
 use crate::application::TaskKind::{self, Build, Lint, Run, Test};
+use crate::codebase::Codebase;
 
 pub(super) fn cargo(file: &mut TaskFile) {
     let manifest = file.tree(tree::toml);
@@ -43,9 +44,9 @@ pub(super) fn go(file: &mut TaskFile) {
 }
 
 /// The nearest wrapper, such as `../mvnw`, or else the tool itself.
-fn wrapped(file: &TaskFile, wrapper: &str, tool: &str) -> String {
-    let has_it = |folder| file_in(file.codebase, folder, &[wrapper]).is_some();
-    match paths::ancestors(file.folder).position(has_it) {
+pub(crate) fn wrapped(codebase: Codebase<'_>, folder: &str, wrapper: &str, tool: &str) -> String {
+    let has_it = |folder| file_in(codebase, folder, &[wrapper]).is_some();
+    match paths::ancestors(folder).position(has_it) {
         Some(0) => format!("./{wrapper}"),
         Some(levels) => "../".repeat(levels) + wrapper,
         None => tool.to_owned(),
@@ -64,7 +65,7 @@ const MAVEN_PLUGINS: [(&str, TaskKind, &str); 8] = [
 ];
 
 pub(super) fn maven(file: &mut TaskFile) {
-    let (pom, maven) = (file.tree(tree::xml), wrapped(file, "mvnw", "mvn"));
+    let (pom, maven) = (file.tree(tree::xml), wrapped(file.codebase, file.folder, "mvnw", "mvn"));
     let is_top = file.folder_above(&["pom.xml"]).is_none();
     if is_top {
         for (kind, goal) in [(Build, "package"), (Test, "test")] {
@@ -101,7 +102,7 @@ pub(super) fn gradle(file: &mut TaskFile) {
     {
         return;
     }
-    let gradle = wrapped(file, "gradlew", "gradle");
+    let gradle = wrapped(file.codebase, file.folder, "gradlew", "gradle");
     let is_top = folder_with(file.codebase, file.folder, &GRADLE_SETTINGS)
         .is_none_or(|top| top == file.folder);
     let add = |file: &mut TaskFile, kind, name: &str, line| {

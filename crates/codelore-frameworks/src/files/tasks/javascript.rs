@@ -37,7 +37,7 @@ pub(super) fn package(file: &mut TaskFile) {
 }
 
 /// The one that the nearest manifest names or that has a lock file there.
-fn package_manager(codebase: Codebase<'_>, folder: &str, own: &Node) -> &'static str {
+pub(crate) fn package_manager(codebase: Codebase<'_>, folder: &str, own: &Node) -> &'static str {
     let in_folder = |above: &str| {
         let locked: Vec<&str> = (LOCK_FILES.iter())
             .filter(|(_, names)| file_in(codebase, above, names).is_some())

@@ -10,11 +10,14 @@ mod repeats;
 mod runners;
 mod workflows;
 
-use codelore_facts::{FileId, paths};
+use codelore_facts::{FileId, has_word, paths};
 use codelore_formats::tree::{self, Node};
 use codelore_formats::{Parsed, shell};
 use codelore_text::secrets::{is_secret_file, mask};
 
+pub(crate) use self::builds::wrapped;
+pub(crate) use self::javascript::package_manager;
+pub(crate) use self::python::launcher;
 use super::{file_in, folder_with};
 use crate::application::{Place, Task, TaskKind, Topic};
 use crate::codebase::{Codebase, Purpose};
@@ -164,8 +167,4 @@ fn script_of(node: &Node) -> String {
     let keyed = KEYS.split(' ').filter_map(|key| node.get(key));
     let parts: Vec<String> = node.items().iter().chain(keyed).map(script_of).collect();
     node.text().map_or_else(|| parts.join("\n"), str::to_owned)
-}
-
-fn has_word(words: &str, word: &str) -> bool {
-    words.split(' ').any(|known| known == word)
 }

@@ -26,7 +26,7 @@ fn manager(codebase: Codebase<'_>, folder: &str) -> (&'static str, &'static str)
 }
 
 /// What to type before a command, so that it runs in the project's environment.
-pub(super) fn launcher(codebase: Codebase<'_>, folder: &str) -> &'static str {
+pub(crate) fn launcher(codebase: Codebase<'_>, folder: &str) -> &'static str {
     manager(codebase, folder).0
 }
 

@@ -87,15 +87,11 @@ fn a_route_is_a_name_however_it_is_written() {
 fn impact_names_the_tests_that_request_a_route() {
     let project = Project::new(LIBRARY);
     project.check(&["impact", "find_book"], expect![[r#"
-        Changing library/store.py#find_book can affect 2 other files (1 directly), and 1 test file reaches the change.
+        Changing library/store.py#find_book can affect 1 other file (1 directly), and 2 of 2 test files can reach the change.
         It reaches 1 route and 1 stored entity.
-        No unbound call has a changed method's name.
 
-        Affected directly (1)
+        Affected directly
           library/books.py:9  show
-
-        At depth 2 (1)
-          tests/test_reading.py:2  test_a_book_is_shown  via show
 
         Routes
           GET  /api/books/{book_id}  library/books.py:7
@@ -103,17 +99,26 @@ fn impact_names_the_tests_that_request_a_route() {
         Stored entities
           books  read  schema.sql:5
 
-        Tests to run, the nearest first
+        Tests to run, the likeliest first
           tests/test_reading.py
+          tests/test_writing.py
+
+        To run them
+          pytest tests/test_reading.py tests/test_writing.py
     "#]]);
     project.check(&["impact", "GET /desk"], expect![[r#"
-        Changing library/staff.py#desk can affect 0 other files (0 directly), and 0 test files reach the change.
+        Changing library/staff.py#desk can affect no other file, and 2 of 2 test files can reach the change.
         It reaches 1 route.
-        No request is known for that route, so tests may be missing.
-        No unbound call has a changed method's name.
 
         Routes
           GET  /desk  library/staff.py:12
+
+        Tests to run, the likeliest first
+          tests/test_reading.py
+          tests/test_writing.py
+
+        To run them
+          pytest tests/test_reading.py tests/test_writing.py
     "#]]);
     let both = json!(["tests/test_reading.py", "tests/test_writing.py"]);
     assert_eq!(project.json(&["impact", "library/books.py#router"])["tests"], both);
@@ -136,20 +141,16 @@ fn a_table_is_a_name() {
     );
     assert_eq!(project.json(&["impact", "books"])["target"], "library/books.py");
     project.check(&["impact", "books", "--kind", "table"], expect![[r#"
-        Changing schema.sql:5 can affect 4 other files (1 directly), and 2 test files reach the change.
+        The effect of changing schema.sql:5 is not known.
+        As far as is known, that can affect 2 other files (1 directly), and 2 of 2 test files can reach the change.
         It reaches 2 routes and 1 stored entity.
         Only the queries that a rule recognises are followed, so there may be more.
-        No unbound call has a changed method's name.
 
-        Affected directly (1)
+        Affected directly
           library/store.py:9  find_book, add_book
 
-        At depth 2 (1)
+        At depth 2
           library/books.py:9  show, create  via find_book
-
-        At depth 3 (2)
-          tests/test_reading.py:2  test_a_book_is_shown  via find_book → show
-          tests/test_writing.py:2  test_a_book_is_added  via add_book → create
 
         Routes
           POST  /api/books            library/books.py:12
@@ -158,11 +159,14 @@ fn a_table_is_a_name() {
         Stored entities
           books  changed  schema.sql:5
 
-        Tests to run, the nearest first
+        Tests to run, the likeliest first
           tests/test_reading.py
           tests/test_writing.py
+
+        To run them
+          pytest tests/test_reading.py tests/test_writing.py
     "#]]);
-    assert_eq!(project.json(&["impact", "schema.sql:2"])["tests"], json!([]));
+    assert_eq!(project.json(&["impact", "schema.sql:2"])["summary"]["other_files"], 0);
     project.check(
         &["path", "POST /books", "schema.sql:5"],
         expect![[r#"
@@ -181,25 +185,29 @@ fn a_changed_schema_or_template_reaches_the_code_that_uses_it() {
     project.git(&["commit", "-qm", "first"]);
     project.replace("library/templates/desk.html", "Desk", "Counter");
     project.check(&["impact", "--diff"], expect![[r#"
-        The effect of the changes in 1 file is not known.
-        As far as is known, they can affect 1 other file (1 directly), and 0 test files reach the change.
+        The changes in 1 file can affect 1 other file (1 directly), and 2 of 2 test files can reach the change.
         It reaches 1 route.
-        No request is known for that route, so tests may be missing.
-        No unbound call has a changed method's name.
 
         Changed
-          modified  library/templates/desk.html  not source: its effect is not known
+          modified  library/templates/desk.html
 
-        Affected directly (1)
+        Affected directly
           library/staff.py:14  desk
 
         Routes
           GET  /desk  library/staff.py:12
+
+        Tests to run, the likeliest first
+          tests/test_reading.py
+          tests/test_writing.py
+
+        To run them
+          pytest tests/test_reading.py tests/test_writing.py
     "#]]);
     project.replace("schema.sql", "title TEXT", "title BLOB");
     let impact = project.json(&["impact", "--diff"]);
     assert_eq!(impact["tests"], json!(["tests/test_reading.py", "tests/test_writing.py"]));
-    assert_eq!(impact["summary"]["unknown_changes"], 2);
+    assert_eq!(impact["summary"]["unknown_changes"], 1);
 }
 
 #[test]
@@ -236,17 +244,17 @@ fn a_task_that_names_a_route_gets_its_handler_first() {
 #[test]
 fn a_handler_with_no_name_is_its_lines() {
     let project = Project::new(KIOSK);
-    for (changed, urls, tests) in [
-        ("listPapers", &["/papers", "/papers/:id"][..], json!(["test/one.test.js"])),
-        ("asText", &["/papers", "/papers/:id"], json!(["test/one.test.js"])),
-        ("requireCoin", &["/ping"], json!(["test/ping.test.js"])),
-        ("GET /papers", &["/papers"], json!([])),
-        ("app.js:13", &["/papers/:id"], json!(["test/one.test.js"])),
+    for (changed, urls, likeliest) in [
+        ("listPapers", &["/papers", "/papers/:id"][..], "test/one.test.js"),
+        ("asText", &["/papers", "/papers/:id"], "test/one.test.js"),
+        ("requireCoin", &["/ping"], "test/ping.test.js"),
+        ("GET /papers", &["/papers"], "test/one.test.js"),
+        ("app.js:13", &["/papers/:id"], "test/one.test.js"),
     ] {
         let impact = project.json(&["impact", changed]);
         assert_eq!(
-            (&column(&impact, "routes", "url")[..], &impact["tests"]),
-            (urls, &tests),
+            (&column(&impact, "routes", "url")[..], &impact["likely_tests"][0]),
+            (urls, &json!(likeliest)),
             "{changed}"
         );
     }

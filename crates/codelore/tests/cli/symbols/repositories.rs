@@ -5,7 +5,6 @@ use std::fs;
 use expect_test::expect;
 use serde_json::json;
 
-use super::{committed, git};
 use crate::Project;
 
 const TAX: &str = "
@@ -22,7 +21,7 @@ def test_other(): ...
 fn script(project: &Project, lines: &str) {
     for line in lines.lines() {
         let words = ["-c", "protocol.file.allow=always"].into_iter().chain(line.split_whitespace());
-        git(project, &words.collect::<Vec<_>>());
+        project.git(&words.collect::<Vec<_>>());
     }
 }
 
@@ -47,10 +46,10 @@ fn assert_finds_the_test(project: &Project, folder: &str, since: &[&str]) {
 
 /// A copy at `../clone`. Git takes no depth and no filter from a plain path.
 fn clone(project: &Project, options: &str) {
-    git(project, &["config", "uploadpack.allowFilter", "true"]);
+    project.git(&["config", "uploadpack.allowFilter", "true"]);
     let url = format!("file://{}", project.root().display());
     let words = ["clone", &url, "../clone"].into_iter().chain(options.split_whitespace());
-    git(project, &words.collect::<Vec<_>>());
+    project.git(&words.collect::<Vec<_>>());
 }
 
 /// The command that a failure's hint says to run.
@@ -62,7 +61,7 @@ fn advice(project: &Project, folder: &str, since: &str, cause: &str) -> String {
 
 #[test]
 fn a_change_to_a_tracked_file_counts_though_gitignore_matches_it() {
-    let project = committed(TAX);
+    let project = Project::committed(TAX);
     project.write(".gitignore", "shop/");
     script(&project, "add .gitignore\ncommit -m Ignore");
     change_rate(&project, ".");
@@ -86,10 +85,17 @@ fn a_change_in_a_submodule_counts_whether_dirty_committed_or_recorded() {
 
     clone(&project, "");
     expect![[r#"
-        The effect of the changes in 1 file is not known.
+        The effect of the changes in 1 file is not known, so all the tests of its package are listed.
 
         Changed
           modified  shop/  in a submodule that is not checked out: its effect is not known
+
+        Tests to run, the likeliest first
+          tests/test_other.py
+          tests/test_tax.py
+
+        To run them
+          pytest tests/test_other.py tests/test_tax.py
     "#]]
     .assert_eq(&project.run_in("../clone", &["impact", "--diff", "HEAD~1"]).stdout);
 }
@@ -100,7 +106,7 @@ fn a_submodule_of_a_submodule_counts_and_runs_nothing() {
     project.write("libs/shop/.gitattributes", "*.py filter=a=b");
     ["libs/shop", "libs", "."].iter().for_each(|folder| commit_folder(&project, folder));
     for key in ["filter.a=b.clean", "core.fsmonitor"] {
-        git(&project, &["-C", "libs/shop", "config", key, "touch ran; cat"]);
+        project.git(&["-C", "libs/shop", "config", key, "touch ran; cat"]);
     }
     change_rate(&project, "libs");
     let index = fs::File::options().write(true).open(project.root().join("libs/shop/.git/index"));
@@ -121,7 +127,7 @@ fn a_child_repository_is_compared_with_its_own_head() {
 
 #[test]
 fn a_change_that_is_out_of_sight_has_an_unknown_effect() {
-    let project = committed(&format!(
+    let project = Project::committed(&format!(
         "{TAX}//- .loreignore\nold/\n//- old/a.py\n//- old/same.py\n//- far/b.py\n//- fast.c\n//- big.js"
     ));
     project.write("far/b.py", "b = 1");
@@ -135,25 +141,33 @@ fn a_change_that_is_out_of_sight_has_an_unknown_effect() {
     project.check(
         &["impact", "--diff", "HEAD~1", "--exclude", "shop"],
         expect![[r#"
-            The effect of the changes in 6 files is not known.
+            The effect of the changes in 6 files is not known, so all the tests of their packages are listed.
 
             Changed
-              modified  big.js       skipped: its effect is not known
               modified  far/b.py     not checked out: its effect is not known
-              modified  fast.c       C is not read: its effect is not known
               modified  old/a.py     ignored by .gitignore or .loreignore: its effect is not known
               added     old/new.py   ignored by .gitignore or .loreignore: its effect is not known
               modified  shop/tax.py  left out by --include or --exclude: its effect is not known
+              modified  big.js       skipped: its effect is not known
+              modified  fast.c       C is not read: its effect is not known
+
+            Tests to run, the likeliest first
+              tests/test_other.py
+              tests/test_tax.py
+
+            To run them
+              pytest tests/test_other.py tests/test_tax.py
             --- stderr
             warning: could not fully read big.js; `codelore analyze` says why
             note: what is not checked out could hide more; `codelore analyze` lists it
+            note: --include or --exclude leaves out files, and so perhaps tests
         "#]],
     );
 }
 
 #[test]
 fn a_shallow_clone_is_not_compared_with_the_tip_of_the_other_branch() {
-    let project = committed(TAX);
+    let project = Project::committed(TAX);
     script(&project, "switch -c work");
     change_rate(&project, ".");
     script(&project, "commit -am Ours\nswitch main");
@@ -169,7 +183,7 @@ fn a_shallow_clone_is_not_compared_with_the_tip_of_the_other_branch() {
 #[test]
 fn a_partial_clone_says_how_to_fetch_what_it_lacks() {
     for filter in ["blob:none", "tree:0"] {
-        let project = committed(TAX);
+        let project = Project::committed(TAX);
         change_rate(&project, ".");
         script(&project, "commit -am Rate");
         clone(&project, &format!("--filter={filter}"));
@@ -181,7 +195,7 @@ fn a_partial_clone_says_how_to_fetch_what_it_lacks() {
 
 #[test]
 fn settings_from_the_environment_stay_in_force() {
-    let mut project = committed(TAX);
+    let mut project = Project::committed(TAX);
     change_rate(&project, ".");
     project.set_variables([("GIT_TEST_ASSUME_DIFFERENT_OWNER", "1")]);
     project.check(
@@ -226,7 +240,8 @@ fn a_linked_worktree_and_a_repository_kept_elsewhere_can_be_the_root() {
 
 #[test]
 fn a_folder_that_its_repository_ignores_is_not_called_unchanged() {
-    let project = committed(&format!("//- .gitignore\napp/{}", TAX.replace("//- ", "//- app/")));
+    let project =
+        Project::committed(&format!("//- .gitignore\napp/{}", TAX.replace("//- ", "//- app/")));
     let run = project.run_in("app", &["-C", ".", "impact", "--diff"]);
     assert!(run.stderr.contains("no git repository tracks ROOT/app"), "{}", run.stderr);
 }
@@ -253,7 +268,7 @@ fn a_bare_repository_with_its_worktrees_is_one_project() {
 
 #[test]
 fn what_the_user_ignores_everywhere_is_left_out_unless_it_is_tracked() {
-    let mut project = committed(&format!("{TAX}//- ../home/.config/git/ignore\nshop/"));
+    let mut project = Project::committed(&format!("{TAX}//- ../home/.config/git/ignore\nshop/"));
     project.set_variables([("HOME", project.root().join("../home").display())]);
     project.write("shop/scratch.py", "");
     assert_eq!(project.json(&["analyze"])["files"], 3);
@@ -261,7 +276,8 @@ fn what_the_user_ignores_everywhere_is_left_out_unless_it_is_tracked() {
 
 #[test]
 fn analyze_lists_what_is_not_checked_out() {
-    let project = committed(&format!("{TAX}//- web/a/b.py\n//- web/c.py\n//- shop/db/rows.py"));
+    let project =
+        Project::committed(&format!("{TAX}//- web/a/b.py\n//- web/c.py\n//- shop/db/rows.py"));
     script(&project, "sparse-checkout set --no-cone /* !/web/ !rows.py !test_other.py");
     let skipped = &project.json(&["analyze"])["skipped"];
     let absent = ["shop/db/", "tests/test_other.py", "web/"];

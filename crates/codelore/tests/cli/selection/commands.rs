@@ -1,0 +1,139 @@
+//! The commands that run the selected tests.
+
+use expect_test::{Expect, expect};
+
+use crate::Project;
+
+/// With no commit, every file is new.
+fn check(fixture: &str, expected: Expect) {
+    let project = Project::new(fixture);
+    project.git(&["init", "-q"]);
+    let impact = project.json(&["impact", "--diff"]);
+    let commands = impact["test_commands"].as_array().unwrap().iter();
+    let mut text: String = commands.map(|it| format!("{}\n", it.as_str().unwrap())).collect();
+    text += &format!("{} left out\n", impact["summary"]["tests_without_command"]);
+    expected.assert_eq(&text);
+}
+
+#[test]
+fn python_runs_pytest_or_django_in_the_project_s_environment() {
+    check(
+        "
+//- api/pyproject.toml
+[tool.pytest.ini_options]
+//- api/uv.lock
+//- api/tests/test_a b.py
+def test_it(): ...
+//- api/tests/test_$(x).py
+def test_it(): ...
+//- site/manage.py
+//- site/shop/tests/test_views.py
+def test_it(): ...",
+        expect![[r#"
+            (cd api && uv run pytest 'tests/test_$(x).py' 'tests/test_a b.py')
+            (cd site && python manage.py test shop.tests.test_views)
+            0 left out
+        "#]],
+    );
+}
+
+#[test]
+fn javascript_runs_the_runner_of_each_package() {
+    check(
+        r#"
+//- pnpm-lock.yaml
+//- package.json
+{"name": "top", "scripts": {"test": "TZ=UTC vitest"}}
+//- lib/package.json
+{"name": "lib"}
+//- lib/a.test.ts
+test("a", () => {});
+//- old/package-lock.json
+//- old/package.json
+{"name": "old", "scripts": {"test": "eslint . && jest"}}
+//- old/[id].test.js
+test("a", () => {});
+//- e2e/shop.spec.ts
+import { test } from "@playwright/test";
+test("a", () => {});
+//- odd/package.json
+{"name": "odd", "scripts": {"test": "node run.js"}}
+//- odd/test/a.js
+describe("a", () => {});"#,
+        expect![[r#"
+            pnpm exec playwright test e2e/shop.spec.ts
+            pnpm run test --run lib/a.test.ts
+            (cd odd && pnpm run test)
+            (cd old && npx jest --runTestsByPath '[id].test.js')
+            0 left out
+        "#]],
+    );
+}
+
+#[test]
+fn go_runs_packages_and_cargo_runs_targets() {
+    check(
+        "
+//- go.mod
+module shop
+//- a_test.go
+package shop
+func TestA() {}
+//- tax/a_test.go
+package tax
+func TestA() {}
+//- tax/b_test.go
+package tax
+func TestB() {}
+//- helpers/help_test.go
+package helpers
+func help() {}
+//- core/Cargo.toml
+[package]
+name = \"core\"
+//- core/src/lib.rs
+/// ```
+/// core::add();
+/// ```
+pub fn add() {}
+#[test] fn adds() {}
+//- core/tests/cli/main.rs
+mod words;
+//- core/tests/cli/words.rs
+#[test] fn words() {}",
+        expect![[r#"
+            go test . ./tax
+            (cd core && cargo test --lib --test cli)
+            (cd core && cargo test --doc)
+            0 left out
+        "#]],
+    );
+}
+
+#[test]
+fn java_runs_classes_by_maven_or_gradle() {
+    check(
+        "
+//- shop/mvnw
+//- shop/pom.xml
+<project><artifactId>shop</artifactId></project>
+//- shop/tax/pom.xml
+<project><artifactId>tax</artifactId></project>
+//- shop/tax/src/test/java/tax/RateTest.java
+package tax; class RateTest { @Test void a() {} }
+//- shop/tax/src/test/java/tax/VatTest.java
+package tax; class VatTest { @LocaleTest void a() {} }
+//- till/gradlew
+//- till/settings.gradle
+//- till/app/build.gradle
+//- till/app/src/test/java/till/CoinTest.java
+package till; class CoinTest { @Test void a() {} }
+//- loose/LooseTest.java
+class LooseTest { @Test void a() {} }",
+        expect![[r#"
+            (cd shop && ./mvnw -am -pl tax test -Dsurefire.failIfNoSpecifiedTests=false -Dtest='tax.RateTest*','tax.VatTest*')
+            (cd till/app && ../gradlew test --tests till.CoinTest)
+            1 left out
+        "#]],
+    );
+}
