@@ -13,6 +13,8 @@ use crate::impact::{ChangeKind, ChangedFile, Impact, Past, Status};
 const PATCH_FIFTHS: usize = 3;
 /// For the line ends and the words that join the two parts.
 const SPARE_TOKENS: usize = 8;
+/// No definition is shown in fewer, so those past a budget's worth need not be tried.
+const LEAST_TOKENS: usize = 8;
 
 pub fn diff(
     repo: &Repo,
@@ -53,7 +55,8 @@ pub fn diff(
     let opening: String = taken.iter().map(|(.., text)| text.as_str()).collect();
     let patched: FxHashMap<&str, &ChangedFile> =
         taken.iter().map(|(it, ..)| (it.path.as_str(), *it)).collect();
-    let wants = wants(repo, &changes, &patched, impact);
+    let mut wants = wants(repo, &changes, &patched, impact);
+    wants.iter_mut().for_each(|want| want.symbols.truncate(shape.budget / LEAST_TOKENS + 1));
     let budget = shape.budget.saturating_sub(tokens::count(&opening) + SPARE_TOKENS);
     let mut pack = match wanted(repo, &wants, Shape { budget, ..shape }) {
         Err(Error::NoText { .. } | Error::Budget { .. }) if !opening.is_empty() => Pack::default(),

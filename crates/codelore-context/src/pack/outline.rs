@@ -120,6 +120,9 @@ impl<'a> Outliner<'a> {
 
     /// The definitions that can be reached through `outer`, or through the file, at any depth.
     pub(super) fn members(&self, outer: Option<DefinitionIndex>) -> Vec<DefinitionIndex> {
+        if outer.is_some_and(|outer| !self.facts.definition(outer).kind.has_members()) {
+            return Vec::new();
+        }
         let mut is_member = vec![false; self.facts.definitions.len()];
         let members = self.facts.indexed_definitions().filter(|(index, definition)| {
             is_member[index.0 as usize] = match definition.parent {
