@@ -47,7 +47,8 @@ pub fn of(wiring: &Wiring<'_>, entity: &Entity) -> Callers {
         called.extend(makers(repo, &users, symbol).into_iter().map(|it| (it, Way::Bound)));
         found.heirs.extend(users.heirs_of(symbol));
     }
-    let is_method = |&&it: &&SymbolId| repo.definition(it).kind == Kind::Method;
+    let is_property = entity.symbols.iter().any(|&it| repo.definition(it).kind == Kind::Property);
+    let is_method = |&&it: &&SymbolId| is_property || repo.definition(it).kind == Kind::Method;
     let names: Vec<&str> =
         entity.symbols.iter().filter(is_method).map(|&it| repo.name(it)).collect();
     let family = |file| repo.source(file).map(|source| source.language.family());
@@ -57,12 +58,15 @@ pub fn of(wiring: &Wiring<'_>, entity: &Entity) -> Callers {
         let is_asked = |name| names.contains(&repo.facts(file).name(name));
         let is_used = uses.uses.iter().any(|used| way_of(used).is_some());
         if !is_used
+            && !is_property
             && file != entity.file
             && !uses.possible_calls.iter().any(|it| is_asked(it.name))
         {
             continue;
         }
-        for used in uses.uses.iter().chain(&uses.others().repeated_calls) {
+        for used in
+            uses.uses.iter().chain(&uses.others().repeated_calls).chain(&uses.others().reads)
+        {
             match (used.relation, way_of(used)) {
                 // A call of the base's method from an override is `super`'s, and ends in no heir.
                 (Relation::Calls, Some(Way::Through(base)))
@@ -77,6 +81,7 @@ pub fn of(wiring: &Wiring<'_>, entity: &Entity) -> Callers {
             }
         }
         let possible = uses.possible_calls.iter().chain(&uses.others().repeated_possible_calls);
+        let possible = possible.chain(uses.others().possible_reads.iter().filter(|_| is_property));
         let possible = possible.filter(|call| is_asked(call.name));
         found.calls.extend(possible.map(|it| Call {
             way: Way::ByName,

@@ -13,6 +13,8 @@ pub struct Unwritten {
     pub plain_marks: &'static str,
     /// The functions that run when their package is loaded.
     pub load_hooks: &'static [&'static str],
+    /// The names by which code lists the modules of a package, with spaces between them.
+    pub module_listers: &'static str,
     /// Whether a type can fulfil a library's interface with no trace in the code.
     pub hides_interfaces: bool,
     /// Whether a file is run ahead of its package's tests.
@@ -27,6 +29,7 @@ impl Unwritten {
         is_protocol_method: |_, _| false,
         plain_marks: "",
         load_hooks: &[],
+        module_listers: "",
         hides_interfaces: false,
         prepares_tests: |_| false,
         has_markup: |_| false,

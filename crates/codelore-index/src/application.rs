@@ -3,7 +3,7 @@
 use std::ops::Deref;
 use std::sync::{Mutex, PoisonError};
 
-use codelore_frameworks::testing::{TestCommands, test_commands};
+use codelore_frameworks::testing::{TestCommands, configured_tests, test_commands};
 use codelore_frameworks::{Application, Codebase, Handler, Place, Purpose, describe};
 use codelore_lang::{FileId, Project, ProjectFile, SymbolId};
 use rayon::prelude::*;
@@ -89,6 +89,11 @@ impl Repo {
     pub fn test_commands(&self, tests: &[FileId], affected: &[FileId]) -> TestCommands {
         let read = |file| self.text(file).ok().flatten();
         self.as_codebase(&read, |codebase| test_commands(codebase, tests, affected))
+    }
+
+    /// The files that are tests only by the settings of a runner, sorted.
+    pub fn configured_tests(&self) -> Vec<FileId> {
+        self.as_codebase(&|file| self.text(file).ok().flatten(), configured_tests)
     }
 
     fn as_codebase<T>(

@@ -10,6 +10,7 @@ pub(crate) const UNWRITTEN: Unwritten = Unwritten {
         asynccontextmanager dataclass total_ordering runtime_checkable deprecated no_type_check \
         object Generic Protocol ABC NamedTuple TypedDict Exception dict list set tuple str int Mapping \
         MutableMapping Sequence Iterator Iterable click",
+    module_listers: "iter_modules walk_packages",
     ..Unwritten::NOTHING
 };
 

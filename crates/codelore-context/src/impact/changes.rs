@@ -9,6 +9,7 @@ use rayon::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::other_files::{ChangeKind, Unknown, kind_of, why_unknown};
+use super::unmoved::{self, Pair, Version};
 use crate::reach::Place;
 
 #[derive(Clone, Debug, PartialEq)]
@@ -57,7 +58,7 @@ pub(super) struct Compared {
     pub(super) summary: ChangedFile,
     /// What is new or differs, in the tree as it is.
     pub(super) places: Vec<Place>,
-    /// Whether it has a new syntax error, or loads a module that it did not.
+    /// Whether loading it may fail, or do something else than it did.
     pub(super) loads_otherwise: bool,
     pub(super) old: Option<OldVersion>,
 }
@@ -181,47 +182,66 @@ fn compare_versions(
     let old_text = old_text.as_str();
     let mut before = own_texts(&old_facts, old_text);
     let (mut places, mut remarked, mut loads_otherwise) = (Vec::new(), Vec::new(), false);
-    if let Some((file, Some(text))) = new {
+    if let Some((file, Some(text))) = new
+        && let Some(language) = repo.source(file).map(|source| source.language)
+    {
         let (facts, listing) =
             (repo.facts(file), Listing::of_file(repo.path(file), text.to_owned()));
         let text = listing.text.as_str();
+        let versions = [Version { facts: &old_facts, text: old_text }, Version { facts, text }];
+        let lost_names = unmoved::lost_names(&old_facts, facts);
+        let has_lost_name = |code: &str| unmoved::words(code).any(|it| lost_names.contains(it));
         let mut now: Vec<_> = own_texts(facts, text).into_iter().collect();
         now.sort_by_key(|(_, (definition, _))| *definition);
+        let (mut changed, mut same, mut common) = (Vec::new(), Vec::<Pair>::new(), Vec::new());
         for (id, (definition, own)) in now {
             let earlier = before.remove(&id);
-            let mut is_same = earlier.as_ref().is_some_and(|(_, old)| *old == own);
-            if let Some((old, new)) =
-                earlier.and_then(|it| it.0).zip(definition).filter(|_| !is_same)
-            {
-                let (was, is) = (marks(&old_facts, old, old_text), marks(facts, new, text));
-                remarked.extend(was.is_some_and(|was| Some(was) != is).then_some(old));
-            }
-            if definition.is_none() {
-                // The top level is compared by its tokens, as it holds the comments between things.
-                // Cut loose, those statements may not parse, and then only their tokens can be told.
-                let hash = |text: &str| {
-                    repo.source(file).map(|source| {
-                        let language = source.language;
-                        let tokens =
-                            language.fingerprint(text, Span::new(0, text.len() as u32), None);
-                        (tokens, language.canonical(repo.path(file), text).of_file())
-                    })
-                };
-                let old_top = top_level(&old_facts, old_text);
-                is_same = old.old_text.is_none()
-                    || hash(&old_top) == hash(&top_level(facts, text))
-                        && !rebinds(repo, file, &old_facts);
-            }
-            if !is_same {
-                places.push(Place { file, definition });
-                summary.changed.extend(definition.map(|_| id));
+            let old_own = earlier.as_ref().map_or("", |(_, own)| own);
+            common.extend(earlier.as_ref().map(|&(was, _)| [was, definition]));
+            match earlier.as_ref().map(|&(was, _)| was) {
+                Some(was) if old_own == own && !has_lost_name(&own) => same.push([was, definition]),
+                was => {
+                    let old_marks = was.and_then(|was| marks(&old_facts, was, old_text));
+                    let differ = old_marks.is_some() && old_marks != marks(facts, definition, text);
+                    remarked.extend(was.filter(|_| differ));
+                    loads_otherwise |= language.runs_imports() && has_lost_name(&own)
+                        || unmoved::acts_at_load(
+                            language,
+                            versions[1],
+                            definition,
+                            [old_own, &own],
+                        );
+                    changed.push(definition);
+                }
             }
         }
+        let displaced = unmoved::displaced((language, repo.path(file)), versions, &same);
+        loads_otherwise |= language.runs_imports() && !displaced.is_empty();
+        changed.extend(displaced);
+        changed.sort_unstable();
+        changed.dedup();
+        summary.changed = changed.iter().map(|&definition| facts.local_id(definition)).collect();
+        // The top level is compared by its tokens, as it holds the comments between things.
+        // Cut loose, those statements may not parse, and then only their tokens can be told.
+        let hash = |text: &str| {
+            let tokens = language.fingerprint(text, Span::new(0, text.len() as u32), None);
+            (tokens, language.canonical(repo.path(file), text).of_file())
+        };
+        common.retain(|&[_, now]| {
+            let definition = facts.definition(now);
+            language.runs_imports() && definition.parent.is_none() && unmoved::is_placed(definition)
+        });
+        let [old_top, top] =
+            [0, 1].map(|side| top_level(versions[side], common.iter().map(|pair| pair[side])));
+        let is_same = hash(&old_top) == hash(&top) && !rebinds(repo, file, &old_facts);
+        let has_other_top = old.old_text.is_some() && (!is_same || has_lost_name(&top));
+        places.extend(has_other_top.then(|| Place::top_of(file)));
+        places.extend(changed.into_iter().map(|it| Place { file, definition: Some(it) }));
         places.extend(types_with_other_fields(repo, file, &places, &old_facts, &before));
-        loads_otherwise = loads_more(repo, file, &old_facts);
+        loads_otherwise |= unmoved::loads_otherwise(repo, file, &old_facts);
     }
     let mut removed: Vec<DefinitionIndex> =
-        before.into_values().filter_map(|(definition, _)| definition).collect();
+        before.into_values().map(|(definition, _)| definition).collect();
     removed.sort_unstable();
     summary.removed = removed.iter().map(|&definition| old_facts.local_id(definition)).collect();
     let has_moved = matches!(summary.status, Status::Renamed { .. });
@@ -258,7 +278,7 @@ fn types_with_other_fields(
     let owner_id = |facts: &Facts, index| Some(facts.local_id(facts.definition(index).parent?));
     let facts = repo.facts(file);
     let present = changed.iter().filter_map(|it| it.definition).map(|index| (facts, index));
-    let fields = present.chain(removed.values().filter_map(|it| it.0).map(|index| (old, index)));
+    let fields = present.chain(removed.values().map(|&(index, _)| (old, index)));
     let owners: FxHashSet<String> = fields
         .filter(|&(facts, it)| is_field(facts, it))
         .filter_map(|(facts, it)| owner_id(facts, it))
@@ -272,26 +292,9 @@ fn types_with_other_fields(
         .collect()
 }
 
-/// A module that is new to a file may be missing, may close a loop, and runs its own top level.
-fn loads_more(repo: &Repo, file: FileId, old: &Facts) -> bool {
-    let Some(language) = repo.source(file).map(|source| source.language) else { return false };
-    let new = repo.facts(file);
-    let at_load = |import: &&Import| !import.is_type_only && !import.is_lazy;
-    let known: FxHashSet<&str> =
-        old.imports.iter().filter(at_load).map(|it| old.name(it.specifier)).collect();
-    let is_new = |import: &Import| {
-        let specifier = new.name(import.specifier);
-        let is_standard = language.is_standard(specifier.split('.').next().unwrap_or_default());
-        // A compiler has checked the others.
-        let may_matter = language.runs_imports() && !is_standard || import.takes == Takes::Nothing;
-        may_matter && !known.contains(specifier)
-    };
-    new.problems.len() > old.problems.len() || new.imports.iter().filter(at_load).any(is_new)
-}
+type OwnTexts = FxHashMap<String, (DefinitionIndex, String)>;
 
-type OwnTexts = FxHashMap<String, (Option<DefinitionIndex>, String)>;
-
-/// By local id: each definition's lines without those of its members. The top level has no id.
+/// By local id: each definition's lines without those of its members.
 fn own_texts(facts: &Facts, text: &str) -> OwnTexts {
     let mut holes = vec![Vec::new(); facts.definitions.len()];
     for definition in &facts.definitions {
@@ -301,16 +304,32 @@ fn own_texts(facts: &Facts, text: &str) -> OwnTexts {
             .for_each(|parent| holes[parent.0 as usize].push(definition.span));
     }
     let own = facts.indexed_definitions().zip(holes).map(|((index, definition), holes)| {
-        (facts.local_id(index), (Some(index), without(text, definition.span, holes)))
+        (facts.local_id(index), (index, without(text, definition.span, holes)))
     });
-    own.chain([(String::new(), (None, String::new()))]).collect()
+    own.collect()
 }
 
-/// The statements of a file that are neither definitions nor imports.
-fn top_level(facts: &Facts, text: &str) -> String {
+/// The statements of a file that are neither definitions nor imports. Each of `placed` leaves its
+/// number there, so that their order counts.
+fn top_level(
+    Version { facts, text }: Version<'_>,
+    placed: impl Iterator<Item = DefinitionIndex>,
+) -> String {
     let holes =
         facts.definitions.iter().map(|it| it.span).chain(facts.imports.iter().map(|it| it.span));
-    let rest = without(text, Span::new(0, text.len() as u32), holes.chain(facts.doc).collect());
+    let mut holes: Vec<Span> = holes.chain(facts.doc).collect();
+    holes.sort_by_key(|hole| hole.start);
+    let mut ends: Vec<(u32, usize)> =
+        placed.map(|it| facts.definition(it).span.end).zip(0..).collect();
+    ends.sort_unstable();
+    let (mut rest, mut start) = (String::new(), 0);
+    let numbered = ends.into_iter().map(|(end, number)| (end, Some(number)));
+    for (end, number) in numbered.chain([(text.len() as u32, None)]) {
+        let [first, last] = [start, end].map(|at| holes.partition_point(|hole| hole.start < at));
+        rest += &without(text, Span::new(start, end), holes[first..last].to_vec());
+        rest.extend(number.map(|number| format!("\n_{number}\n")));
+        start = end;
+    }
     // What is left of `import (...)` or `const (...)` once its entries are cut out is no code.
     rest.lines()
         .filter(|line| !matches!(line.trim(), "import" | "import (" | ")"))

@@ -4,6 +4,7 @@ mod changes;
 mod other_files;
 mod past;
 mod tests_to_run;
+mod unmoved;
 
 use std::cmp::Reverse;
 
@@ -148,16 +149,20 @@ fn possible_calls(
             walk.visits.iter().filter(|it| (it.depth == 0) == are_changed && it.lines.is_none());
         let symbols = visits.filter_map(|visit| visit.place.symbol());
         let is_method = |&it: &SymbolId| {
-            repo.definition(it).kind == Kind::Method && !reach::is_called_implicitly(repo, it)
+            matches!(repo.definition(it).kind, Kind::Method | Kind::Property)
+                && !reach::is_called_implicitly(repo, it)
         };
         symbols.filter(is_method).map(|symbol| repo.name(symbol)).collect()
     };
     let (changed, affected) = (methods(true), methods(false));
     let family = |file| repo.source(file).map(|source| source.language.family());
     let families: FxHashSet<_> = files.iter().map(|&file| family(file)).collect();
+    let mut symbols = walk.visits.iter().filter_map(|visit| visit.place.symbol());
+    let has_property = symbols.any(|it| repo.definition(it).kind == Kind::Property);
     let (mut calls, mut further) = (Vec::new(), 0);
     for (file, _) in repo.sources().filter(|&(file, _)| families.contains(&family(file))) {
-        for &call in &repo.uses(file).possible_calls {
+        let reads = if has_property { &repo.uses(file).others().possible_reads[..] } else { &[] };
+        for &call in repo.uses(file).possible_calls.iter().chain(reads) {
             let name = repo.facts(file).name(call.name);
             if changed.contains(name) {
                 calls.push((file, call));

@@ -178,7 +178,10 @@ impl Definitions<'_> {
         }
         let uses = uses_from(self.repo, symbol.into());
         let is_for_effect = !is_named && definition.kind.is_data() && !definition.is_test;
+        // A module's `__getattr__` runs for any name that it lacks.
+        let is_protocol = is_dynamic && definition.kind.is_callable() && name.ends_with("__");
         if self.unwritten.load_hooks.contains(&name)
+            || is_protocol
             || is_for_effect && (name == "_" || self.facts.is_made_by_call(definition))
         {
             self.steps

@@ -1,5 +1,6 @@
 //! The steps by which one source file is loaded, and loads or names others.
 
+use codelore_facts::has_word;
 use codelore_frameworks::testing::{Starts, what_import_starts, what_names_start};
 use codelore_index::{Role, Source};
 use codelore_lang::{EdgeKind, FileId, Language, paths};
@@ -18,6 +19,7 @@ pub(super) fn add_steps(survey: &Survey<'_>, file: FileId, source: &Source, step
     }
     add_imports(survey, file, source.language, steps);
     add_package(survey, file, source, steps);
+    add_listed_modules(survey, file, source, steps);
     if !survey.is_imported[file.index()] && survey.tests.binary_search(&file).is_err() {
         add_ways_in(survey, file, source, steps);
     }
@@ -72,6 +74,24 @@ fn add_package(survey: &Survey<'_>, file: FileId, source: &Source, steps: &mut S
     );
     steps_to.into_iter().for_each(|to| steps.add(loaded, to));
     survey.folder_prepared_by(file).into_iter().for_each(|it| steps.add(it, nodes.whole(file)));
+}
+
+/// Code that lists modules may load any of its own package, and of those that it imports.
+fn add_listed_modules(survey: &Survey<'_>, file: FileId, source: &Source, steps: &mut Steps) {
+    let (Survey { repo, nodes, .. }, listers) =
+        (survey, source.language.customs().unwritten.module_listers);
+    if listers.is_empty() || !repo.facts(file).names().any(|name| has_word(listers, name)) {
+        return;
+    }
+    let imported = repo.edges_from(file).iter().map(|edge| edge.to);
+    for package in imported.filter(|&it| repo.is_folder_index(it)).chain([file]) {
+        let modules =
+            repo.files_in(paths::parent(repo.path(package))).filter_map(|it| it.source.as_ref());
+        let unnamed = modules
+            .map(|it| repo.file_of(it.node))
+            .filter(|&it| !survey.is_imported[it.index()] && repo.role(it) == Some(source.role));
+        unnamed.for_each(|module| steps.add(nodes.loaded(file), nodes.whole(module)));
+    }
 }
 
 /// A file that nothing imports is loaded by a framework, a runner, or whoever writes its name.

@@ -106,6 +106,8 @@ struct Survey<'a> {
     nodes: Nodes<'a>,
     /// Sorted.
     tests: Vec<FileId>,
+    /// Those of them that only a runner's settings make tests, sorted.
+    configured: Vec<FileId>,
     /// By node: whether code leads to the definition by its name, or by one that it overrides.
     named: Vec<bool>,
     /// By file: whether another needs it, other than a test that needs the project's own code.
@@ -123,9 +125,13 @@ impl<'a> Survey<'a> {
     fn new(wiring: &Wiring<'a>) -> Survey<'a> {
         let repo = wiring.repo;
         let sources: Vec<FileId> = repo.sources().map(|(file, _)| file).collect();
+        let mut configured = repo.configured_tests();
+        configured.retain(|&file| repo.source(file).is_some() && !holds_tests(repo, file));
+        let is_test =
+            |file: &FileId| holds_tests(repo, *file) || configured.binary_search(file).is_ok();
         let (nodes, tests) = rayon::join(
             || Nodes::new(repo),
-            || sources.par_iter().copied().filter(|&file| holds_tests(repo, file)).collect(),
+            || sources.par_iter().copied().filter(is_test).collect(),
         );
         let mut named = vec![false; nodes.count as usize];
         for (file, source) in repo.sources() {
@@ -165,6 +171,7 @@ impl<'a> Survey<'a> {
             repo,
             nodes,
             tests,
+            configured,
             named,
             is_imported,
             unimported_excess,
@@ -241,7 +248,8 @@ impl<'a> Survey<'a> {
     fn start_of(&self, test: FileId) -> Vec<Node> {
         let Survey { repo, nodes, .. } = self;
         let Some(source) = repo.source(test) else { return Vec::new() };
-        let own = repo.symbols_of(test).filter(|(_, it)| source.role == Role::Test || it.is_test);
+        let is_all_test = source.role == Role::Test || self.configured.binary_search(&test).is_ok();
+        let own = repo.symbols_of(test).filter(|(_, it)| is_all_test || it.is_test);
         let folders = paths::ancestors(paths::parent(repo.path(test)));
         let folders = folders.filter_map(|it| nodes.folder(source.language, it, Folder::Tested));
         // A runner calls what a class of tests inherits, too.

@@ -31,6 +31,7 @@ pub struct Hierarchy<'a> {
     ancestors: FxHashMap<SymbolId, Bases>,
     /// The name of each member in the repository, and whether a method has it.
     member_names: FxHashMap<&'a str, bool>,
+    property_names: FxHashSet<&'a str>,
     /// The names of the methods of those traits that are implemented for types from outside.
     added_outside: FxHashSet<&'a str>,
 }
@@ -76,6 +77,9 @@ impl<'a> Declared<'a> {
             {
                 *hierarchy.member_names.entry(project.name_of(symbol)).or_default() |=
                     definition.kind == Kind::Method;
+            }
+            if definition.kind == Kind::Property {
+                hierarchy.property_names.insert(project.name_of(symbol));
             }
             if definition.owner != TermIndex::UNKNOWN {
                 extensions.push(symbol);
@@ -170,6 +174,10 @@ impl<'a> Hierarchy<'a> {
 
     pub(super) fn is_method_name(&self, name: &str) -> bool {
         self.member_names.get(name) == Some(&true)
+    }
+
+    pub(super) fn is_property_name(&self, name: &str) -> bool {
+        self.property_names.contains(name)
     }
 
     pub(super) fn is_added_outside(&self, name: &str) -> bool {

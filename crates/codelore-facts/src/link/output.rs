@@ -115,6 +115,9 @@ pub struct OtherUses {
     /// The calls on later lines than the one that a pair has, and those of a function by itself.
     pub repeated_calls: Vec<Use>,
     pub repeated_possible_calls: Vec<PossibleCall>,
+    /// Every read of a property, and those of a property's name on something of unknown type.
+    pub reads: Vec<Use>,
+    pub possible_reads: Vec<PossibleCall>,
     /// The names of the members that are called or read on something of unknown type.
     pub open_members: Vec<(Option<DefinitionIndex>, Name)>,
     /// The modules that are used as values, so that any of their names may be.

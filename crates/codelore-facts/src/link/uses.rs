@@ -29,6 +29,12 @@ pub(super) fn of_file(
             ReferenceKind::Mention => Relation::Mentions,
         };
         result.uses.extend(it.targets().map(|to| Use { from, to, relation, line }));
+        let may_be_property =
+            member.is_some_and(|it| binder.hierarchy().is_property_name(facts.name(it)));
+        let properties = it
+            .targets()
+            .filter(|&to| may_be_property && project.definition(to).kind == Kind::Property);
+        others.reads.extend(properties.map(|to| Use { from, to, relation: Relation::Calls, line }));
         // Any method fits a function type that has no name.
         let is_function = |value: &Value| matches!(value, Value::Function(_));
         // A trait of ours may give its methods to a type from outside.
@@ -38,6 +44,11 @@ pub(super) fn of_file(
         let is_open = found.is_open() || found.values.iter().any(is_function);
         if let Some(name) = member.filter(|&name| is_open || may_be_added(name)) {
             others.open_members.push((from, name));
+            others.possible_reads.extend(may_be_property.then_some(PossibleCall {
+                from,
+                name,
+                line,
+            }));
             if relation == Relation::Calls && binder.hierarchy().is_method_name(facts.name(name)) {
                 result.possible_calls.push(PossibleCall { from, name, line });
             }

@@ -1,6 +1,8 @@
 //! The commands that run some test files, as they are typed at the root.
 
+use std::cell::RefCell;
 use std::collections::{BTreeMap, BTreeSet};
+use std::rc::Rc;
 
 use codelore_facts::{FileId, paths};
 use codelore_formats::shell::{self, quoted};
@@ -28,6 +30,16 @@ struct Runner<'a> {
     separator: &'static str,
 }
 
+/// Each runner's package, its program, what makes it run once, and what stands before a file.
+const RUNNERS: [(&str, &str, &str, &str); 6] = [
+    ("@angular/cli", "ng test", " --watch=false", " --include "),
+    ("react-scripts", "react-scripts test", " --watchAll=false --runTestsByPath", " "),
+    ("vitest", "vitest", " --run", " "),
+    ("jest", "jest", " --runTestsByPath", " "),
+    ("mocha", "mocha", "", " "),
+    ("ava", "ava", "", " "),
+];
+
 /// A shell takes no longer argument, and the commands are often run by `sh -c`.
 const LONGEST_COMMAND: usize = 100_000;
 
@@ -37,8 +49,8 @@ pub fn test_commands(
     tests: &[FileId],
     affected: &[FileId],
 ) -> TestCommands {
-    let mut finder =
-        Finder { codebase, texts: FxHashMap::default(), scripts: FxHashMap::default() };
+    let (texts, manifests, scripts) = Default::default();
+    let mut finder = Finder { codebase, texts, manifests, scripts };
     let (mut runs, mut found) = (BTreeMap::<_, BTreeSet<String>>::new(), TestCommands::default());
     for &test in tests {
         match finder.runner(test) {
@@ -73,6 +85,7 @@ fn argument(path: &str) -> String {
 struct Finder<'a> {
     codebase: Codebase<'a>,
     texts: FxHashMap<FileId, String>,
+    manifests: RefCell<FxHashMap<String, Rc<Node>>>,
     /// By the folder of a package of JavaScript: how its tests are run.
     scripts: FxHashMap<&'a str, Option<Script>>,
 }
@@ -233,8 +246,17 @@ impl<'a> Finder<'a> {
             imports("node:test").then(|| ("node --test".to_owned(), " "))
         };
         let own = own.map(|(start, separator)| (nearest, Script { start, separator }));
+        let own = own.or_else(|| Some((nearest, self.special_script(nearest, path)?)));
         let (folder, Script { start, separator }) =
             own.or_else(|| paths::ancestors(nearest).find_map(|it| Some((it, self.script(it)?))))?;
+        // Jest passes over a file outside of its root without a word.
+        let manifest = self.manifest(folder);
+        let root = manifest.text_at("jest.rootDir").and_then(|root| paths::join(folder, root));
+        let is_usual =
+            self.scripts.get(folder).and_then(Option::as_ref).is_some_and(|it| it.start == start);
+        if is_usual && root.is_some_and(|root| paths::below(&root, path).is_none()) {
+            return None;
+        }
         let name = if separator.is_empty() {
             String::new()
         } else {
@@ -243,10 +265,44 @@ impl<'a> Finder<'a> {
         Some((Runner { folder, start, separator }, name))
     }
 
+    fn manifest(&self, folder: &str) -> Rc<Node> {
+        let parse = || {
+            let file = file_in(self.codebase, folder, &["package.json"]);
+            let text = file.and_then(|file| self.codebase.project.read(file)).unwrap_or_default();
+            Rc::new(tree::json(&text).value)
+        };
+        self.manifests.borrow_mut().entry(folder.to_owned()).or_insert_with(parse).clone()
+    }
+
     fn manager(&self, folder: &str) -> &'static str {
-        let file = file_in(self.codebase, folder, &["package.json"]);
-        let text = file.and_then(|file| self.codebase.project.read(file)).unwrap_or_default();
-        package_manager(self.codebase, folder, &tree::json(&text).value)
+        package_manager(self.codebase, folder, &self.manifest(folder))
+    }
+
+    /// A script for one kind of test, as `test:e2e` is for `app.e2e-spec.ts`, or one that prepares
+    /// the tests that it names. It runs whole, as its settings or its patterns choose the files.
+    fn special_script(&self, folder: &str, path: &str) -> Option<Script> {
+        let (manifest, below) = (self.manifest(folder), paths::below(folder, path)?);
+        let is_for_it = |&(name, script): &(&str, &Node)| {
+            let commands = shell::commands(script.text().unwrap_or_default());
+            let Some(words) = commands.last().map(|last| &last.words) else { return false };
+            let is_kind = |kind| below.split(['/', '.', '-', '_']).any(|word| word == kind);
+            let is_named = name.strip_prefix("test:").is_some_and(is_kind)
+                && words.iter().any(|it| {
+                    it == "-c" || it.starts_with("--config") || it.starts_with("--project")
+                });
+            let covers = |word: &String| {
+                let fixed = paths::fixed_part(word).trim_end_matches('/');
+                word.contains('*') && !fixed.is_empty() && paths::below(fixed, below).is_some()
+            };
+            name != "test"
+                && words.iter().any(|word| RUNNERS.iter().any(|runner| runner.1 == word))
+                && (is_named || commands.len() > 1 && words.iter().any(covers))
+        };
+        let (name, _) = manifest.entries_at("scripts").find(is_for_it)?;
+        Some(Script {
+            start: format!("{} run {}", self.manager(folder), argument(name)),
+            separator: "",
+        })
     }
 
     fn executor(&self, folder: &str) -> &'static str {
@@ -267,16 +323,7 @@ impl<'a> Finder<'a> {
     }
 
     fn find_script(&mut self, folder: &str) -> Option<Script> {
-        /// Each runner's package, its program, what makes it run once, and what stands before a file.
-        const RUNNERS: [(&str, &str, &str, &str); 6] = [
-            ("@angular/cli", "ng test", " --watch=false", " --include "),
-            ("react-scripts", "react-scripts test", " --watchAll=false --runTestsByPath", " "),
-            ("vitest", "vitest", " --run", " "),
-            ("jest", "jest", " --runTestsByPath", " "),
-            ("mocha", "mocha", "", " "),
-            ("ava", "ava", "", " "),
-        ];
-        let manifest = tree::json(self.text(folder, "package.json")).value;
+        let manifest = self.manifest(folder);
         let (manager, script) =
             (self.manager(folder), manifest.text_at("scripts.test").unwrap_or_default());
         let commands = shell::commands(script);

@@ -1,8 +1,10 @@
 //! What the runners and libraries of tests do: what they start, and how they are called.
 
 mod commands;
+mod pytest;
 
 pub use commands::{TestCommands, test_commands};
+pub use pytest::configured_tests;
 
 /// What a test can run without naming it, from the least to the most.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]

@@ -109,6 +109,27 @@ fn a_handler_is_called_by_the_requests_of_its_route() {
     "#]]);
 }
 
+#[test]
+fn a_read_of_a_property_is_a_call() {
+    let project = Project::new(
+        "//- a.py\nclass Box:\n  @property\n  def size(self): ...\ndef twice(box: Box):\n  box.size\n  Box().size\ndef any(box): return box.size",
+    );
+    project.check(
+        &["callers", "size"],
+        expect![[r#"
+            a.py#Box.size has 2 certain calls and 1 possible call.
+
+            Calls
+              a.py:5  twice  box.size
+              a.py:6  twice  Box().size
+
+            Possible: on receivers of unknown type
+              a.py:7  any  def any(box): return box.size
+        "#]],
+    );
+    assert_eq!(project.json(&["impact", "size"])["possible_callers"][0]["line"], 7);
+}
+
 const STORE: &str = "
 //- Store.java
 interface Store { void save(); }

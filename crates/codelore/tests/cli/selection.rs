@@ -1,6 +1,7 @@
 //! The safe list of tests. Each tree has a test called `other` that must not be in it.
 
 mod commands;
+mod unmoved;
 
 use serde_json::json;
 
@@ -189,6 +190,52 @@ def test_it(): run(input())"
     {
         assert_eq!(tests_of(&project, function), [format!("tests/test_{test}.py")], "{function}");
     }
+}
+
+#[test]
+fn a_module_s_getattr_and_a_listing_of_modules_lead_to_what_they_load() {
+    let project = Project::new(&format!(
+        "{PYTHON}
+//- lazy/__init__.py
+import importlib
+def __getattr__(name): return getattr(importlib.import_module('.tax', __name__), name)
+//- lazy/tax.py
+def rate(): ...
+//- shop/plugins/__init__.py
+//- shop/plugins/gift.py
+def wrap(): ...
+//- shop/loader.py
+import importlib, pkgutil
+from shop import plugins
+def run(): [importlib.import_module(it.name).wrap() for it in pkgutil.iter_modules(plugins.__path__)]
+//- tests/test_lazy.py
+import lazy
+def test_it(): lazy.rate()
+//- tests/test_loader.py
+from shop.loader import run
+def test_it(): run()"
+    ));
+    assert_eq!(tests_of(&project, "rate"), ["tests/test_lazy.py"]);
+    assert_eq!(tests_of(&project, "wrap"), ["tests/test_loader.py"]);
+}
+
+#[test]
+fn pytest_s_settings_make_more_files_tests() {
+    let fixture = format!(
+        "{PYTHON}
+//- pytest.ini
+[pytest]
+python_files = check_*.py test_*.py
+addopts = -q --doctest-modules
+//- shop/tax.py
+def rate():
+    '>>> rate()'
+    return 1111
+//- checks/check_tax.py
+from shop.tax import rate
+def test_it(): rate()"
+    );
+    assert_eq!(tests_after_change(&fixture, "shop/tax.py"), ["checks/check_tax.py", "shop/tax.py"]);
 }
 
 #[test]

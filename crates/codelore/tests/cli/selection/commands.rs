@@ -71,6 +71,30 @@ describe("a", () => {});"#,
 }
 
 #[test]
+fn a_test_that_the_usual_script_passes_over_gets_its_own_or_none() {
+    check(
+        r#"
+//- package.json
+{"name": "shop", "jest": {"rootDir": "src"}, "scripts": {"test": "jest", "test:e2e": "jest --config test/jest-e2e.json",
+ "check:packed": "npm pack && jest packed/*.test.js"}}
+//- src/a.spec.js
+test("a", () => {});
+//- test/app.e2e-spec.js
+test("a", () => {});
+//- packed/a.test.js
+test("a", () => {});
+//- other/a.test.js
+test("a", () => {});"#,
+        expect![[r#"
+            npm run check:packed
+            npm run test -- --runTestsByPath src/a.spec.js
+            npm run test:e2e
+            1 left out
+        "#]],
+    );
+}
+
+#[test]
 fn go_runs_packages_and_cargo_runs_targets() {
     check(
         "
