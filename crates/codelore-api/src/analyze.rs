@@ -201,7 +201,10 @@ pub(crate) fn unread_languages(map: &FileMap) -> Vec<UnreadLanguage> {
 }
 
 fn entry_points(map: &FileMap) -> Vec<EntryPoint> {
-    let own = map.entry_points().iter().filter(|entry| map.role(entry.file) == Some(Role::Main));
+    let own = map.entry_points().iter().filter(|entry| {
+        map.role(entry.file) == Some(Role::Main)
+            && !codelore_lang::paths::is_test_aid(map.path(entry.file))
+    });
     let mut entries: Vec<_> = own.collect();
     entries.sort_by_key(|entry| (entry.kind, map.path(entry.file).matches('/').count()));
     let entries = entries.into_iter().map(|entry| EntryPoint {

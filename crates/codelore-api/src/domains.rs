@@ -75,13 +75,17 @@ pub(crate) fn architecture(
     warn: impl FnOnce(String),
 ) -> (domains::Domains, bool) {
     let wiki = codelore_pages::Wiki::at(evidence.repo.root());
-    let plan = codelore_wiki::stored_plan(&wiki, evidence.repo).unwrap_or_else(|error| {
+    let read = codelore_wiki::stored_plan(&wiki, evidence.repo).and_then(|plan| {
+        Ok((plan, codelore_wiki::project_file::declared_domains(&wiki, evidence.repo)?))
+    });
+    let (plan, declared) = read.unwrap_or_else(|error| {
         warn(format!("the wiki's grouping is not used: {error}"));
-        Vec::new()
+        Default::default()
     });
     let stored = domains::Domains::from_plan(evidence, &plan);
     let is_stored = stored.is_some();
-    (stored.unwrap_or_else(|| domains::Domains::find(evidence)), is_stored)
+    let found = stored.unwrap_or_else(|| domains::Domains::find(evidence));
+    (found.with_declared(evidence, &declared), is_stored)
 }
 
 /// Whether there is code to group, even if none of it is read.

@@ -1,8 +1,13 @@
 //! The lines whose code has changed under them.
 
+use codelore_context::domains::Evidence;
+use codelore_context::{Usage, importance};
 use codelore_index::{Repo, Unseen};
+use codelore_pages::Wiki;
 use codelore_pages::anchor::Basis;
-use codelore_pages::drift::{self, AnchorChecker, LineSelector, Obstacle, StaleAnchor, State};
+use codelore_pages::drift::{
+    self, AnchorChecker, Fact, LineSelector, Obstacle, StaleAnchor, State,
+};
 use codelore_pages::page::{Owner, Passage};
 use codelore_pages::store::AnchoredPage;
 use codelore_text::secrets;
@@ -20,6 +25,8 @@ pub struct Drift {
     pub stale: Vec<StaleLine>,
     /// Important code that no line rests on, and that the next build would add.
     pub uncovered: Vec<UncoveredCode>,
+    /// The links in the repository's other Markdown that lead nowhere, by file and line.
+    pub broken_links: Vec<BrokenLink>,
     /// How many lines rest on code.
     pub checked: usize,
     /// How many of them rest on something of which nothing can be said.
@@ -46,6 +53,8 @@ pub struct StaleLine {
     pub used_by: Option<String>,
     /// The outside package that it imported, if the line rests on that import.
     pub package: Option<String>,
+    /// What its file declared, such as `route GET /users`, if the line rests on that.
+    pub fact: Option<String>,
     /// Whose line it is, and so who can mend it.
     pub owner: LineOwner,
     /// The line without its comment.
@@ -116,6 +125,20 @@ pub enum LineOwner {
     Model,
     /// A person wrote or changed it, and nobody else does.
     Person,
+}
+
+/// A link to a file or a heading that is not there.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[non_exhaustive]
+pub struct BrokenLink {
+    /// The document, from the root.
+    pub file: String,
+    /// From 1.
+    pub line: u32,
+    /// As it is written.
+    pub target: String,
+    /// Whether the file is there, and only its heading is not.
+    pub lacks_heading: bool,
 }
 
 /// A file or a definition that deserves a line.
@@ -191,7 +214,7 @@ impl Codelore {
     }
 
     fn drift_in(&self, snapshot: &Snapshot) -> Result<Drift, Error> {
-        let pages = &self.anchored_pages()?;
+        let pages = &self.anchored_pages(snapshot)?;
         for page in pages {
             if let Some(defect) = &page.article.defect {
                 self.warn(&misread(&page.path, defect));
@@ -202,9 +225,9 @@ impl Codelore {
         let checked = passages.map(count_lines).sum();
         let repo = snapshot.any_repo()?;
         self.begin("comparing");
-        let judge = &AnchorChecker::of(repo, pages.iter().map(|page| &page.article));
-        let stale = drift::stale(judge, pages).map_err(from_wiki)?;
-        let uncovered = codelore_wiki::uncovered(&self.wiki(), snapshot.weigh(repo), judge, pages);
+        let (wiki, evidence) = (self.wiki(), snapshot.weigh(repo));
+        let (judge, stale) = codelore_wiki::judge(&wiki, evidence, pages).map_err(from_wiki)?;
+        let uncovered = codelore_wiki::uncovered(&wiki, evidence, &judge, pages);
         let uncovered = uncovered.map_err(from_wiki)?.into_iter().map(|it| UncoveredCode {
             symbol: it.target.symbol.is_some().then(|| it.target.to_string()),
             path: it.target.path,
@@ -213,7 +236,13 @@ impl Codelore {
         let stale = describe(stale);
         let lines = stale.chunk_by(|a, b| (&a.file, a.line) == (&b.file, b.line));
         let unknown = lines.filter(|anchors| anchors.iter().any(|it| it.reason.is_some())).count();
-        Ok(Drift { stale, uncovered: uncovered.collect(), checked, unknown })
+        Ok(Drift {
+            stale,
+            uncovered: uncovered.collect(),
+            broken_links: broken_links(repo)?,
+            checked,
+            unknown,
+        })
     }
 
     /// Declares stale lines to be true of the code as it is now. Each place is `PAGE:LINE`, or a
@@ -221,8 +250,9 @@ impl Codelore {
     pub fn accept(&self, places: &[String]) -> Result<Accepted, Error> {
         let places: Vec<LineSelector> =
             places.iter().map(|place| LineSelector::parse(place)).collect();
+        let snapshot = self.lazy_snapshot()?;
         // Read once before the lock is taken, which would make a `.lore/` where there is none.
-        let pages = self.anchored_pages()?;
+        let pages = self.anchored_pages(&snapshot)?;
         if let Some(place) = places.iter().find(|it| !pages.iter().any(|page| it.is_on(&page.path)))
         {
             let hint = "give PAGE:LINE as `codelore drift` shows it";
@@ -232,9 +262,10 @@ impl Codelore {
                 hint,
             ));
         }
-        let snapshot = self.lazy_snapshot()?;
         let (repo, lock) = (snapshot.any_repo()?, self.wiki().lock().map_err(from_wiki)?);
-        let pages = self.anchored_pages()?;
+        let mut pages = self.anchored_pages(&snapshot)?;
+        // A document of the repository's is written to only if it is named.
+        pages.retain(|page| is_ours(&page.path) || places.iter().any(|it| it.is_on(&page.path)));
         let judge = AnchorChecker::of(repo, pages.iter().map(|page| &page.article));
         let (accepted, changes) = drift::accept(&judge, &pages, &places).map_err(from_wiki)?;
         if let Some(StaleAnchor { path, line, anchor, .. }) =
@@ -244,7 +275,13 @@ impl Codelore {
             let hint = "correct the anchor; `codelore find NAME --json` gives a symbol's id";
             return Err(Error::new(ErrorKind::Argument, message, hint));
         }
-        lock.apply(&changes).map_err(from_wiki)?;
+        let (ours, documents): (Vec<_>, Vec<_>) =
+            changes.into_iter().partition(|it| is_ours(&it.path));
+        lock.apply(&ours).map_err(from_wiki)?;
+        documents
+            .iter()
+            .try_for_each(|change| self.wiki().rewrite_document(change))
+            .map_err(from_wiki)?;
         for StaleAnchor { path, line, anchor, .. } in
             accepted.iter().filter(|it| it.verdict.now.is_none())
         {
@@ -253,14 +290,16 @@ impl Codelore {
         Ok(Accepted { accepted: describe(accepted) })
     }
 
-    fn anchored_pages(&self) -> Result<Vec<AnchoredPage>, Error> {
-        let pages = self.any_anchored_pages()?;
+    fn anchored_pages(&self, snapshot: &Snapshot) -> Result<Vec<AnchoredPage>, Error> {
+        let pages = self.any_anchored_pages(snapshot.any_repo()?)?;
         if pages.is_empty() { Err(self.no_wiki()) } else { Ok(pages) }
     }
 
-    pub(crate) fn any_anchored_pages(&self) -> Result<Vec<AnchoredPage>, Error> {
+    /// Those of the wiki, the specs, and the repository's documents that have anchors.
+    pub(crate) fn any_anchored_pages(&self, repo: &Repo) -> Result<Vec<AnchoredPage>, Error> {
         let mut pages = self.wiki().anchored_pages().map_err(from_wiki)?;
         pages.iter_mut().for_each(|page| codelore_spec::mark_edited(&mut page.article));
+        pages.extend(drift::anchored_documents(repo).map_err(from_wiki)?);
         Ok(pages)
     }
 
@@ -279,8 +318,26 @@ impl Snapshot {
 
 /// The anchors that do not hold in one state of the code.
 pub(crate) fn stale_lines(repo: &Repo, pages: &[AnchoredPage]) -> Result<Vec<StaleLine>, Error> {
-    let judge = &AnchorChecker::of(repo, pages.iter().map(|page| &page.article));
-    drift::stale(judge, pages).map(describe).map_err(from_wiki)
+    let usage = Usage::new(repo);
+    let evidence = Evidence { repo, usage: &usage, importance: &importance(repo, &usage) };
+    let (_, stale) =
+        codelore_wiki::judge(&Wiki::at(repo.root()), evidence, pages).map_err(from_wiki)?;
+    Ok(describe(stale))
+}
+
+pub(crate) fn broken_links(repo: &Repo) -> Result<Vec<BrokenLink>, Error> {
+    let describe = |drift::BrokenLink { path, line, target, lacks_heading }| BrokenLink {
+        file: path,
+        line,
+        target: secrets::mask(&target).into_owned(),
+        lacks_heading,
+    };
+    Ok(drift::broken_links(repo).map_err(from_wiki)?.into_iter().map(describe).collect())
+}
+
+/// Whether a page is in one of the folders that codelore keeps.
+pub(crate) fn is_ours(path: &str) -> bool {
+    path.starts_with(".lore/") || path.starts_with("openspec/")
 }
 
 fn describe(stale: Vec<StaleAnchor>) -> Vec<StaleLine> {
@@ -296,6 +353,11 @@ fn describe(stale: Vec<StaleAnchor>) -> Vec<StaleLine> {
             .map(|now| now.target.to_string()),
         used_by: if let Basis::UsedBy(user) = &anchor.basis { Some(user.clone()) } else { None },
         package: if let Basis::Imports(name) = &anchor.basis { Some(name.clone()) } else { None },
+        fact: if let Basis::Fact(key, _) = &anchor.basis {
+            Some(Fact::in_words(key))
+        } else {
+            None
+        },
         owner: LineOwner::of(owner),
         text: secrets::mask(&text).into_owned(),
     };

@@ -79,7 +79,7 @@ pub(crate) fn from_index(error: codelore_index::Error) -> Error {
 pub(crate) fn from_wiki(error: codelore_pages::Error) -> Error {
     use codelore_pages::Error::{
         Conflict, Encoding, Index, Interrupted, Io, Link, NewerFormat, NotCheckedOut, OutOfSight,
-        Outside, Settings,
+        Outside, Project, Settings,
     };
     const REPAIR: &str = "run `codelore index --repair`";
     let (kind, hint) = match error {
@@ -97,6 +97,7 @@ pub(crate) fn from_wiki(error: codelore_pages::Error) -> Error {
                 format!("run `git sparse-checkout add {folder}`"),
             );
         }
+        Project { cause, hint } => return Error::new(ErrorKind::Wiki, cause, hint),
         Index(error) => return from_index(error),
         Io { .. } => (
             ErrorKind::Io,

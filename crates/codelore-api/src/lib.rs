@@ -93,7 +93,9 @@ pub use documents::{
     Reindex, Severity, SkippedInput, SourceState, SourceStatus, Status,
 };
 pub use domains::{Domain, Domains, Grouping};
-pub use drift::{Accepted, Drift, DriftState, LineOwner, StaleLine, UncoveredCode, UnknownReason};
+pub use drift::{
+    Accepted, BrokenLink, Drift, DriftState, LineOwner, StaleLine, UncoveredCode, UnknownReason,
+};
 pub use error::{Error, ErrorKind};
 pub use export::{Export, ExportFormat};
 pub use find::{FindQuery, Found, NameFit, Symbol};

@@ -73,6 +73,11 @@ impl Usage {
         f64::from(own + 0.7 * tests.sqrt())
     }
 
+    /// How many tests and examples do.
+    pub fn testers(&self, symbol: SymbolId) -> f64 {
+        f64::from(self.users[symbol.file.index()][symbol.definition.0 as usize].tests)
+    }
+
     /// How much the README makes of a symbol: 0 if it is not named there, and about 1 if it is.
     pub fn fame(&self, symbol: SymbolId) -> f64 {
         self.fame.get(&symbol).map_or(0.0, |&count| f64::from(count).ln_1p())

@@ -105,3 +105,10 @@ mod tests {
         assert_eq!((stem("a/b.d.ts"), extension("a/b.d.ts")), ("b.d", Some("ts")));
     }
 }
+
+/// Whether a file lies in a folder of things for tests, although it may be shipped.
+pub fn is_test_aid(path: &str) -> bool {
+    const FOLDERS: [&str; 7] =
+        ["testing", "testutil", "testutils", "fixtures", "mock", "mocks", "fakes"];
+    parent(path).split('/').any(|folder| FOLDERS.contains(&folder))
+}

@@ -111,7 +111,9 @@ pub fn dotenv(text: &str) -> Vec<(Pair, String)> {
         let bare = line.trim_start_matches('#').trim_start();
         let assignment = bare.strip_prefix("export ").unwrap_or(bare).split_once('=');
         let is_name = |name: &str| !name.is_empty() && name.chars().all(crate::tokens::is_in_word);
-        match assignment.filter(|(name, _)| is_name(name.trim())) {
+        // One that is indented in a long comment is an example in its prose.
+        let is_example = line.starts_with("#  ") && comment.len() > 1;
+        match assignment.filter(|(name, _)| is_name(name.trim()) && !is_example) {
             Some((name, rest)) => {
                 let (value, remark) = value_and_remark(rest);
                 comment.extend(remark);

@@ -164,6 +164,17 @@ pub struct Task {
     pub handler: Option<SymbolId>,
 }
 
+impl Task {
+    /// What to type at the root.
+    pub fn command_at_root(&self) -> Option<String> {
+        let command = self.command.as_ref()?;
+        Some(match &*self.folder {
+            "" => command.clone(),
+            folder => format!("cd {} && {command}", codelore_formats::shell::quoted(folder)),
+        })
+    }
+}
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub enum TaskKind {
     Run,

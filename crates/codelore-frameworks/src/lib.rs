@@ -21,6 +21,7 @@ mod rule;
 mod run;
 mod rust;
 mod settings;
+pub mod stack;
 pub mod testing;
 
 pub use application::*;

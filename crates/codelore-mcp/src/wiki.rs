@@ -92,7 +92,7 @@ fn nothing_pending(snapshot: &Snapshot) -> String {
 fn entry(page: &PageSummary) -> String {
     let mut text = page.id.clone();
     text.extend(
-        (!matches!(page.kind, PageKind::Overview | PageKind::Domain))
+        (!matches!(page.kind, PageKind::Overview | PageKind::Topic | PageKind::Domain))
             .then(|| format!(" {:?}", page.title)),
     );
     text.extend((page.stale_lines > 0).then(|| format!(" [stale lines: {}]", page.stale_lines)));

@@ -30,6 +30,8 @@ pub enum Basis {
     UsedBy(String),
     /// It imports the named outside package.
     Imports(String),
+    /// The file declares or does what this key names, with this hash: see [`crate::drift::Fact`].
+    Fact(String, Fingerprint),
     /// One that a later version wrote, as it is stored.
     Other(String),
 }
@@ -100,6 +102,7 @@ impl Anchor {
             }
             _ if letter == "p" && value.is_empty() => Target::parse(target).anchor(Basis::Presence),
             ("x1", ..) => Target::parse(target).anchor(Basis::Imports(unescape(value))),
+            ("f1", ..) if let Some(fact) = parse_fact(value) => Target::parse(target).anchor(fact),
             _ => Target::parse(target).anchor(Basis::Other(basis.to_owned())),
         }
     }
@@ -112,7 +115,7 @@ impl Anchor {
             Basis::Hash(_, None) => !stored.rsplit('@').next().unwrap_or_default().contains(':'),
             Basis::Other(basis) => matches!(
                 basis.split(':').next().unwrap_or_default().as_bytes(),
-                [b'p' | b's' | b'b' | b'd' | b't' | b'u' | b'x', b'2'..=b'9']
+                [b'p' | b's' | b'b' | b'd' | b't' | b'u' | b'x' | b'f', b'2'..=b'9']
             ),
             _ => true,
         };
@@ -134,9 +137,15 @@ impl Anchor {
             }
             Basis::UsedBy(user) => format!("{},{target}@u1", escape(user)),
             Basis::Imports(package) => format!("{target}@x1:{}", escape(package)),
+            Basis::Fact(key, hash) => format!("{target}@f1:{}:{hash}", escape(key)),
             Basis::Other(basis) => format!("{target}@{basis}"),
         }
     }
+}
+
+fn parse_fact(stored: &str) -> Option<Basis> {
+    let (key, hash) = stored.rsplit_once(':')?;
+    Some(Basis::Fact(unescape(key), Fingerprint(u32::from_str_radix(hash, 16).ok()?)))
 }
 
 impl Target {
@@ -200,7 +209,8 @@ mod tests {
         fn an_anchor_is_read_back(names in prop::array::uniform3("[-a é%#@,():0-9]{0,8}"), hash: u32) {
             let [path, symbol, other] = names;
             let hashed = Basis::Hash(HashedPart::Body, Some(Hash { version: HashVersion::NEWEST, value: Fingerprint(hash) }));
-            for basis in [Basis::Presence, hashed, Basis::UsedBy(other.clone()), Basis::Imports(other)] {
+            let fact = Basis::Fact(other.clone(), Fingerprint(hash));
+            for basis in [Basis::Presence, hashed, fact, Basis::UsedBy(other.clone()), Basis::Imports(other)] {
                 let anchor = Target { path: path.clone(), symbol: Some(symbol.clone()) }.anchor(basis);
                 prop_assert_eq!(Anchor::parse(&anchor.stored()), anchor);
             }

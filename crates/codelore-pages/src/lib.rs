@@ -36,6 +36,8 @@ pub enum Error {
     Conflict { path: String, line: usize },
     #[error("{path} cannot be understood: {cause}")]
     Settings { path: String, cause: String },
+    #[error("{cause}")]
+    Project { cause: String, hint: String },
     #[error("the wiki has format {found}, and this codelore knows formats up to {known}")]
     NewerFormat { found: u64, known: u64 },
     #[error("the wiki describes code that is out of sight: {0}")]

@@ -98,13 +98,32 @@ pub fn listed(items: &[String]) -> String {
 
 /// A quoted label for a Mermaid node.
 pub fn mermaid_label(plain: &str) -> String {
+    format!("\"{}\"", mermaid_text(plain))
+}
+
+/// Text in which Mermaid sees no syntax.
+pub fn mermaid_text(plain: &str) -> String {
     let escaped = on_one_line(plain).map(|character| {
         match character.is_alphanumeric() || " /.-_".contains(character) {
             true => character.to_string(),
             false => format!("#{};", u32::from(character)),
         }
     });
-    format!("\"{}\"", escaped.collect::<String>())
+    escaped.collect()
+}
+
+/// A fenced block that holds any code, or nothing if the code could be taken for a marker of ours.
+pub fn code_block(language: &str, code: &str) -> Option<String> {
+    let longest_run = code.split(|character| character != '`').map(str::len).max().unwrap_or(0);
+    let fence = "`".repeat(longest_run.max(2) + 1);
+    let language: String = language.chars().filter(char::is_ascii_alphanumeric).collect();
+    let lines: Vec<&str> =
+        code.trim_matches(['\n', '\r']).trim_end().lines().map(str::trim_end).collect();
+    let is_marker = |line: &&str| {
+        line.contains("<!--") || ["<<<<<<<", ">>>>>>>"].iter().any(|it| line.starts_with(it))
+    };
+    (!lines.is_empty() && !lines.iter().any(is_marker))
+        .then(|| format!("{fence}{language}\n{}\n{fence}", lines.join("\n")))
 }
 
 pub(crate) fn on_one_line(plain: &str) -> impl Iterator<Item = char> {

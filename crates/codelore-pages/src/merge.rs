@@ -44,9 +44,9 @@ pub struct MergeLimits {
 pub fn merge(old: &Page, draft: &[DraftLine], limits: &MergeLimits, scope: Option<Scope>) -> Page {
     let mut page = old.clone();
     page.edit(|passages, record| {
-        let mut lines = record.take().map(|record| record.lines).unwrap_or_default();
+        let BuildRecord { topic, mut lines, .. } = record.take().unwrap_or_default();
         merge_passages(passages, &mut lines, draft, limits);
-        *record = Some(BuildRecord { scope, lines });
+        *record = Some(BuildRecord { scope, topic, lines });
     });
     page
 }
@@ -63,6 +63,7 @@ fn merge_passages(
         wanted.insert(&line.id, line);
     }
     rename_ids(passages, lines, draft, |id| wanted.contains_key(id));
+    drop_merged_twins(passages);
     disown_copies(passages, |id| lines.contains(id) || wanted.contains_key(id));
     let stays = |passage: &Passage| {
         passage.owner != Owner::Build
@@ -92,11 +93,19 @@ fn merge_passages(
     }
 
     let mut place = front_matter_length(passages);
+    let present: FxHashSet<String> = passages.iter().filter_map(|it| it.id.clone()).collect();
     for line in draft {
-        if let Some(index) = position_of(passages, &line.id) {
-            place = index + 1;
+        if present.contains(&line.id) {
+            // Lines are mostly in the order of the draft, so this seldom looks far.
+            let ahead = position_of(&passages[place..], &line.id).map(|offset| place + offset);
+            place = ahead.or_else(|| position_of(passages, &line.id)).map_or(place, |it| it + 1);
         } else if !limits.adds_nothing && lines.insert(line.id.clone()) {
-            place = insert(passages, place, line) + 1;
+            let passage = line.passage();
+            // A table that a person has deleted gets no new rows.
+            let has_table = passages[..place].last().is_some_and(|it| it.kind == Kind::Table);
+            if has_table || !passage.is_single_row() {
+                place = insert(passages, place, passage) + 1;
+            }
         }
     }
     space_new_neighbours(passages, |id| wanted.get(id).is_some_and(|line| line.is_spaced));
@@ -125,6 +134,14 @@ fn rename_ids(
     }
 }
 
+/// Git keeps both versions of a row that two branches changed, and of its table's head.
+fn drop_merged_twins(passages: &mut Vec<Passage>) {
+    let is_edited = |it: &&Passage| it.is_generated_row() && it.owner != Owner::Build;
+    let mut seen: FxHashSet<_> =
+        passages.iter().filter(is_edited).map(|it| it.id.clone()).collect();
+    passages.retain(|it| !it.is_generated_row() || is_edited(&it) || seen.insert(it.id.clone()));
+}
+
 /// Only the first passage with each of this page's ids counts as generated. Any other is a copy
 /// that a person made.
 fn disown_copies(passages: &mut [Passage], is_own: impl Fn(&str) -> bool) {
@@ -136,12 +153,17 @@ fn disown_copies(passages: &mut [Passage], is_own: impl Fn(&str) -> bool) {
     }
 }
 
-/// Whether the first passage is a heading that still has text under it.
+/// Whether the first passage is a heading or a table's head that still has text under it.
 fn heads_other_text(passages: &[Passage], stays: impl Fn(&Passage) -> bool) -> bool {
+    if passages[0].kind == Kind::Table && !passages[0].is_single_row() {
+        return passages.get(1).is_some_and(Passage::is_single_row);
+    }
     let Some((level, next)) = passages[0].heading_level().zip(passages.get(1)) else {
         return false;
     };
-    next.heading_level().map_or(stays(next) && !written::is_record(next), |inner| inner > level)
+    let is_table = next.kind == Kind::Table;
+    next.heading_level()
+        .map_or(is_table || stays(next) && !written::is_record(next), |inner| inner > level)
 }
 
 fn is_item(passage: &Passage) -> bool {
@@ -157,8 +179,7 @@ pub fn remove_passage(passages: &mut Vec<Passage>, index: usize) -> Passage {
 }
 
 /// Inserts at `place`, or after the text that a person attached there, and says where.
-fn insert(passages: &mut Vec<Passage>, mut place: usize, line: &DraftLine) -> usize {
-    let mut passage = line.passage();
+fn insert(passages: &mut Vec<Passage>, mut place: usize, mut passage: Passage) -> usize {
     let starts_section = passage.kind == Kind::Heading;
     let is_attached = |next: &Passage| {
         next.id.is_none()
@@ -180,7 +201,11 @@ fn insert(passages: &mut Vec<Passage>, mut place: usize, line: &DraftLine) -> us
 }
 
 pub fn gap_between(previous: &Passage, next: &Passage) -> String {
-    if is_item(previous) && is_item(next) { "" } else { "\n" }.to_owned()
+    let is_step = |passage: &Passage| passage.raw.starts_with("1. ");
+    let touches = is_item(previous) && is_item(next)
+        || is_step(previous) && is_step(next)
+        || previous.kind == Kind::Table && next.is_single_row();
+    if touches { "" } else { "\n" }.to_owned()
 }
 
 fn space_new_neighbours(passages: &mut [Passage], is_spaced: impl Fn(&str) -> bool) {
@@ -297,6 +322,41 @@ mod tests {
                 "# Shop||## Files||- cart|  Mind the rounding.||- new|- tax||## Tests|||Written below it all."
             ],
         );
+    }
+
+    const TABLE: &[&str] =
+        &["h | URL | Guard |\n|---|---|", "a | /a | |", "c | /c | x |", "p End."];
+
+    fn shown(page: &str) -> String {
+        Page::unnamed(page).body()
+    }
+
+    #[test]
+    fn each_row_has_its_own_owner() {
+        let edited = rebuild("", TABLE)
+            .replace("| /a |", "| /a, mine |")
+            .replace("\n\nEnd.", "\n| /mine | y |\n\nEnd.");
+        let draft =
+            [TABLE[0], "a | /a | z |", "b | /b | |", "c | /c | z |", "d | /d | |", TABLE[3]];
+        expect![[r#""#]].assert_eq(&shown(&rebuild(&edited, &draft)));
+        expect![[r#""#]].assert_eq(&shown(&rebuild(&edited, &["p End."])));
+    }
+
+    #[test]
+    fn a_padded_table_is_not_edited() {
+        let padded = rebuild("", TABLE)
+            .replace("| /a |", "| /a     |")
+            .replace("|---|---|", "| --- | :-- |");
+        assert_eq!(rebuild(&padded, TABLE), padded);
+        assert_eq!(shown(&rebuild(&padded, &["p End."])), "End.\n");
+    }
+
+    #[test]
+    fn a_deleted_table_gets_no_row_and_a_doubled_row_is_one() {
+        let (page, draft) = (rebuild("", TABLE), [&TABLE[..3], &["d | /d | |"]].concat());
+        assert_eq!(shown(&rebuild(&without(&page, "|"), &draft)), "");
+        let row = page.lines().find(|line| line.starts_with("| /c")).unwrap();
+        assert_eq!(rebuild(&page.replace(row, &format!("{row}\n{row}")), TABLE), page);
     }
 
     #[test]

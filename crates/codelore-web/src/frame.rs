@@ -126,7 +126,7 @@ pub(crate) fn icon(strokes: &str) -> Markup {
 /// The pages by their kind, with the way to `current` unfolded.
 pub(crate) fn contents(site: &Site<'_>, current: &str) -> Markup {
     let groups: [(&str, &[PageKind]); 4] = [
-        ("Code", &[PageKind::Overview, PageKind::Domain]),
+        ("Code", &[PageKind::Overview, PageKind::Topic, PageKind::Domain]),
         ("Articles", &[PageKind::Article]),
         ("Specs", &[PageKind::Spec]),
         ("Documents", &[PageKind::Document]),

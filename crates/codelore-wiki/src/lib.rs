@@ -7,9 +7,11 @@ mod build;
 pub mod compile;
 pub mod deletion;
 pub mod operations;
+pub mod project_file;
 pub mod sources;
 pub mod upkeep;
 
 pub use build::{
-    BuildOptions, BuildReport, Outcome, PageReport, Uncovered, build, stored_plan, uncovered,
+    BuildOptions, BuildReport, Outcome, PageReport, Uncovered, build, judge, stored_plan,
+    topic_rank, uncovered,
 };

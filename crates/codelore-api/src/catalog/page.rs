@@ -46,6 +46,8 @@ pub struct PageSummary {
 pub enum PageKind {
     /// The page of the whole repository.
     Overview,
+    /// A page on one side of the whole repository, such as its endpoints or its settings.
+    Topic,
     /// The page of a domain.
     Domain,
     /// Any other page of the wiki.

@@ -26,10 +26,12 @@ impl Catalog {
         stored.iter_mut().for_each(|page| codelore_spec::mark_edited(&mut page.article));
         // Only the titles and texts are needed, so a damaged manifest keeps nobody from reading.
         let sources = &Sources::load_without_manifest(&wiki).map_err(from_wiki)?;
-        let judge = &AnchorChecker::of(&self.repo, stored.iter().map(|page| &page.article));
+        let (judge, _) =
+            &codelore_wiki::judge(&wiki, self.evidence(), &stored).map_err(from_wiki)?;
         let reader = Reader { judge, sources };
         let (mut built, mut others, mut articles) =
             (BTreeMap::new(), Vec::new(), Articles::default());
+        let mut topics = Vec::new();
         for (path, mut article) in stored.into_iter().map(|page| (page.path, page.article)) {
             if let Some(name) = path.strip_prefix("openspec/") {
                 let id = name.strip_suffix("/spec.md").unwrap_or(name);
@@ -40,6 +42,7 @@ impl Catalog {
             let page = reader.page(id, &path, PageKind::Article, &article);
             match article.subject().filter(|subject| !built.contains_key(subject)) {
                 Some(subject) => drop(built.insert(subject, page)),
+                None if let Some(topic) = article.topic() => topics.push((topic.to_owned(), page)),
                 None => others.push(page),
             }
             article.slug = Slug::of_file(&format!("{id}.md")).unwrap_or(article.slug);
@@ -49,6 +52,14 @@ impl Catalog {
 
         let mut pages: Vec<Page> = built.remove(&None).into_iter().collect();
         pages.iter_mut().for_each(|page| page.summary.kind = PageKind::Overview);
+        topics.sort_by_key(|(name, _)| (codelore_wiki::topic_rank(name), name.clone()));
+        let mut whole = None;
+        for (name, mut page) in topics {
+            whole = whole.filter(|_| name.contains('/'));
+            (page.summary.kind, page.summary.parent) = (PageKind::Topic, whole.clone());
+            whole.get_or_insert_with(|| page.summary.id.clone());
+            pages.push(page);
+        }
         self.order_domains(None, None, &mut built, &mut pages);
         pages.extend(built.into_values());
         others.sort_by_cached_key(|it| (it.summary.kind, it.summary.title.to_lowercase()));
@@ -168,7 +179,9 @@ impl Reader<'_> {
 
     fn line(&self, passage: &Passage, text: &str, follows_gap: bool) -> PageLine {
         let mut code: Vec<CodeCitation> = Vec::new();
-        for citation in passage.provenance.anchors.iter().map(|it| self.code(&Anchor::parse(it))) {
+        for citation in
+            passage.provenance.anchors.iter().map(|it| self.code(passage, &Anchor::parse(it)))
+        {
             match code.iter_mut().find(|known| known.anchor == citation.anchor) {
                 Some(known) if !known.state.is_some_and(DriftState::is_untrue) => {
                     known.state = citation.state.or(known.state)
@@ -188,7 +201,7 @@ impl Reader<'_> {
         }
     }
 
-    fn code(&self, anchor: &Anchor) -> CodeCitation {
+    fn code(&self, passage: &Passage, anchor: &Anchor) -> CodeCitation {
         let (repo, verdict) = (self.judge.code.repo, self.judge.verdict(anchor));
         let now = verdict.as_ref().and_then(|it| it.now.as_ref()).unwrap_or(anchor);
         let (path, symbol) = (&now.target.path, self.judge.symbol(&now.target));
@@ -201,7 +214,7 @@ impl Reader<'_> {
             path: exists.then(|| path.clone()),
             lines: symbol.map(|symbol| repo.definition(symbol).lines),
             signature: symbol.and_then(|symbol| self.signature(symbol)),
-            state: verdict.as_ref().map(|it| DriftState::of(it.state)),
+            state: self.judge.verdict_in(passage, anchor).map(|it| DriftState::of(it.state)),
         }
     }
 

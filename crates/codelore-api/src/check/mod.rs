@@ -1,18 +1,18 @@
 //! One gate for CI: a team's rules, and a wiki that is true and current.
 
 mod accepted;
-mod project_file;
 mod rules;
 
 use std::collections::{BTreeSet, HashSet};
 
 use codelore_pages::store::INDEX;
-use codelore_wiki::BuildOptions;
+use codelore_wiki::{BuildOptions, Outcome, project_file};
 use serde::{Deserialize, Serialize};
 
 use self::accepted::Entry;
 use self::rules::Rules;
-use crate::{Codelore, DriftState, Error, ErrorKind, PageState, Snapshot};
+use crate::error::from_wiki;
+use crate::{Codelore, DriftState, Error, ErrorKind, Snapshot};
 
 /// What the gate has found.
 #[derive(Clone, Debug, PartialEq, Serialize)]
@@ -40,7 +40,7 @@ pub struct Violation {
     pub rule: Rule,
     /// The file or the page, from the root.
     pub from: String,
-    /// The file that it depends on, or the code that a stale line rests on. For `build` it is empty.
+    /// The file that it depends on, a link's target, or the code that a stale line rests on. For `build` it is empty.
     pub to: String,
     /// In `from`, from 1.
     pub line: u32,
@@ -59,6 +59,8 @@ pub enum Rule {
     Layers,
     /// `[cycles]`.
     Cycle,
+    /// A link in the repository's Markdown leads nowhere.
+    Link,
     /// A line of the wiki or of a spec is stale.
     Drift,
     /// A build would change the page.
@@ -80,12 +82,13 @@ impl Codelore {
 impl Snapshot {
     fn check_project(&self, accepts: bool) -> Result<Check, Error> {
         let wiki = self.codelore.wiki();
-        let ((file, lines), mut accepted) = (project_file::read(&wiki)?, accepted::read(&wiki)?);
+        let ((file, lines), mut accepted) =
+            (project_file::read(&wiki).map_err(from_wiki)?, accepted::read(&wiki)?);
         let repo = self.any_repo()?;
         let rules =
             Rules { snapshot: self, repo, file: &file, lines: &lines, domains: Default::default() };
-        let has_pages = !self.codelore.any_anchored_pages()?.is_empty();
-        if rules.count() == 0 && (accepts || !has_pages) {
+        let has_pages = !self.codelore.any_anchored_pages(repo)?.is_empty();
+        if rules.count() == 0 && !has_pages {
             let message = format!(
                 "there is nothing to {}: {} has no rule",
                 if accepts { "accept" } else { "check" },
@@ -98,6 +101,14 @@ impl Snapshot {
             ));
         }
         let mut violations = rules.violations()?;
+        let links = if has_pages { crate::drift::broken_links(repo)? } else { Vec::new() };
+        violations.extend(links.into_iter().map(|link| Violation {
+            rule: Rule::Link,
+            reason: link.cause().to_owned(),
+            from: link.file,
+            to: link.target,
+            line: link.line,
+        }));
         let present: BTreeSet<Entry> =
             violations.iter().chain(&rules.imports_in_cycles()).map(Entry::of).collect();
         let is_hidden = |entry: &Entry| {
@@ -150,11 +161,15 @@ impl Snapshot {
         }
         let stale_pages: HashSet<String> =
             check.violations.iter().map(|it| it.from.clone()).collect();
-        for page in self.build(BuildOptions { is_dry: true, ..BuildOptions::default() })?.pages {
-            let verb = match page.state {
-                PageState::Created => "create",
-                PageState::Removed => "remove",
-                PageState::Updated if !stale_pages.contains(&page.path) => "change",
+        let options = BuildOptions { is_dry: true, ..BuildOptions::default() };
+        let report = codelore_wiki::build(&self.codelore.wiki(), self.evidence()?, options);
+        for page in report.map_err(from_wiki)?.pages {
+            let verb = match page.outcome {
+                Outcome::Created => "create",
+                Outcome::Removed => "remove",
+                Outcome::Updated if page.shows_change && !stale_pages.contains(&page.path) => {
+                    "change"
+                }
                 _ => continue,
             };
             let reason = format!("`codelore build` would {verb} this page.");

@@ -6,12 +6,13 @@ use std::collections::HashSet;
 use codelore_context::domains::Domains;
 use codelore_context::load_time_loops;
 use codelore_context::rules::{self, FileSet};
-use codelore_index::{Patterns, Repo};
+use codelore_index::Repo;
 use codelore_lang::{Edge, LineIndex};
 use codelore_pages::markdown::listed;
+use codelore_wiki::project_file::{self, ProjectFile, Side};
 
-use super::project_file::{ProjectFile, Side, invalid};
 use super::{Rule, Violation};
+use crate::error::from_wiki;
 use crate::{Error, Snapshot};
 
 pub(super) struct Rules<'a> {
@@ -152,14 +153,10 @@ impl Rules<'_> {
 
     fn named(&self, name: &str, line: u32) -> Result<FileSet, Error> {
         let matching = |patterns: &[String], line| {
-            let hint = "write it as in .gitignore, such as `shop/` or `*.gen.ts`";
-            let patterns =
-                Patterns::new(patterns).map_err(|error| invalid(line, &error.to_string(), hint))?;
-            let files = self
-                .repo
-                .all_files()
-                .map(|(_, file)| file.source.is_some() && patterns.matches(&file.path));
-            Ok::<FileSet, Error>(files.collect())
+            let mut files = vec![false; self.repo.all_files().count()];
+            let matched = project_file::matching(self.repo, patterns, line).map_err(from_wiki)?;
+            matched.into_iter().for_each(|file| files[file.index()] = true);
+            Ok::<FileSet, Error>(files)
         };
         let files = match self.file.domains.get(name) {
             Some(patterns) => matching(patterns.get_ref().all(), self.line_of(patterns))?,
@@ -213,4 +210,8 @@ impl Rules<'_> {
 
 fn label(side: &Side) -> String {
     crate::wording::some_of(side.get_ref().all(), 3)
+}
+
+fn invalid(line: u32, cause: &str, hint: impl Into<String>) -> Error {
+    from_wiki(project_file::invalid(line, cause, hint))
 }

@@ -59,7 +59,7 @@ pub(super) fn llms_txt(catalog: &Catalog) -> String {
     text.extend(overview.and_then(|it| it.about.as_ref()).map(|about| format!("\n> {about}\n")));
     // A reader that is short of room may skip the section "Optional".
     let sections: [(&str, &[PageKind]); 4] = [
-        ("Code", &[PageKind::Overview, PageKind::Domain]),
+        ("Code", &[PageKind::Overview, PageKind::Topic, PageKind::Domain]),
         ("Articles", &[PageKind::Article]),
         ("Specs", &[PageKind::Spec]),
         ("Optional", &[PageKind::Document]),

@@ -167,13 +167,13 @@ impl Snapshot {
     }
 
     fn gone_stale(&self, sides: Sides<'_>) -> Result<Vec<StaleLine>, Error> {
-        let pages = self.codelore.any_anchored_pages()?;
+        let pages = self.codelore.any_anchored_pages(sides.later)?;
         let stale_in = |repo| {
             let mut stale = crate::drift::stale_lines(repo, &pages)?;
             stale.retain(|line| line.state != DriftState::Unknown);
             Ok::<_, Error>(stale)
         };
-        let mut stale = stale_in(sides.later)?;
+        let mut stale = if pages.is_empty() { Vec::new() } else { stale_in(sides.later)? };
         if !stale.is_empty() {
             let key = |line: &StaleLine| (line.file.clone(), line.line, line.anchor.clone());
             let old: HashSet<_> = stale_in(sides.earlier)?.iter().map(key).collect();

@@ -145,6 +145,13 @@ impl Callers {
     }
 }
 
+impl crate::BrokenLink {
+    /// What is wrong, as a sentence.
+    pub fn cause(&self) -> &'static str {
+        if self.lacks_heading { "There is no such heading." } else { "There is no such file." }
+    }
+}
+
 impl Check {
     /// The verdict, and what it is of.
     pub fn headline(&self) -> String {
@@ -212,6 +219,9 @@ impl StaleLine {
     pub fn remedy(&self) -> &'static str {
         let is_spec = self.file.starts_with("openspec/");
         match (self.state, self.owner) {
+            (state, _) if state != DriftState::Unknown && !crate::drift::is_ours(&self.file) => {
+                "check the text, then run `codelore drift --accept` with the document's path"
+            }
             (DriftState::Unknown, _) => match self.reason {
                 Some(UnknownReason::Filtered) => {
                     "their code is left out by --include or --exclude, which `build` remembers"

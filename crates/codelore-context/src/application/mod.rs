@@ -1,9 +1,11 @@
 //! The application's routes and tables as things that can be named, and that a walk can reach.
 
+pub mod deployables;
 pub(crate) mod lines;
 mod loads;
 mod names;
 mod reached;
+pub mod trace;
 mod urls;
 mod wiring;
 

@@ -37,6 +37,14 @@ pub(super) fn complete(
         if let Some(votes) = around.find_map(|it| by_folder.get(it).filter(|it| !it.is_empty())) {
             add(&mut ballot, votes, 0.7);
         }
+        if let Some(home) = voter.home_of(node, &list) {
+            let is_inside = |domain| {
+                std::iter::successors(Some(domain), |&it: &DomainId| list[it].parent)
+                    .any(|it| it == home)
+            };
+            ballot.retain(|&domain, _| is_inside(domain));
+            ballot.entry(home).or_default();
+        }
         let best = ballot.into_iter().rev().max_by(|a, b| a.1.total_cmp(&b.1));
         domain_of[node as usize] = best.map_or(0, |(domain, _)| domain);
     }
@@ -105,6 +113,25 @@ impl<'a> Voter<'a> {
             }
         }
         votes
+    }
+
+    /// The innermost domain that has nearly all of the nearest folder around a file of the project's
+    /// own. What the file uses, or who uses it, cannot draw it out of there.
+    fn home_of(&self, node: Node, list: &[Domain]) -> Option<DomainId> {
+        const NEARLY_ALL: f64 = 0.8;
+        let folder = paths::parent(self.evidence.path(node));
+        let below = paths::ancestors(folder)
+            .find_map(|it| self.below.get(it))
+            .filter(|_| self.is_main(node))?;
+        let ancestry =
+            |domain| std::iter::successors(Some(domain), |&it: &DomainId| list[it].parent);
+        let mut totals = Votes::new();
+        for (&domain, count) in below {
+            ancestry(domain).for_each(|outer| *totals.entry(outer).or_default() += count);
+        }
+        let all: f64 = below.values().sum();
+        let holders = totals.into_iter().filter(|&(_, count)| count >= NEARLY_ALL * all);
+        holders.map(|(domain, _)| domain).max_by_key(|&domain| ancestry(domain).count())
     }
 
     /// What nearly every test uses, such as the test framework, says little about this one.

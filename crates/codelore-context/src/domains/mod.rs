@@ -7,6 +7,7 @@
 
 mod affinity;
 mod attach;
+mod declared;
 mod naming;
 mod plan;
 mod split;
@@ -17,6 +18,7 @@ use codelore_index::{Repo, Role};
 use codelore_lang::{FileId, paths};
 use serde::{Deserialize, Serialize};
 
+pub use declared::DeclaredDomain;
 pub use plan::{PlannedDomain, covered, for_newcomers, unplanned};
 
 use crate::Usage;

@@ -13,7 +13,9 @@ use crate::words;
 pub(super) fn is_bland(folder: &str) -> bool {
     const NAMES: &[&str] =
         &["", "src", "source", "sources", "lib", "pkg", "packages", "crates", "apps"];
+    // Inside of `src`, a `lib` is one part among others.
     NAMES.contains(&paths::file_name(folder))
+        && !(folder == "src/lib" || folder.ends_with("/src/lib"))
         || ["src/main", "main/java"].iter().any(|it| folder.ends_with(it))
 }
 
@@ -57,9 +59,7 @@ fn candidates(evidence: Evidence<'_>, group: &Group) -> Vec<String> {
     let parts = parts_by_importance(evidence, group);
     let is_one_subfolder = group.shape == Shape::Rest && parts.len() == 1 && parts[0].is_folder;
     let mut names = match group.shape {
-        Shape::Cluster => {
-            common_word(&parts).or_else(|| leading_pair(&parts)).into_iter().collect()
-        }
+        Shape::Cluster => common_word(&parts).into_iter().collect(),
         _ if is_one_subfolder => Vec::new(),
         Shape::Rest if paths::file_name(&group.folder) == "internal" => {
             folder_names(evidence, paths::parent(&group.folder))
@@ -133,14 +133,6 @@ fn parts_by_importance<'a>(evidence: Evidence<'a>, group: &Group) -> Vec<Part<'a
     let mut parts: Vec<Part<'a>> = parts.into_values().collect();
     parts.sort_by(|a, b| b.importance.total_cmp(&a.importance));
     parts
-}
-
-/// The two foremost parts, where the first alone would say that the group is all about it.
-fn leading_pair(parts: &[Part<'_>]) -> Option<String> {
-    let [first, second, ..] = parts else { return None };
-    let total: f64 = parts.iter().map(|part| part.importance).sum();
-    let names = [first, second].map(|part| paths::file_name(part.name_path()));
-    (first.importance < 0.5 * total && names[0] != names[1]).then(|| names.join(" + "))
 }
 
 /// A word, or two in a row, that most of the parts have in their names.

@@ -1,12 +1,14 @@
 //! Divides the project's own files into a tree of groups.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use codelore_graph::Node;
-use codelore_lang::paths;
+use codelore_lang::{EntryKind, paths};
 
 use super::affinity::Affinity;
+use super::naming::is_bland;
 use super::{DomainId, Evidence};
+use crate::families::{self, Plugins};
 
 /// A domain before it has a name.
 pub(super) struct Group {
@@ -79,6 +81,11 @@ const LOWER_LEVEL: Limits = Limits {
 /// Small folders that hold up to this share stay together, under the name of their parent.
 const LARGEST_REST: f64 = 0.15;
 const NEARLY_ALL: f64 = 0.8;
+/// However many plugins there are, they count for no more, so that the core keeps its parts.
+const MOST_FOR_PLUGINS: f64 = 0.3;
+/// Code in another language with this share is another side of the project, such as its front end.
+const LEAST_FOR_A_SIDE: f64 = 0.08;
+const MOST_WITH_PACKAGES: usize = 30;
 const ROOMY_TOP_LEVEL: usize = 15;
 /// A domain of fewer files fits on a page. The number grows with each level.
 pub(super) const FEWEST_FILES_TO_DIVIDE: usize = 36;
@@ -87,7 +94,15 @@ pub(super) const MOST_LEVELS: usize = 3;
 /// All groups, each parent before its children and heavier siblings first.
 pub(super) fn groups(evidence: Evidence<'_>) -> Vec<Group> {
     let nodes = evidence.deciding_nodes();
-    let splitter = Splitter { evidence, weights: weights(evidence, &nodes) };
+    let (plugins, mut weights) = (families::plugins(evidence), weights(evidence, &nodes));
+    for family in &plugins {
+        let inside = || family.members.iter().flat_map(|(_, nodes)| nodes).map(|&it| it as usize);
+        let share: f64 = inside().map(|node| weights[node]).sum();
+        let rest = (weights.iter().sum::<f64>() - share).max(f64::EPSILON);
+        let factor = (MOST_FOR_PLUGINS / (1.0 - MOST_FOR_PLUGINS) * rest / share).min(1.0);
+        inside().for_each(|node| weights[node] *= factor);
+    }
+    let splitter = Splitter { evidence, weights, plugins, own: nodes.clone() };
     let mut groups = Vec::new();
     splitter.add_level(&nodes, None, 1, &mut groups);
     groups
@@ -118,6 +133,9 @@ fn weights(evidence: Evidence<'_>, nodes: &[Node]) -> Vec<f64> {
 struct Splitter<'a> {
     evidence: Evidence<'a>,
     weights: Vec<f64>,
+    plugins: Vec<Plugins<'a>>,
+    /// All that is divided, sorted.
+    own: Vec<Node>,
 }
 
 /// The weight that is being divided, and its limits.
@@ -125,6 +143,12 @@ struct Splitter<'a> {
 struct Scale {
     total: f64,
     limits: Limits,
+}
+
+impl Scale {
+    fn is_top(self) -> bool {
+        self.limits.most_groups == TOP_LEVEL.most_groups
+    }
 }
 
 /// A subfolder or a loose file, which is never taken apart by clustering.
@@ -144,6 +168,14 @@ impl<'a> Splitter<'a> {
     ) {
         let limits = if parent.is_none() { TOP_LEVEL } else { LOWER_LEVEL };
         let scale = Scale { total: self.weight(nodes), limits };
+        if let Some(family) = parent.and_then(|parent| self.plugins_in(&all[parent].folder)) {
+            let part = |(folder, nodes): &(&str, Vec<Node>)| Group {
+                parent,
+                shape: Shape::Folder,
+                ..Group::cluster(nodes.clone(), folder)
+            };
+            return all.extend(self.foundations(family).into_iter().map(part));
+        }
         let mut groups = self.divide(nodes, scale, parent.is_none());
         self.absorb_light_groups(&mut groups, scale);
         if parent.is_some() {
@@ -160,6 +192,27 @@ impl<'a> Splitter<'a> {
                 self.add_level(&nodes, Some(all.len() - 1), level + 1, all);
             }
         }
+    }
+
+    fn plugins_in(&self, folder: &str) -> Option<&Plugins<'a>> {
+        self.plugins.iter().find(|family| family.folder == folder)
+    }
+
+    /// The few plugins that many others build on.
+    fn foundations<'b>(&self, family: &'b Plugins<'a>) -> Vec<&'b (&'a str, Vec<Node>)> {
+        const FEWEST_USERS: usize = 20;
+        let users = |(_, nodes): &(&str, Vec<Node>)| {
+            let users = nodes.iter().flat_map(|&node| self.evidence.usage.graph.predecessors(node));
+            let others = users.filter(|it| {
+                nodes.binary_search(it).is_err() && self.own.binary_search(it).is_ok()
+            });
+            others.collect::<BTreeSet<_>>().len()
+        };
+        let mut used: Vec<_> =
+            family.members.iter().map(|member| (users(member), member)).collect();
+        used.sort_by_key(|&(users, _)| std::cmp::Reverse(users));
+        let enough = used.into_iter().take_while(|&(users, _)| users >= FEWEST_USERS);
+        enough.take(LOWER_LEVEL.most_groups).map(|(_, member)| member).collect()
     }
 
     /// Divides the files by the innermost folder that holds them all. At the outermost, the rest
@@ -208,7 +261,13 @@ impl<'a> Splitter<'a> {
             match cluster.iter().find(|&&unit| is_anchor[unit]).map(|&unit| units[unit].path) {
                 Some(path) if path == folder => rest.extend(nodes),
                 Some(path) => {
-                    groups.push(Group { shape: Shape::Folder, ..Group::cluster(nodes, path) })
+                    let mut packages = self.packages_below(path);
+                    let only =
+                        packages.next().filter(|_| is_bland(path) && packages.next().is_none());
+                    let path = only
+                        .filter(|it| !it.is_empty())
+                        .map_or(path.to_owned(), |it| paths::child(path, it));
+                    groups.push(Group { shape: Shape::Folder, ..Group::cluster(nodes, &path) })
                 }
                 None if cluster.iter().any(|&unit| self.is_head(&units[unit])) => {
                     rest.extend(nodes)
@@ -240,11 +299,12 @@ impl<'a> Splitter<'a> {
     /// Whether a unit is a domain as it stands. A package is one even if it is light.
     fn is_anchor(&self, unit: &Unit<'a>, scale: Scale) -> bool {
         let share = self.share(&unit.nodes, scale);
-        let is_package = || self.packages_below(unit.path).any(str::is_empty);
+        let is_package = || self.packages_below(unit.path).next().is_some();
         unit.is_folder
             && (self.is_enough(&unit.nodes, scale)
+                || self.plugins_in(unit.path).is_some()
                 || share >= 5.0 * scale.limits.least_share
-                || share >= scale.limits.least_share / 3.0 && is_package())
+                || share >= scale.limits.least_share / 6.0 && is_package())
     }
 
     /// Whether a unit is the file that stands for its folder, whose cluster is the folder's own.
@@ -296,15 +356,34 @@ impl<'a> Splitter<'a> {
         let is_loose = |node: &&Node| paths::parent(self.evidence.path(**node)) == unit.path;
         let is_flat = 2 * unit.nodes.iter().filter(is_loose).count() > unit.nodes.len();
         let is_dominant = share > if is_flat { NEARLY_ALL } else { scale.limits.most_share };
-        if !unit.nodes.iter().all(inside) {
+        let is_one_package = packages.contains(&"") || packages.is_empty();
+        if !unit.nodes.iter().all(inside)
+            || self.plugins_in(unit.path).is_some()
+            || scale.is_top() && is_one_package && self.has_another_side(unit, scale)
+        {
             false
         } else if packages.contains(&"") {
-            is_dominant && (share > NEARLY_ALL || unit.nodes.len() >= FEWEST_FILES_TO_DIVIDE)
+            share > NEARLY_ALL
         } else {
             is_dominant
                 || packages.len() > 1 && share > 2.0 * scale.limits.least_share
                 || share > 0.2 && self.is_loose_collection(unit, scale)
         }
+    }
+
+    /// Whether much code outside of a folder is in other languages than most of that in it.
+    fn has_another_side(&self, unit: &Unit<'a>, scale: Scale) -> bool {
+        let repo = self.evidence.repo;
+        let family = |node: Node| repo.source(repo.file_of(node)).map(|it| it.language.family());
+        let mut weights: BTreeMap<Option<usize>, f64> = BTreeMap::new();
+        unit.nodes
+            .iter()
+            .for_each(|&it| *weights.entry(family(it)).or_default() += self.weights[it as usize]);
+        let main = weights.into_iter().max_by(|a, b| a.1.total_cmp(&b.1)).and_then(|it| it.0);
+        let outside =
+            self.own.iter().copied().filter(|node| unit.nodes.binary_search(node).is_err());
+        let foreign: Vec<Node> = outside.filter(|&node| family(node) != main).collect();
+        self.share(&foreign, scale) >= LEAST_FOR_A_SIDE
     }
 
     /// Whether a folder has hardly any code of its own, and large parts that rarely use each other.
@@ -325,6 +404,21 @@ impl<'a> Splitter<'a> {
             && between_parts < 0.2 * leaving
     }
 
+    /// Whether a group at the top is a package, or is where the project's program starts.
+    fn stands_alone(&self, group: &Group, scale: Scale) -> bool {
+        let repo = self.evidence.repo;
+        let mut programs = repo.entry_points().iter().filter(|it| it.kind == EntryKind::Program);
+        let has =
+            |file| repo.node_of(file).is_some_and(|it| group.nodes.binary_search(&it).is_ok());
+        scale.is_top()
+            && group.nodes.len() > 1
+            && match group.shape {
+                Shape::Folder => self.packages_below(&group.folder).any(str::is_empty),
+                Shape::Rest => programs.any(|it| has(it.file)),
+                Shape::Cluster => false,
+            }
+    }
+
     /// Merges the lightest group into its nearest, until none is too light or too many.
     fn absorb_light_groups(&self, groups: &mut Vec<Group>, scale: Scale) {
         while groups.len() > 1 {
@@ -334,7 +428,11 @@ impl<'a> Splitter<'a> {
             let weigh =
                 |it: &Group| self.weight(&it.nodes) * f64::from(it.nodes.iter().any(defines));
             let weights: Vec<f64> = groups.iter().map(weigh).collect();
-            let lightest = (0..groups.len()).min_by(|&a, &b| weights[a].total_cmp(&weights[b]));
+            let may_go = |&at: &usize| {
+                groups.len() > MOST_WITH_PACKAGES || !self.stands_alone(&groups[at], scale)
+            };
+            let lightest =
+                (0..groups.len()).filter(may_go).min_by(|&a, &b| weights[a].total_cmp(&weights[b]));
             let Some(lightest) = lightest.filter(|&it| {
                 weights[it] < scale.limits.least_share * scale.total / 3.0
                     || groups.len() > scale.limits.most_groups

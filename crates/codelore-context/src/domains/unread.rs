@@ -25,6 +25,11 @@ impl Evidence<'_> {
         files.sort_unstable();
         files
     }
+
+    /// Whether a file that is not read is a schema or a script, which serves the code beside it.
+    pub fn is_auxiliary(self, file: FileId) -> bool {
+        matches!(self.repo.unread_language(file), Some("SQL" | "Shell" | "Batch" | "PowerShell"))
+    }
 }
 
 impl Domains {
@@ -34,12 +39,18 @@ impl Domains {
             return;
         }
         let (repo, nodes) = (evidence.repo, evidence.deciding_nodes());
+        if 4 * nodes.len() >= files.len() {
+            files.retain(|&file| !evidence.is_auxiliary(file));
+        }
         let mut lead: FxHashMap<&str, i64> = FxHashMap::default();
         let read = nodes.iter().map(|&node| (evidence.path(node), -1));
         for (path, vote) in read.chain(files.iter().map(|&file| (repo.path(file), 1))) {
             *lead.entry(paths::parent(path)).or_default() += vote;
         }
         files.retain(|&file| lead[paths::parent(repo.path(file))] > 0);
+        if files.is_empty() {
+            return;
+        }
         let total = nodes.len() + self.unread.len() + files.len();
         self.add_folders(evidence, &files, None, total);
         // A part has taken its files from the domain around it.

@@ -3,13 +3,15 @@
 use std::collections::BTreeMap;
 
 use codelore_frameworks::{Handler, Route, SettingKind};
-use codelore_index::{Error, Repo, Role};
-use codelore_lang::{Definition, EntryKind, FileId, Kind, Visibility, paths};
+use codelore_index::{Error, Repo};
+use codelore_lang::{Definition, FileId, Kind, Visibility};
 use codelore_text::secrets;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::Sides;
 use crate::impact::Status;
+
+use crate::public_api::is_for_others;
 
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Difference {
@@ -200,27 +202,4 @@ fn add_definitions(repo: &Repo, file: FileId, text: &str, things: &mut Things) {
             all.extend([if all.is_empty() { "" } else { "; " }, &secrets::mask(&signature)]);
         }
     }
-}
-
-/// Whether code outside the repository may use the file. A package of JavaScript says so in its manifest.
-fn is_for_others(repo: &Repo, file: FileId) -> bool {
-    let (path, facts) = (repo.path(file), repo.facts(file));
-    let is_hidden = path
-        .split('/')
-        .any(|part| part == "internal" || part.starts_with('_') && !part.starts_with("__"));
-    let folder = repo.package_folder(path);
-    let is_library = || {
-        let mut entries =
-            repo.entry_points().iter().filter(|entry| entry.kind == EntryKind::Library);
-        entries.any(|entry| repo.package_folder(repo.path(entry.file)) == folder)
-    };
-    let has_manifest = |name| repo.file_at(&paths::child(folder, name)).is_some();
-    let says_so = match paths::extension(path) {
-        Some("py" | "go" | "java") => false,
-        _ => has_manifest("package.json") || has_manifest("Cargo.toml"),
-    };
-    repo.role(file) == Some(Role::Main)
-        && !is_hidden
-        && facts.package.is_none_or(|package| facts.name(package) != "main")
-        && (!says_so || is_library())
 }

@@ -1,11 +1,11 @@
 //! Whether an anchor still holds.
 
 use codelore_index::{Repo, Unseen};
-use codelore_lang::{FileId, SymbolId};
+use codelore_lang::{FileId, Fingerprint, SymbolId};
 use rayon::prelude::*;
 
 use super::code::{CurrentCode, bare_name};
-use super::{Moves, UnseenCode};
+use super::{Moves, Redraft, UnseenCode};
 use crate::anchor::{Anchor, Basis, Hash, HashVersion, HashedPart, Target};
 use crate::page::Passage;
 
@@ -15,6 +15,8 @@ pub struct AnchorChecker<'a> {
     pub moves: Moves,
     /// Whether code that the wiki was written from is out of sight.
     pub unseen: Option<UnseenCode>,
+    /// While it is empty, a generated line is stale by its anchors alone.
+    pub redraft: Redraft,
 }
 
 /// What has become of an anchor that does not hold.
@@ -55,11 +57,15 @@ fn fails(state: State, now: Option<Anchor>) -> Check {
 
 impl<'a> AnchorChecker<'a> {
     pub fn new(repo: &'a Repo) -> AnchorChecker<'a> {
-        AnchorChecker { code: CurrentCode::new(repo), moves: Moves::default(), unseen: None }
+        let (moves, unseen, redraft) = Default::default();
+        AnchorChecker { code: CurrentCode::new(repo), moves, unseen, redraft }
     }
 
     /// Notes the moves that these anchors prove.
     pub fn learn_from(mut self, anchors: &[Anchor]) -> AnchorChecker<'a> {
+        if anchors.iter().any(|anchor| matches!(anchor.basis, Basis::Fact(..))) {
+            self.code.facts();
+        }
         let hashed = anchors.par_iter().filter(|anchor| matches!(anchor.basis, Basis::Hash(..)));
         let moved = |anchor: &Anchor| {
             let verdict = self.verdict(anchor).filter(|verdict| verdict.state == State::Moved)?;
@@ -91,6 +97,7 @@ impl<'a> AnchorChecker<'a> {
             (Basis::Presence, _) => self.follow(target, Basis::Presence),
             (Basis::UsedBy(user), _) => self.usage(user, target),
             (Basis::Imports(package), _) => self.import(target, package),
+            (Basis::Fact(key, hash), _) => self.fact(target, key, *hash),
         };
         check.err()
     }
@@ -99,8 +106,14 @@ impl<'a> AnchorChecker<'a> {
     pub fn verdicts(&self, passage: &Passage) -> Vec<(Anchor, Verdict)> {
         let anchors = passage.provenance.anchors.iter().map(|stored| Anchor::parse(stored));
         anchors
-            .filter_map(|anchor| self.verdict(&anchor).map(|verdict| (anchor, verdict)))
+            .filter_map(|anchor| self.verdict_in(passage, &anchor).map(|verdict| (anchor, verdict)))
             .collect()
+    }
+
+    /// Nothing, too, if `build` would write the passage as it stands.
+    pub fn verdict_in(&self, passage: &Passage, anchor: &Anchor) -> Option<Verdict> {
+        self.verdict(anchor)
+            .filter(|verdict| verdict.state == State::Unknown || !self.redraft.confirms(passage))
     }
 
     /// Whether the code has changed under a passage, so that it may no longer be true.
@@ -268,6 +281,25 @@ impl<'a> AnchorChecker<'a> {
             true => self.follow(target, Basis::Imports(package.clone())),
             false if self.code.is_unreadable(&place.path, None) => fails(State::Unknown, None),
             false => fails(State::Changed, None),
+        }
+    }
+
+    fn fact(&self, target: &Target, key: &str, hash: Fingerprint) -> Check {
+        let Some(facts) = self.code.facts() else { return fails(State::Unknown, None) };
+        let (file, namesakes) = (self.file(target), facts.get(key).map_or(&[][..], Vec::as_slice));
+        let nearest = namesakes.iter().max_by_key(|it| (Some(it.0) == file, it.1 == hash));
+        let now = nearest.map(|&(file, hash)| {
+            Target::file(self.code.repo.path(file)).anchor(Basis::Fact(key.to_owned(), hash))
+        });
+        match nearest {
+            Some(&(place, same)) if Some(place) == file && same == hash => Ok(()),
+            // A prefix or a base class may be in any file.
+            _ if self.unseen.is_some() || self.code.is_unreadable(&target.path, None) => {
+                fails(State::Unknown, None)
+            }
+            Some(&(_, same)) if same == hash => fails(State::Moved, now),
+            Some(_) => fails(State::Changed, now),
+            None => fails(State::Gone, None),
         }
     }
 

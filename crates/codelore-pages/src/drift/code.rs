@@ -7,6 +7,7 @@ use codelore_lang::{CanonicalFile, FileId, Import, Kind, Outline, SymbolId, path
 use rustc_hash::FxHashMap;
 use xxhash_rust::xxh3::xxh3_64;
 
+use super::facts::{self, Facts};
 use crate::Error;
 use crate::anchor::{Anchor, HashVersion, HashedPart, Target};
 
@@ -18,6 +19,7 @@ pub struct CurrentCode<'a> {
     parsed: Vec<[OnceLock<Box<CanonicalFile>>; 3]>,
     /// By the hash of a name, since a borrowed key would pin the lifetime.
     by_name: OnceLock<FxHashMap<u64, Vec<SymbolId>>>,
+    facts: OnceLock<Facts>,
     changed_file: OnceLock<String>,
 }
 
@@ -26,7 +28,8 @@ impl<'a> CurrentCode<'a> {
         let file_count = repo.all_files().last().map_or(0, |(last, _)| last.index() + 1);
         let texts = (0..file_count).map(|_| OnceLock::new()).collect();
         let parsed = (0..file_count).map(|_| Default::default()).collect();
-        CurrentCode { repo, texts, parsed, by_name: OnceLock::new(), changed_file: OnceLock::new() }
+        let (by_name, facts, changed_file) = Default::default();
+        CurrentCode { repo, texts, parsed, by_name, facts, changed_file }
     }
 
     /// A file's text. If it has changed since it was indexed there is none, and
@@ -35,6 +38,19 @@ impl<'a> CurrentCode<'a> {
         let note = |_| self.changed_file.set(self.repo.path(file).to_owned());
         let read = || self.repo.text(file).map_err(note).ok().flatten();
         self.texts.get(file.index())?.get_or_init(read).as_deref()
+    }
+
+    /// There are none if a file changed while they were worked out.
+    pub(super) fn facts(&self) -> Option<&Facts> {
+        // The application is worked out on all threads, so none may wait for it inside the cell.
+        if self.facts.get().is_none() {
+            match self.repo.application() {
+                Ok(application) => _ = self.facts.set(facts::all(self.repo, application)),
+                Err(codelore_index::Error::Changed { path }) => _ = self.changed_file.set(path),
+                Err(_) => {}
+            }
+        }
+        self.facts.get()
     }
 
     pub fn check_is_unchanged(&self) -> Result<(), Error> {

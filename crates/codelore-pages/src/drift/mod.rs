@@ -2,9 +2,12 @@
 
 mod checker;
 mod code;
+mod documents;
+mod facts;
 mod hashes;
 mod moves;
 mod reanchor;
+mod redraft;
 mod unseen;
 
 use codelore_index::Repo;
@@ -12,11 +15,14 @@ use rayon::prelude::*;
 
 pub use self::checker::{AnchorChecker, Obstacle, State, Verdict};
 pub use self::code::CurrentCode;
+pub use self::documents::{BrokenLink, anchored_documents, broken_links};
+pub use self::facts::Fact;
 pub use self::moves::Moves;
 pub use self::reanchor::refreshed;
+pub use self::redraft::Redraft;
 pub use self::unseen::UnseenCode;
 use crate::Error;
-use crate::anchor::{Anchor, Basis};
+use crate::anchor::{Anchor, Basis, Target};
 use crate::page::{Kind, Owner, Page, Passage};
 use crate::store::{AnchoredPage, Change};
 
@@ -80,21 +86,27 @@ fn stale_where(
                 passage.raw.contains(stored) && !anchors.contains(&(line, stored))
             });
             anchors.extend(strays.collect::<Vec<_>>());
-            for (line, stored) in
-                anchors.into_iter().filter(|&(line, _)| is_wanted(path, passage, line))
-            {
+            for (position, (line, stored)) in anchors.into_iter().enumerate() {
                 let (anchor, is_read) =
                     (Anchor::parse(stored), !unreadable.contains(&(line, stored)));
-                let unknown = Verdict { state: State::Unknown, now: None };
-                let Some(verdict) =
-                    (if is_read { checker.verdict(&anchor) } else { Some(unknown) })
-                else {
+                let verdict = match is_read {
+                    _ if !is_wanted(path, passage, line) => None,
+                    true => checker.verdict_in(passage, &anchor),
+                    false => Some(Verdict { state: State::Unknown, now: None }),
+                };
+                let Some((anchor, verdict)) = verdict.map(|it| cause(checker, anchor, it)) else {
                     continue;
                 };
+                let blamed = match verdict.state {
+                    State::Unknown => Some(line),
+                    _ => checker.redraft.blame(passage, position, line),
+                };
+                let Some(line) = blamed else { continue };
                 let obstacle = (verdict.state == State::Unknown).then(|| {
                     if is_read { checker.obstacle(&anchor) } else { Obstacle::Unreadable }
                 });
-                let row = passage.lines().find(|row| row.number == line && row.kind == Kind::Table);
+                let row = passage.lines().find(|row| row.number == line);
+                let row = row.filter(|_| passage.kind == Kind::Table || line > passage.line);
                 let text = row.map_or(&*passage.text, |row| row.text).to_owned();
                 let (path, owner) = (path.clone(), passage.owner);
                 found.push(StaleAnchor { path, line, text, owner, anchor, verdict, obstacle });
@@ -104,6 +116,16 @@ fn stale_where(
     };
     let stale = pages.par_iter().flat_map_iter(of_page).collect();
     checker.code.check_is_unchanged().map(|()| stale)
+}
+
+/// A use ends with the file that made it, and then it is that file which has changed.
+fn cause(checker: &AnchorChecker<'_>, anchor: Anchor, verdict: Verdict) -> (Anchor, Verdict) {
+    match &anchor.basis {
+        Basis::UsedBy(user) if verdict.state == State::Changed && !checker.code.has_path(user) => {
+            (Target::file(user).anchor(Basis::Presence), Verdict { state: State::Gone, now: None })
+        }
+        _ => (anchor, verdict),
+    }
 }
 
 /// Rests stale lines on the code as it is now: those at `places`, or with none every line that is a

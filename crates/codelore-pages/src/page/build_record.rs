@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use super::{Kind, Owner, Passage, position_of};
+use super::{Kind, Owner, Passage, positions_by_id};
 use crate::escape::{escape, unescape};
 
 /// What `build` must remember of a page.
@@ -10,6 +10,8 @@ use crate::escape::{escape, unescape};
 pub struct BuildRecord {
     /// The overview and the index have none.
     pub scope: Option<Scope>,
+    /// What it is about, if that is one side of the whole project, such as its endpoints.
+    pub topic: Option<String>,
     /// Every line that was written and not withdrawn. One that is not on the page was deleted.
     pub lines: BTreeSet<String>,
 }
@@ -26,7 +28,7 @@ pub struct Scope {
 
 pub(super) const RECORD_START: &str = "<!-- codelore";
 const RECORD_END: &str = "-->";
-const KEYS: [&str; 4] = ["domain:", "parent:", "path:", "lines:"];
+const KEYS: [&str; 5] = ["topic:", "domain:", "parent:", "path:", "lines:"];
 
 /// Removes the record's comment. Text that a person put into it stays on the page.
 pub(super) fn take_out(passages: &mut Vec<Passage>) {
@@ -49,6 +51,7 @@ impl BuildRecord {
     /// The comment that goes below these passages.
     pub(super) fn passage(&self, above: &[Passage]) -> Passage {
         let mut lines = vec![RECORD_START.to_owned()];
+        lines.extend(self.topic.iter().map(|topic| format!("topic: {}", escape(topic))));
         if let Some(scope) = &self.scope {
             lines.push(format!("domain: {}", escape(&scope.name)));
             lines.extend(scope.parent.iter().map(|parent| format!("parent: {}", escape(parent))));
@@ -59,7 +62,8 @@ impl BuildRecord {
         // Branches that touch different code share the pages without a scope. In the order of the
         // page, and with a blank line between, git can merge their ids wherever it can their lines.
         if self.scope.is_none() {
-            ids.sort_by_cached_key(|&id| position_of(above, id));
+            let positions = positions_by_id(above);
+            ids.sort_by_key(|id| positions.get(id));
             separator = "\n\nlines: ";
         }
         lines.push(format!("lines: {}", ids.join(separator)));
@@ -98,6 +102,7 @@ impl BuildRecord {
         let mut scope = Scope::default();
         for (key, words) in entries.into_iter().filter(|(_, words)| !words.is_empty()) {
             match key {
+                "topic:" => record.topic = Some(unescape(&words.join(" "))),
                 "domain:" => scope.name = unescape(&words.join(" ")),
                 "parent:" => scope.parent = Some(unescape(&words.join(" "))),
                 "path:" => scope.paths.push(unescape(&words.join(" "))),

@@ -21,8 +21,8 @@ pub use self::build_record::{BuildRecord, Scope};
 pub use self::front_matter::FrontMatter;
 pub use self::links::{Link, links_in, without_part};
 pub use self::parse::fence;
-pub(crate) use self::passage::position_of;
 pub use self::passage::{Kind, Line, Owner, Passage, front_matter_length, render};
+pub(crate) use self::passage::{position_of, positions_by_id};
 pub use self::provenance::{Citation, Confidence, Provenance, is_cited_as};
 pub use self::slug::{ARTICLES, Slug};
 use crate::Error;
@@ -174,9 +174,14 @@ impl Page {
         self.record()?.scope.as_ref()
     }
 
-    /// For a page that `build` keeps: the name of its scope, or none for the overview.
+    pub fn topic(&self) -> Option<&str> {
+        self.record()?.topic.as_deref()
+    }
+
+    /// For the page of a domain its name, and for the overview none.
     pub fn subject(&self) -> Option<Option<String>> {
-        Some(self.record()?.scope.as_ref().map(|scope| scope.name.clone()))
+        let record = self.record().filter(|record| record.topic.is_none())?;
+        Some(record.scope.as_ref().map(|scope| scope.name.clone()))
     }
 
     /// Whether `build` wrote any of it, even if a person has changed all of that.

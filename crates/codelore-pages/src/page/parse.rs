@@ -56,7 +56,7 @@ pub(super) fn parse(text: &str) -> Parsed {
     Parsed { passages, open_fence, stray_anchors }
 }
 
-impl Splitter<'_> {
+impl<'a> Splitter<'a> {
     fn split(&mut self) {
         let mut blocks = self.layout.blocks.iter().peekable();
         for (index, mark) in self.marks.iter().enumerate() {
@@ -66,6 +66,9 @@ impl Splitter<'_> {
             match &mark.comment {
                 _ if mark.range.start < self.done => {}
                 Some(comment) if comment.begins => self.marked_block(index, comment),
+                Some(comment) if let Some(row) = self.row_around(mark, comment) => {
+                    self.push_row(row)
+                }
                 Some(comment) => self.sentence(mark.range.clone(), comment),
                 None => self.other_comment(mark.range.clone()),
             }
@@ -75,7 +78,11 @@ impl Splitter<'_> {
     }
 
     fn block(&mut self, block: &Block) {
-        if block.range.start >= self.done {
+        // Each row of a generated table is a passage, which its comment makes.
+        let has_id = |mark: &Mark<'_>| mark.comment.as_ref().is_some_and(|it| it.id.is_some());
+        let is_generated =
+            block.kind == Kind::Table && self.marks_in(block.range.clone()).any(has_id);
+        if block.range.start >= self.done && !is_generated {
             let mut passage = self.unstamped(block.range.clone(), block.kind);
             if !self.text[block.range.clone()].lines().all(lore::could_have_written) {
                 passage.owner = Owner::Person;
@@ -83,6 +90,67 @@ impl Splitter<'_> {
             self.lines_up_to(block.range.start);
             self.push(block.range.clone(), passage);
         }
+    }
+
+    /// The row that a comment is in, even if an editor has wrapped it or the table is broken. The head
+    /// of a table has the rule below it.
+    fn row_around(
+        &self,
+        mark: &Mark<'_>,
+        comment: &Comment<'_>,
+    ) -> Option<(Range<usize>, Passage)> {
+        const MOST_LINES: usize = 64;
+        let text = self.text;
+        let below = |end: usize| {
+            &text[(end + 1).min(text.len())..line_end(text, (end + 1).min(text.len()))]
+        };
+        let mut end = line_end(text, mark.range.end);
+        if text[mark.range.end..end].trim().is_empty() && below(end).trim() == "|" {
+            end += 1 + below(end).len();
+        }
+        let (cells, rule) = (end, below(end));
+        if rule.starts_with('|') && rule.contains('-') && rule.chars().all(|it| "|-: ".contains(it))
+        {
+            end += 1 + rule.len();
+        }
+        let own_line = line_start(text, mark.range.start);
+        let above = |&start: &usize| Some(line_start(text, start.checked_sub(1)?));
+        let starts = std::iter::successors(Some(own_line), above).take(MOST_LINES);
+        let starts =
+            starts.take_while(|&start| start >= self.done && !text[start..].starts_with('\n'));
+        let mut rows = starts.filter(|&start| text[start..].starts_with('|')).map(|start| {
+            let mut passage = self.unstamped(start..cells, Kind::Table);
+            if passage.text.contains('\n') {
+                passage.text = crate::markdown::single_spaced(&passage.text);
+            }
+            passage.text += &text[cells..end];
+            let is_alone = self.marks_in(start..end).count() == 1;
+            passage.owner = if is_alone { comment.owner_of(&passage.text) } else { Owner::Person };
+            (start..end, passage)
+        });
+        let nearest = rows.next()?;
+        let (range, passage) = match nearest.1.owner {
+            Owner::Person => rows
+                .find(|(_, it)| it.owner != Owner::Person)
+                .or(Some(nearest).filter(|it| it.0.start == own_line))?,
+            _ => nearest,
+        };
+        // A person may have put an anchor of their own before ours.
+        let ours = self
+            .marks_in(range.clone())
+            .filter_map(|it| it.comment.as_ref())
+            .find(|it| it.id.is_some());
+        Some((range, stamped(passage, ours.unwrap_or(comment))))
+    }
+
+    fn push_row(&mut self, (range, passage): (Range<usize>, Passage)) {
+        self.lines_up_to(range.start);
+        self.push(range, passage);
+    }
+
+    fn marks_in(&self, range: Range<usize>) -> impl Iterator<Item = &'a Mark<'a>> + use<'a> {
+        let first = self.marks.partition_point(|mark| mark.range.start < range.start);
+        self.marks[first..].iter().take_while(move |mark| mark.range.end <= range.end)
     }
 
     /// What stands between the marker at `index` and the next one.
@@ -178,8 +246,7 @@ impl Splitter<'_> {
     fn unstamped(&self, range: Range<usize>, kind: Kind) -> Passage {
         let (mut provenance, mut text, mut copied) =
             (Provenance::default(), String::new(), range.start);
-        let first = self.marks.partition_point(|mark| mark.range.start < range.start);
-        for mark in self.marks[first..].iter().take_while(|mark| mark.range.end <= range.end) {
+        for mark in self.marks_in(range.clone()) {
             if let Some(comment) = &mark.comment {
                 provenance.absorb(&comment.provenance);
                 text.push_str(self.text[copied..mark.range.start].trim_end_matches(' '));
@@ -268,7 +335,7 @@ fn looks_like_anchor(word: &str) -> bool {
         let kind = basis.split(':').next().unwrap_or_default().as_bytes();
         target.contains(['.', '/', '#'])
             && !target.contains("://")
-            && matches!(kind, [b'p' | b's' | b'b' | b'd' | b't' | b'u' | b'x', b'1' | b'2'])
+            && matches!(kind, [b'p' | b's' | b'b' | b'd' | b't' | b'u' | b'x' | b'f', b'1' | b'2'])
     })
 }
 
@@ -276,6 +343,7 @@ fn kind_of_line(line: &str) -> Kind {
     match heading_level(line) {
         Some(_) => Kind::Heading,
         None if line.trim().is_empty() => Kind::Comment,
+        None if line.starts_with('|') && line.ends_with('|') => Kind::Table,
         None => Kind::Prose,
     }
 }

@@ -1,5 +1,7 @@
 //! The pieces of a page, each with one owner and one provenance.
 
+use rustc_hash::FxHashMap;
+
 use super::build_record::RECORD_START;
 use super::comment::{self, BLOCK_END, BLOCK_START, BUILD, COMPILE, MODEL};
 use super::{Link, Provenance, links_in, parse};
@@ -8,6 +10,7 @@ use crate::text_sum;
 
 /// A sentence with its comment, however it is wrapped, or else one physical line, or several that
 /// only make sense together: a code block, a table, the front matter, or what sits between markers.
+/// In a table of `build`'s, each row is one.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Passage {
     /// The number in the file of the first line of `text`, from 1.
@@ -97,6 +100,7 @@ impl Passage {
     pub(crate) fn built(id: &str, text: &str, anchors: &[Anchor]) -> Passage {
         let kind = match text.chars().next() {
             Some('#') => Kind::Heading,
+            Some('|') => Kind::Table,
             Some('`') if text.contains('\n') => Kind::Code,
             _ => Kind::Prose,
         };
@@ -112,10 +116,25 @@ impl Passage {
         let id = self.id.as_ref().map(|id| format!("id:{id} ")).unwrap_or_default();
         let fields = format!("{}by:{author} {id}sum:{sum}", self.provenance.fields());
         let raw = match needs_markers || text.contains('\n') {
+            // Text after a row's last bar would be a cell of its own.
+            _ if self.is_generated_row() => {
+                let (cells, rest) = text.split_at(text.find('\n').unwrap_or(text.len()) - 1);
+                format!("{cells}<!-- {fields} --> {rest}")
+            }
             true => format!("{BLOCK_START}{fields} -->\n{text}\n{BLOCK_END}"),
             false => format!("{text} <!-- {fields} -->"),
         };
         Passage { raw, sum: Some(sum), ..self }
+    }
+
+    /// Whether it is the head or one row of a table of `build`'s, also after a person has edited it.
+    pub(crate) fn is_generated_row(&self) -> bool {
+        self.kind == Kind::Table && self.id.is_some()
+    }
+
+    /// Whether it is one row of a table, other than its head.
+    pub(crate) fn is_single_row(&self) -> bool {
+        self.kind == Kind::Table && !self.text.contains('\n')
     }
 
     /// A passage with no comment.
@@ -144,7 +163,7 @@ impl Passage {
     /// Its anchors as they are stored, each with its line. In a table that is the line of its row.
     pub fn anchors(&self) -> Vec<(usize, &str)> {
         let anchors = self.provenance.anchors.iter().map(String::as_str);
-        if self.kind != Kind::Table {
+        if self.kind != Kind::Table || self.id.is_some() {
             return anchors.map(|stored| (self.line, stored)).collect();
         }
         let fields = comment::fields(&self.raw).filter_map(|(at, field)| {
@@ -162,7 +181,9 @@ impl Passage {
 
     fn line_of_field(&self, at: usize) -> usize {
         match self.kind {
-            Kind::Table => self.line.max(self.extent[0] + parse::count_lines(&self.raw[..at])),
+            Kind::Table if self.id.is_none() => {
+                self.line.max(self.extent[0] + parse::count_lines(&self.raw[..at]))
+            }
             _ => self.line,
         }
     }
@@ -211,7 +232,7 @@ impl Passage {
         let rest = self.raw.strip_prefix(RECORD_START).filter(|_| self.kind == Kind::Comment);
         rest.is_some_and(|rest| {
             let words = rest.trim_start_matches([' ', '\t']);
-            ["\n", "domain:", "lines:"].iter().any(|start| words.starts_with(start))
+            ["\n", "topic:", "domain:", "lines:"].iter().any(|start| words.starts_with(start))
         })
     }
 }
@@ -234,6 +255,12 @@ pub fn render(passages: &[Passage]) -> String {
 /// Where the line of `build`'s with this id is.
 pub(crate) fn position_of(passages: &[Passage], id: &str) -> Option<usize> {
     passages.iter().position(|passage| passage.id.as_deref() == Some(id))
+}
+
+/// The same for all of them at once.
+pub(crate) fn positions_by_id(passages: &[Passage]) -> FxHashMap<&str, usize> {
+    let numbered = passages.iter().enumerate().rev();
+    numbered.filter_map(|(position, passage)| Some((passage.id.as_deref()?, position))).collect()
 }
 
 /// How many passages the front matter takes.

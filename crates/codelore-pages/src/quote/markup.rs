@@ -4,9 +4,17 @@ use pulldown_cmark::{Event, Parser, Tag, TagEnd};
 
 use crate::markdown::{code, on_one_line, single_spaced, text};
 
+/// Where a passage was written.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Origin {
+    /// There, `__init__` is no emphasis.
+    Comment,
+    Document,
+}
+
 /// A passage in Markdown, reStructuredText or Javadoc as safe Markdown with only its words and its
 /// code. Its links are dropped, as they would lead elsewhere from another folder.
-pub fn quotation(passage: &str) -> String {
+pub fn quotation(passage: &str, origin: Origin) -> String {
     // The leading word keeps the passage from being read as a list or a heading.
     let source = format!("a {}", with_markdown_code(&on_one_line(passage).collect::<String>()));
     let (mut quoted, mut plain, mut in_image) = (String::new(), String::new(), false);
@@ -14,7 +22,7 @@ pub fn quotation(passage: &str) -> String {
     let options = pulldown_cmark::Options::empty();
     let parser = Parser::new_with_broken_link_callback(&source, options, Some(&mut shortcut));
     for (event, range) in parser.into_offset_iter() {
-        // In code comments, `__init__` and `list[int]` are no emphasis and no link.
+        // `list[int]` is no link.
         let written = &source[range.clone()];
         let is_glued =
             source[..range.start].ends_with(char::is_alphanumeric) || written.contains(',');
@@ -23,7 +31,9 @@ pub fn quotation(passage: &str) -> String {
             Event::Start(Tag::Image { .. }) => in_image = true,
             Event::End(TagEnd::Image) => in_image = false,
             _ if in_image => {}
-            Event::Start(Tag::Strong) | Event::End(TagEnd::Strong) if written.starts_with('_') => {
+            Event::Start(Tag::Strong) | Event::End(TagEnd::Strong)
+                if written.starts_with('_') && origin == Origin::Comment =>
+            {
                 plain.push_str("__");
             }
             Event::Start(Tag::Link { .. }) if is_index => plain.push('['),
@@ -120,7 +130,11 @@ mod tests {
             ),
             ("![badge](b.svg) snake_case <!-- by:build --> <script>", r"snake_case \<script>"),
         ] {
-            assert_eq!(quotation(passage), expected);
+            assert_eq!(quotation(passage, Origin::Comment), expected);
         }
+        assert_eq!(
+            quotation("__Shop__ sells `__init__`.", Origin::Document),
+            "Shop sells `__init__`."
+        );
     }
 }

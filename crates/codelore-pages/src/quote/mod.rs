@@ -2,22 +2,24 @@
 //! as one of these quotations has its hash.
 
 mod markup;
+mod sections;
 
 use codelore_index::Repo;
 use codelore_lang::{FileId, opening, paths};
 use codelore_text::secrets;
 use pulldown_cmark::{Event, Parser, Tag, TagEnd};
 
-pub use self::markup::quotation;
+pub use self::markup::{Origin, quotation};
+pub use self::sections::{Section, sections};
 
 /// Room for a short paragraph, in bytes.
 pub const PARAGRAPH: usize = 420;
 const LONGEST_SENTENCE: usize = 260;
 
 /// The opening of a text as safe Markdown that ends like a sentence: see [`opening`].
-pub fn quoted_opening(text: &str, room: usize) -> Option<String> {
+pub fn quoted_opening(text: &str, room: usize, origin: Origin) -> Option<String> {
     let masked = secrets::mask(text);
-    let mut quoted = quotation(&opening(&masked, room)?);
+    let mut quoted = quotation(&opening(&masked, room)?, origin);
     let limit = room.max(LONGEST_SENTENCE);
     if quoted.len() > limit {
         let end = quoted.floor_char_boundary(limit);
@@ -35,7 +37,8 @@ pub fn quoted_opening(text: &str, room: usize) -> Option<String> {
 
 fn is_boilerplate(sentence: &str) -> bool {
     let sentence = sentence.to_lowercase();
-    let openings = ["copyright", "licensed ", "spdx", "mit license", "todo", "eslint", "author"];
+    let openings =
+        ["copyright", "licensed ", "spdx", "mit license", "todo", "eslint", "author", "init file"];
     openings.iter().any(|opening| sentence.starts_with(opening))
 }
 
@@ -63,7 +66,7 @@ fn paragraphs(text: &str, is_markdown: bool) -> Vec<&str> {
     }
 }
 
-/// The first paragraph that describes something. Badges, lists of links and notices do not.
+/// The first paragraph that describes something. Badges, lists of links, notices and instructions do not.
 pub fn lead_paragraph(text: &str, is_markdown: bool) -> Option<&str> {
     const MOST_PARAGRAPHS: usize = 24;
     let is_prose = |paragraph: &&str| {
@@ -75,23 +78,37 @@ pub fn lead_paragraph(text: &str, is_markdown: bool) -> Option<&str> {
         };
         !is_markup
             && !is_mostly_links(paragraph)
-            && quoted_opening(paragraph, PARAGRAPH).is_some_and(is_enough)
+            && quoted_opening(paragraph, PARAGRAPH, Origin::Document).is_some_and(is_enough)
     };
     let is_appeal = |paragraph: &&str| {
         let lower = paragraph.to_lowercase();
         ["sponsor", "donat", "funding", "subscription"].iter().any(|word| lower.contains(word))
     };
-    let mut prose =
-        paragraphs(text, is_markdown).into_iter().take(MOST_PARAGRAPHS).filter(is_prose);
-    let first = prose.next()?;
-    // After an appeal, only a paragraph that defines something is surely not more of it.
+    let prose = paragraphs(text, is_markdown).into_iter().take(MOST_PARAGRAPHS).filter(is_prose);
+    let mut prose = prose.peekable();
+    let first = *prose.peek()?;
+    // After an appeal or an instruction, only a paragraph that defines something is surely not more of it.
     let defines = |text: &&str| {
         !is_appeal(text)
+            && !is_instruction(text)
             && [" is a ", " is an "]
                 .iter()
                 .any(|verb| text[..text.floor_char_boundary(60)].contains(verb))
     };
-    if is_appeal(&first) { prose.find(defines) } else { Some(first) }
+    if is_appeal(&first) || is_instruction(first) { prose.find(defines) } else { Some(first) }
+}
+
+/// Whether a paragraph tells the reader what to do.
+fn is_instruction(paragraph: &str) -> bool {
+    const OPENINGS: &str = "click run install see follow clone download please check make open copy \
+        fork visit read join first then if you for to note from once before after";
+    let words = quotation(paragraph, Origin::Document).to_lowercase();
+    let first = words.split(|letter: char| !letter.is_alphabetic()).find(|word| !word.is_empty());
+    let is_defined = words.split(' ').nth(1) == Some("is");
+    let is_lead_in = words.ends_with(':') && !words.contains(". ") && !words.contains(" is ");
+    is_lead_in
+        || !is_defined
+            && first.is_some_and(|first| OPENINGS.split(' ').any(|opening| opening == first))
 }
 
 /// The paragraphs that stand by themselves, also those that are written in HTML.
@@ -157,6 +174,12 @@ mod tests {
             "Please become a sponsor of our work.\n\nWe thank all of you for it.\n\n{lead}"
         );
         assert_eq!(lead_paragraph(&appeal, true), Some(lead));
+        let instruction = "Click the **Use this template** button at the top.";
+        assert_eq!(
+            lead_paragraph(&format!("{instruction}\n\nThat gives you a copy of it all."), true),
+            None
+        );
+        assert_eq!(lead_paragraph(&format!("{instruction}\n\n{lead}"), true), Some(lead));
         let rst = format!("====\nShop\n====\n\n.. image:: a b c d e.svg\n\n{lead}");
         assert_eq!(lead_paragraph(&rst, false), Some(lead));
     }

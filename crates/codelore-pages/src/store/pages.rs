@@ -3,7 +3,7 @@
 use codelore_lang::paths;
 use rayon::prelude::*;
 
-use super::{ARTICLES, INDEX, SPECS, Wiki};
+use super::{ARTICLES, Change, INDEX, SPECS, Wiki};
 use crate::Error;
 use crate::page::{Articles, Page, Slug};
 
@@ -63,6 +63,20 @@ impl Wiki {
     fn anchored_pages_at(&self, paths: Vec<String>) -> Result<Vec<AnchoredPage>, Error> {
         let pages = paths.par_iter().map(|path| self.anchored_page(path));
         Ok(pages.collect::<Result<Vec<_>, _>>()?.into_iter().flatten().collect())
+    }
+
+    /// Writes to a document of the repository's, and keeps its line ends and its byte order mark.
+    pub fn rewrite_document(&self, change: &Change) -> Result<(), Error> {
+        let path = self.root().join(&change.path);
+        let failed = |cause| Error::Io { action: "write", path: path.clone(), cause };
+        let old = std::fs::read(&path).map_err(failed)?;
+        if std::str::from_utf8(&old).is_err() {
+            return Err(Error::Encoding { path: change.path.clone() });
+        }
+        let mark = if old.starts_with("\u{feff}".as_bytes()) { "\u{feff}" } else { "" };
+        let text = String::from_utf8_lossy(change.content.as_deref().unwrap_or_default());
+        let text = if super::has_crlf(&old) { text.replace('\n', "\r\n").into() } else { text };
+        std::fs::write(&path, format!("{mark}{text}")).map_err(failed)
     }
 
     /// Any Markdown file of ours.

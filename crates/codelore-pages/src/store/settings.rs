@@ -9,6 +9,9 @@ use crate::{Error, lore};
 const SETTINGS: &str = ".lore/codelore.json";
 const IGNORE: &str = ".lore/.gitignore";
 const IGNORED: &str = "/logs/\n/exports/\n*.lock\n*.tmp\n/db.sqlite*\n";
+const ATTRIBUTES: &str = ".lore/.gitattributes";
+/// Two branches may add rows at one spot of these tables. The next build takes out what is doubled.
+const MERGED_BY_UNION: &str = "wiki/articles/http-endpoints*.md merge=union\nwiki/articles/settings-reference*.md merge=union\n";
 const FORMAT: u64 = 2;
 
 #[derive(Default, PartialEq, Serialize, Deserialize)]
@@ -87,6 +90,9 @@ impl Wiki {
         }
         if !self.is_taken(IGNORE) {
             changes.push(Change::write(IGNORE, IGNORED));
+        }
+        if !self.is_taken(ATTRIBUTES) {
+            changes.push(Change::write(ATTRIBUTES, MERGED_BY_UNION));
         }
         Ok(changes)
     }

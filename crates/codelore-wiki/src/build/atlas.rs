@@ -3,9 +3,11 @@
 use std::ops::Range;
 
 use codelore_context::Usage;
+use codelore_context::application::entity_of_route;
 use codelore_context::domains::{DomainId, Domains, Evidence};
+use codelore_frameworks::Application;
 use codelore_graph::Node;
-use codelore_index::Repo;
+use codelore_index::{Repo, Role};
 use codelore_lang::{FileId, Kind, Relation, SymbolId, Visibility, paths};
 use codelore_pages::drift::{AnchorChecker, CurrentCode, Moves};
 use rayon::prelude::*;
@@ -35,6 +37,8 @@ pub(super) struct Atlas<'a> {
     pub(super) unread_members: Vec<Vec<FileId>>,
     /// By domain: its top-level definitions with their weights, heaviest first.
     pub(super) symbols: Vec<Vec<(SymbolId, f64)>>,
+    /// The definitions that handle a route.
+    pub(super) handlers: FxHashSet<SymbolId>,
 
     paths: Vec<&'a str>,
     /// By node: the same as `symbols`, for one file.
@@ -47,6 +51,7 @@ pub(super) struct Atlas<'a> {
 impl<'a> Atlas<'a> {
     pub(super) fn new(
         evidence: Evidence<'a>,
+        application: &Application,
         checker: &'a AnchorChecker<'a>,
         domains: &'a Domains,
         overview_path: &'a str,
@@ -84,6 +89,11 @@ impl<'a> Atlas<'a> {
         Atlas {
             code: &checker.code,
             moves: &checker.moves,
+            handlers: application
+                .routes
+                .iter()
+                .flat_map(|it| entity_of_route(it).symbols)
+                .collect(),
             paths: repo.sources().map(|(file, _)| repo.path(file)).collect(),
             possible_callers: possible_callers(repo, &methods),
             repo,
@@ -94,10 +104,15 @@ impl<'a> Atlas<'a> {
             domain_paths,
             is_own,
             members,
-            own_members,
             unread_members: (0..domains.list.len())
-                .map(|it| domains.unread_members(it).collect())
+                .map(|it| {
+                    // Schemas and scripts are much of a domain only where it has nothing else.
+                    let counts =
+                        |&file: &FileId| own_members[it].is_empty() || !evidence.is_auxiliary(file);
+                    domains.unread_members(it).filter(counts).collect()
+                })
                 .collect(),
+            own_members,
             symbols,
             symbols_by_file,
             methods,
@@ -110,6 +125,52 @@ impl<'a> Atlas<'a> {
 
     pub(super) fn path(&self, node: Node) -> &'a str {
         self.paths[node as usize]
+    }
+
+    pub(super) fn domain_of(&self, file: FileId) -> Option<DomainId> {
+        Some(self.domains.domain_of[self.repo.node_of(file)? as usize])
+    }
+
+    /// Whether a file is in a domain, or in a part of it.
+    pub(super) fn is_in(&self, file: FileId, domain: DomainId) -> bool {
+        self.domain_of(file).is_some_and(|own| self.domains.ancestry(own).any(|it| it == domain))
+    }
+
+    pub(super) fn is_own_file(&self, file: FileId) -> bool {
+        self.repo.node_of(file).is_some_and(|node| self.is_own[node as usize])
+    }
+
+    /// Whether a file was copied from a kit, or is data in the form of code. Much may use it, and
+    /// yet it tells nothing of this project.
+    pub(super) fn is_stock(&self, file: FileId) -> bool {
+        const FOLDERS: [&str; 7] =
+            ["icons", "svg", "migrations", "versions", "locale", "locales", "seeds"];
+        let (path, folder) = (self.repo.path(file), paths::parent(self.repo.path(file)));
+        paths::is_test_aid(path)
+            || folder.split('/').any(|name| FOLDERS.contains(&name))
+            || paths::ancestors(folder).any(|it| it.ends_with("components/ui"))
+    }
+
+    pub(super) fn importance_of(&self, file: FileId) -> f64 {
+        self.repo.node_of(file).map_or(0.0, |node| self.importance[node as usize])
+    }
+
+    pub(super) fn line_count(&self, symbol: SymbolId) -> u32 {
+        let [first, last] = self.repo.definition(symbol).lines;
+        last.saturating_sub(first) + 1
+    }
+
+    /// The other files with this role that use a definition, or a member of it.
+    pub(super) fn users_of(&self, symbol: SymbolId, role: Role) -> Vec<FileId> {
+        let Some(node) = self.repo.node_of(symbol.file) else { return Vec::new() };
+        let is_member = self.repo.owner(symbol).is_some();
+        let uses_it = |&user: &Node| match is_member {
+            true => self.repo.uses(self.repo.file_of(user)).uses.iter().any(|it| it.to == symbol),
+            false => self.usage.used_by(user).binary_search(&symbol).is_ok(),
+        };
+        let users = self.usage.graph.predecessors(node).iter().copied();
+        let users = users.filter(|&user| self.repo.role(self.repo.file_of(user)) == Some(role));
+        users.filter(uses_it).map(|user| self.repo.file_of(user)).collect()
     }
 
     /// The source files in a folder and below it. They are neighbours, as nodes are sorted by path.
@@ -167,7 +228,14 @@ impl<'a> Atlas<'a> {
                 own.any(|it| matches!(it.relation, Relation::Overrides | Relation::Implements));
             let possible =
                 self.possible_callers.get(self.repo.name(method)).copied().unwrap_or(0.0);
-            let users = self.usage.users(method) + possible.sqrt();
+            // What a framework calls has no users here, and shows by its size.
+            let size = f64::from(self.line_count(method).min(120)) / 60.0;
+            let openness = if self.repo.definition(method).visibility == Visibility::Public {
+                1.0
+            } else {
+                0.3
+            };
+            let users = (self.usage.users(method) + possible.sqrt() + size) * openness;
             let documented = if self.repo.definition(method).doc.is_some() { 1.3 } else { 1.0 };
             (method, users * documented * if is_override { 0.25 } else { 1.0 })
         };
@@ -175,12 +243,36 @@ impl<'a> Atlas<'a> {
         let open = methods.filter(|&&it| {
             !self.repo.name(it).starts_with('_') && !COMMONPLACE.contains(&self.repo.name(it))
         });
-        heaviest_of_each_name(self.repo, open.map(weigh).filter(|it| it.1 >= 0.5).collect())
+        heaviest_of_each_name(self.repo, open.map(weigh).filter(|it| it.1 >= 0.3).collect())
+    }
+
+    /// A domain's `symbols`, and among them its methods that do much.
+    pub(super) fn symbols_and_methods(&self, domain: DomainId) -> Vec<(SymbolId, f64)> {
+        let files = self.own_members[domain].iter().map(|&node| self.repo.file_of(node));
+        let methods = files.flat_map(|file| self.repo.symbols_of(file)).map(|(symbol, _)| symbol);
+        let methods = methods.filter(|&symbol| is_working_method(self.repo, symbol));
+        let weighed = methods.map(|method| (method, self.usage.weight(self.repo, method)));
+        heaviest_of_each_name(
+            self.repo,
+            weighed.chain(self.symbols[domain].iter().copied()).collect(),
+        )
     }
 
     pub(super) fn text(&self, file: FileId) -> Option<&'a str> {
         self.code.text(file)
     }
+}
+
+fn is_working_method(repo: &Repo, symbol: SymbolId) -> bool {
+    /// A shorter one is told by its type's line.
+    const FEWEST_LINES: u32 = 15;
+    let definition = repo.definition(symbol);
+    definition.kind == Kind::Method
+        && definition.visibility != Visibility::Private
+        && !definition.is_test
+        && definition.lines[1] >= definition.lines[0] + FEWEST_LINES
+        && !repo.name(symbol).starts_with('_')
+        && !repo.facts(symbol.file).is_local(symbol.definition)
 }
 
 fn possible_callers<'a>(
@@ -207,7 +299,11 @@ fn top_level_symbols(
 ) -> Vec<(SymbolId, f64)> {
     let Evidence { repo, usage, .. } = evidence;
     let facts = repo.facts(file);
-    let top_level = repo.symbols_of(file).filter(|(_, definition)| {
+    let top_level = repo.symbols_of(file).filter(|&(symbol, definition)| {
+        // A file may be all methods of a type that another declares.
+        if is_working_method(repo, symbol) {
+            return repo.owner(symbol).is_some_and(|owner| owner.file != file);
+        }
         let is_in_module =
             definition.parent.is_none_or(|it| facts.definition(it).kind == Kind::Module);
         let is_named_thing =
@@ -216,7 +312,7 @@ fn top_level_symbols(
             && is_named_thing
             && !definition.is_test
             && !facts.name(definition.name).ends_with("__")
-            && facts.name(definition.name) != "_"
+            && !matches!(facts.name(definition.name), "_" | "default")
     });
     let weigh = |(symbol, _)| {
         // In Go and Rust, most of a type stands outside of its definition.

@@ -97,7 +97,7 @@ fn strongest<'a>(ties: &Arrows<'a>, is_drawn: impl Fn(Arrow<'a>) -> bool) -> BTr
 }
 
 /// An id that depends only on the label, and is never one of Mermaid's keywords.
-fn node_id(label: &str) -> String {
+pub(super) fn node_id(label: &str) -> String {
     let plain: String =
         label.chars().map(|it| if it.is_ascii_alphanumeric() { it } else { '_' }).collect();
     match label.chars().all(|it| it.is_ascii_alphanumeric() || it == '_') {

@@ -18,18 +18,25 @@ use super::documents::Documents;
 use super::draft::{Cited, Draft, Quota};
 use super::quote::FEW_NAMES;
 use super::ties::Tie;
+use super::topics::Project;
 
 const KEY_FILES: &str = "Key files";
 const FILES: Quota = Quota { most: 8, floor: 0.35 };
 const TYPES: Quota = Quota { most: 10, floor: 0.12 };
-const FUNCTIONS: Quota = Quota { most: 7, floor: 0.2 };
+const FUNCTIONS: Quota = Quota { most: 10, floor: 0.2 };
 const VALUES: Quota = Quota { most: 3, floor: 0.3 };
 const METHODS: Quota = Quota { most: 4, floor: 0.2 };
+const FIELDS: Quota = Quota { most: 6, floor: 0.0 };
 const NEIGHBOURS: Quota = Quota { most: 6, floor: 0.05 };
 const PACKAGES: Quota = Quota { most: 7, floor: 0.02 };
 const REFERENCES: Quota = Quota { most: 5, floor: 0.15 };
 
-pub(super) fn write(draft: &mut Draft<'_>, domain: DomainId, all_documents: &Documents) {
+pub(super) fn write(
+    draft: &mut Draft<'_>,
+    project: &Project<'_>,
+    domain: DomainId,
+    all_documents: &Documents,
+) {
     let atlas = draft.atlas;
     let home = atlas.home(domain);
     draft.add("title", Cited::plain(format!("# {}", markdown::text(atlas.name(domain)))));
@@ -49,9 +56,12 @@ pub(super) fn write(draft: &mut Draft<'_>, domain: DomainId, all_documents: &Doc
     );
     unread.into_iter().for_each(|line| draft.add("unread", line));
 
+    draft.duties(project, domain);
     let children = atlas.children(Some(domain));
     let mut has_parts_diagram = false;
-    draft.spaced(|draft| has_parts_diagram = parts(draft, "Parts", Some(domain), &children));
+    draft.spaced(|draft| {
+        has_parts_diagram = parts(draft, project, "Parts", Some(domain), &children)
+    });
     let files = weighed_files(atlas, domain);
     let describe = |draft: &Draft<'_>, &node: &Node, key: &str| {
         draft.path_link(atlas.path(node), home).explained(draft.about_file(key, node))
@@ -112,6 +122,7 @@ fn whereabouts(draft: &mut Draft<'_>, domain: DomainId) {
 /// A section with a diagram of `children` and a line for each. Says whether it has the diagram.
 pub(super) fn parts(
     draft: &mut Draft<'_>,
+    project: &Project<'_>,
     heading: &str,
     parent: Option<DomainId>,
     children: &[DomainId],
@@ -129,10 +140,9 @@ pub(super) fn parts(
         has_diagram = draft.diagram(&ties, if parent.is_none() { 1 } else { 2 });
         for &child in children {
             let key = format!("part {}", atlas.name(child));
-            let names = draft.mentions(&key, Quota { most: 4, floor: 0.15 }, &atlas.symbols[child]);
             let about = [
                 atlas.purpose(child, 0),
-                Cited::list("Home of ", names, "."),
+                draft.main_duty(project, child, &key),
                 draft.unread_in(child, "In ", " (not read)."),
             ];
             draft.add_item(
@@ -208,7 +218,18 @@ pub(super) fn key_code(draft: &Draft<'_>, domain: DomainId) -> Vec<Target> {
 
 fn weighed_files(atlas: &Atlas<'_>, domain: DomainId) -> Vec<(Node, f64)> {
     let nodes = atlas.own_members[domain].iter();
-    nodes.map(|&node| (node, atlas.importance[node as usize].powi(2))).collect()
+    nodes
+        .map(|&node| {
+            (
+                node,
+                atlas.importance[node as usize].powi(2) * standing(atlas, atlas.repo.file_of(node)),
+            )
+        })
+        .collect()
+}
+
+fn standing(atlas: &Atlas<'_>, file: FileId) -> f64 {
+    if atlas.is_stock(file) { 0.1 } else { 1.0 }
 }
 
 /// A heading, with the candidates for the list below it.
@@ -216,8 +237,11 @@ type SymbolList = (&'static str, Quota, Vec<(SymbolId, f64)>);
 
 fn weighed_symbols(draft: &Draft<'_>, domain: DomainId) -> [SymbolList; 3] {
     let (atlas, repo) = (draft.atlas, draft.atlas.repo);
-    let symbols = &atlas.symbols[domain];
-    let best = symbols.first().map_or(0.0, |first| first.1);
+    let mut symbols = atlas.symbols_and_methods(domain);
+    for (symbol, weight) in &mut symbols {
+        *weight *= standing(atlas, symbol.file) * f64::from(has_something_to_say(atlas, *symbol));
+    }
+    let best = symbols.iter().map(|it| it.1).fold(0.0, f64::max);
     let is_inside = |symbol: &SymbolId| {
         repo.node_of(symbol.file)
             .is_some_and(|it| atlas.own_members[domain].binary_search(&it).is_ok())
@@ -253,6 +277,35 @@ fn weighed_symbols(draft: &Draft<'_>, domain: DomainId) -> [SymbolList; 3] {
     )
 }
 
+/// The line of a bare value, or of a type with no doc comment, no base and no member, would only repeat its name.
+fn has_something_to_say(atlas: &Atlas<'_>, symbol: SymbolId) -> bool {
+    /// The page of the endpoints says all of a shorter one.
+    const FEWEST_LINES_OF_HANDLER: u32 = 25;
+    let definition = atlas.repo.definition(symbol);
+    if atlas.handlers.contains(&symbol) {
+        return atlas.line_count(symbol) >= FEWEST_LINES_OF_HANDLER;
+    } else if definition.kind.is_data() || definition.kind == Kind::Alias {
+        let name = atlas.repo.name(symbol);
+        return definition.doc.is_some()
+            || (definition.signature.end - definition.signature.start) as usize > name.len() + 16;
+    }
+    !matches!(
+        definition.kind,
+        Kind::Class | Kind::Struct | Kind::Interface | Kind::Enum | Kind::Trait
+    ) || definition.doc.is_some()
+        || !definition.bases.is_empty()
+        || !atlas.methods_of(symbol).is_empty()
+        || !fields_of(atlas, symbol).is_empty()
+}
+
+/// The first ones count most.
+fn fields_of(atlas: &Atlas<'_>, class: SymbolId) -> Vec<(SymbolId, f64)> {
+    let later = atlas.repo.symbols_of(class.file).skip(class.definition.0 as usize + 1);
+    let inside = later.take_while(|(_, it)| it.span.start < atlas.repo.definition(class).span.end);
+    let fields = inside.filter(|(_, it)| it.parent == Some(class.definition) && it.kind.is_data());
+    fields.zip(10..).map(|((field, _), rank)| (field, 1.0 / f64::from(rank))).collect()
+}
+
 fn key_symbols(draft: &mut Draft<'_>, domain: DomainId) {
     let atlas = draft.atlas;
     for (heading, quota, candidates) in weighed_symbols(draft, domain) {
@@ -263,7 +316,17 @@ fn key_symbols(draft: &mut Draft<'_>, domain: DomainId) {
             |&symbol| atlas.repo.id(symbol),
             |draft, &symbol, key| {
                 let methods = draft.mentions(key, METHODS, &atlas.methods_of(symbol));
-                let methods = Cited::list("Main methods: ", methods, ".");
+                let doc = atlas.telling_doc(symbol);
+                let members = Cited::list("Main methods: ", methods, ".").or_else(|| {
+                    let is_bare = doc.is_none() && atlas.repo.definition(symbol).kind.is_type();
+                    let fields = if is_bare { fields_of(atlas, symbol) } else { Vec::new() };
+                    let more = if fields.len() > FIELDS.most { ", among others." } else { "." };
+                    Cited::list("It has ", draft.mentions(key, FIELDS, &fields), more)
+                });
+                let owner = atlas.repo.owner(symbol).filter(|_| {
+                    let definition = atlas.repo.definition(symbol);
+                    definition.kind == Kind::Method && definition.receiver.is_none()
+                });
                 // Only the foremost of several namesakes is listed, and its file tells which that is.
                 let is_namesake = |it: &(SymbolId, f64)| {
                     it.0 != symbol && atlas.repo.name(it.0) == atlas.repo.name(symbol)
@@ -282,8 +345,9 @@ fn key_symbols(draft: &mut Draft<'_>, domain: DomainId) {
                 });
                 draft
                     .signature(symbol)
+                    .then(" of ", owner.map(|owner| atlas.mention(owner)))
                     .then(" in ", file)
-                    .explained([atlas.symbol_doc(symbol, 0), methods])
+                    .explained([doc, members])
             },
         );
     }

@@ -4,7 +4,7 @@ use codelore_context::domains::DomainId;
 use codelore_lang::{SymbolId, paths};
 use codelore_pages::anchor::{Anchor, Basis, HashedPart};
 use codelore_pages::merge::DraftLine;
-use codelore_pages::page::Page;
+use codelore_pages::page::{Page, Passage};
 use codelore_pages::{markdown, sum};
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -37,6 +37,15 @@ impl Cited {
         (!texts.is_empty()).then(|| Cited { text, anchors: anchors.concat() })
     }
 
+    pub(super) fn joined(items: Vec<Cited>, separator: &str) -> Cited {
+        items.into_iter().reduce(|all, next| all.then(separator, Some(next))).unwrap_or_default()
+    }
+
+    /// For a sentence that goes inside another.
+    pub(super) fn without_stop(self) -> Cited {
+        Cited { text: self.text.trim_end_matches('.').to_owned(), ..self }
+    }
+
     /// Appends `separator` and `more`, if there is more.
     pub(super) fn then(mut self, separator: &str, more: Option<Cited>) -> Cited {
         if let Some(more) = more {
@@ -64,8 +73,9 @@ pub(super) struct Draft<'a> {
     /// The ids of the old lines whose anchors all hold.
     holding: FxHashSet<String>,
     /// By id: the old lines, each with its anchors.
-    old_texts: FxHashMap<&'a str, String>,
+    old_texts: FxHashMap<&'a str, (&'a Passage, String)>,
     lines: Vec<DraftLine>,
+    ids: FxHashSet<String>,
 }
 
 /// How many things a list holds at most, and how far below the best they may fall.
@@ -86,9 +96,10 @@ impl<'a> Draft<'a> {
         let way_up = "../".repeat(path.matches('/').count());
         let generated = old.passages.iter().rev();
         let old_texts =
-            generated.filter_map(|it| Some((it.id.as_deref()?, it.with_anchors()))).collect();
+            generated.filter_map(|it| Some((it.id.as_deref()?, (it, it.with_anchors())))).collect();
         let folder = paths::parent(path);
-        Draft { atlas, salt, way_up, folder, old, holding, old_texts, lines: Vec::new() }
+        let (lines, ids) = Default::default();
+        Draft { atlas, salt, way_up, folder, old, holding, old_texts, lines, ids }
     }
 
     pub(super) fn finish(self) -> Vec<DraftLine> {
@@ -99,12 +110,31 @@ impl<'a> Draft<'a> {
     pub(super) fn add(&mut self, key: &str, line: Cited) {
         let mut anchors = Vec::new();
         for anchor in line.anchors {
-            if !anchors.contains(&anchor) {
+            // A diagram has one for each arrow.
+            if !anchors.contains(&anchor) || line.text.starts_with("```") {
                 anchors.push(anchor);
             }
         }
         let (id, former_id) = (self.id(key), self.former_id(key));
+        // Another witness of the same words would only make a diff.
+        let same = self.old_texts.get(&*id).filter(|(old, _)| old.text == line.text);
+        if let Some((old, _)) = same.filter(|_| self.holding.contains(&id)) {
+            anchors = old.provenance.anchors.iter().map(|stored| Anchor::parse(stored)).collect();
+        }
+        self.ids.insert(id.clone());
         self.lines.push(DraftLine { former_id, anchors, ..DraftLine::new(id, line.text) });
+    }
+
+    /// The same where a key may come twice, or where there are so many lines that two ids may clash.
+    pub(super) fn add_distinct(&mut self, key: String, line: Cited) {
+        let numbered = (2..).map(|number| format!("{number} {key}"));
+        let free =
+            [key.clone()].into_iter().chain(numbered).find(|it| !self.ids.contains(&self.id(it)));
+        self.add(&free.unwrap_or(key), line);
+    }
+
+    pub(super) fn length(&self) -> usize {
+        self.lines.len()
     }
 
     /// Sets the items that `fill` adds apart by blank lines. That is for lists with lines about
@@ -126,7 +156,12 @@ impl<'a> Draft<'a> {
 
     /// Adds a heading and what `fill` adds under it, or nothing if that is nothing.
     pub(super) fn section(&mut self, heading: &str, fill: impl FnOnce(&mut Self)) {
-        self.add(heading, Cited::plain(format!("## {heading}")));
+        self.section_as(heading, &format!("## {heading}"), fill);
+    }
+
+    /// The same with a heading in Markdown.
+    pub(super) fn section_as(&mut self, key: &str, heading: &str, fill: impl FnOnce(&mut Self)) {
+        self.add(key, Cited::plain(heading));
         let count = self.lines.len();
         fill(self);
         if self.lines.len() == count {
@@ -188,7 +223,7 @@ impl<'a> Draft<'a> {
     /// The line with this key as it stands on the page, with its anchors.
     pub(super) fn old_text(&self, key: &str) -> &str {
         let id = self.former_id(key).unwrap_or_else(|| self.id(key));
-        self.old_texts.get(id.as_str()).map_or("", |text| text)
+        self.old_texts.get(id.as_str()).map_or("", |(_, text)| text)
     }
 
     /// The best of `candidates` for the inside of the line with this key. Those that it names

@@ -2,11 +2,11 @@
 
 use std::collections::BTreeMap;
 
-use codelore_context::domains::{self, DomainId, Domains, Evidence, PlannedDomain};
+use codelore_context::domains::{self, DeclaredDomain, DomainId, Domains, Evidence, PlannedDomain};
 use codelore_graph::Node;
 use codelore_lang::paths;
 use codelore_pages::drift::AnchorChecker;
-use codelore_pages::page::{Owner, Page, Slug};
+use codelore_pages::page::{Owner, Page};
 use codelore_pages::store::{ARTICLES, INDEX};
 use codelore_pages::{Wiki, markdown};
 
@@ -33,6 +33,7 @@ impl Grouping {
         evidence: Evidence<'_>,
         checker: &AnchorChecker<'_>,
         (pages, retired): (&PagesByPath, &PagesByPath),
+        declared: &[DeclaredDomain],
         regroups: bool,
     ) -> Grouping {
         let stored = plan_of(pages, checker);
@@ -52,6 +53,7 @@ impl Grouping {
         let may_start_over = checker.unseen.is_none();
         let domains = Domains::from_plan(evidence, &kept);
         let domains = domains.or_else(|| may_start_over.then(fresh)?).unwrap_or_default();
+        let domains = domains.with_declared(evidence, if may_start_over { declared } else { &[] });
         let mut plan = domains.plan(evidence);
         // Paths that are made from a part of the files would give away the rest.
         for domain in plan.iter_mut().filter(|_| checker.unseen.is_some()) {
@@ -154,47 +156,4 @@ fn has_lost_a_page(pages: &PagesByPath) -> bool {
         let name = markdown::decoded(rest.split(')').next().unwrap_or_default());
         !pages.contains_key(&paths::child(ARTICLES, &name))
     })
-}
-
-/// The paths of the overview and of each domain's page. A page keeps the name that it has, and a
-/// new one never takes the name of a person's article.
-pub(super) fn page_paths(
-    wiki: &Wiki,
-    stored: &PagesByPath,
-    plan: &[PlannedDomain],
-) -> (String, Vec<String>) {
-    let existing = |name: Option<&String>| {
-        let is_it = |(path, page): &(&String, &Page)| {
-            let record = page.record().filter(|_| *path != INDEX);
-            record.is_some_and(|it| it.scope.as_ref().map(|scope| &scope.name) == name)
-        };
-        // Of a page and its copies, the one with the usual name is the original.
-        let usual = Slug::new(name.map_or("overview", String::as_str));
-        let paths = stored.iter().filter(is_it).map(|(path, _)| path);
-        paths.min_by_key(|path| (paths::stem(path) != usual.as_str(), path.len())).cloned()
-    };
-    let mut taken: Vec<String> = Vec::new();
-    let mut fresh = |name: &str| {
-        let slug = Slug::new(name);
-        let endings =
-            ["".to_owned(), "-code".to_owned()].into_iter().chain((2..).map(|it| format!("-{it}")));
-        let is_free = |path: &String| {
-            // An empty page, or one of ours that lost its record, is taken up again.
-            let is_orphan = |page: &Page| {
-                page.record().is_none() && (page.is_generated() || page.passages.is_empty())
-            };
-            let differs_by_case =
-                stored.keys().any(|other| other != path && other.to_lowercase() == *path);
-            !taken.contains(path)
-                && !differs_by_case
-                && (!wiki.is_taken(path) || stored.get(path).is_some_and(is_orphan))
-        };
-        let path =
-            endings.map(|it| format!("{ARTICLES}/{slug}{it}.md")).find(is_free).unwrap_or_default();
-        taken.push(path.clone());
-        path
-    };
-    let overview = existing(None).unwrap_or_else(|| fresh("overview"));
-    let pages = plan.iter().map(|it| existing(Some(&it.name)).unwrap_or_else(|| fresh(&it.name)));
-    (overview, pages.collect())
 }

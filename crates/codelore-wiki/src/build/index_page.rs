@@ -3,15 +3,21 @@
 use codelore_context::domains::DomainId;
 
 use super::draft::{Cited, Draft};
-
+use super::topics::Topic;
 use crate::upkeep::index_keys;
 
 /// `other_articles` are the paths and titles of the pages that `build` does not keep.
-pub(super) fn write(draft: &mut Draft<'_>, other_articles: &[(&str, String)]) {
+pub(super) fn write(draft: &mut Draft<'_>, topics: &[Topic], other_articles: &[(&str, String)]) {
     let atlas = draft.atlas;
     draft.add(index_keys::TITLE, Cited::plain(index_keys::HEADING));
     let overview = draft.page_link("the overview", atlas.overview_path);
     draft.add(index_keys::OVERVIEW, Cited::plain(format!("Start with {overview}.")));
+    draft.section_as("/ topics", "## The whole project", |draft| {
+        for topic in topics.iter().filter(|topic| topic.domain.is_none()) {
+            let item = Cited::plain(format!("**{}**", draft.page_link(&topic.title, &topic.path)));
+            draft.add_item(&format!("/ topic {}", topic.name), item);
+        }
+    });
     draft.section("Domains", |draft| {
         for domain in atlas.children(None) {
             let item = Cited::plain(format!("**{}**", draft.domain_link(domain)));

@@ -1,19 +1,25 @@
-//! Writes the pages that need no model: an index, an overview and a page for each domain.
+//! Writes the pages that need no model: an index, an overview, the pages on the whole project, and one for each domain.
 
 mod atlas;
+mod deployable_parts;
 mod diagram;
 mod documents;
 mod domain_page;
 mod draft;
+mod duties;
+mod first_files;
 mod grouping;
 mod index_page;
 mod notes;
 mod overview;
+mod page_names;
 mod purpose;
 mod quote;
 mod review;
 mod stored;
+mod table;
 mod ties;
+mod topics;
 mod uncovered;
 mod unread;
 mod update;
@@ -22,20 +28,23 @@ use std::collections::BTreeMap;
 
 use codelore_context::domains::{Domains, Evidence};
 use codelore_index::git;
-use codelore_pages::drift::{self, AnchorChecker, UnseenCode};
+use codelore_pages::drift::{self, AnchorChecker, Redraft, StaleAnchor, State, UnseenCode};
 use codelore_pages::merge::{DraftLine, merge};
-use codelore_pages::page::{Page, Scope};
-use codelore_pages::store::{Coverage, INDEX};
+use codelore_pages::page::{Owner, Page, Scope};
+use codelore_pages::store::{AnchoredPage, Coverage, INDEX};
 use codelore_pages::{Error, Wiki, lore};
 use rayon::prelude::*;
 
 use self::atlas::Atlas;
 use self::documents::Documents;
 use self::draft::Draft;
-use self::grouping::{Grouping, page_paths};
+use self::grouping::Grouping;
+use self::page_names::PageNames;
 use self::review::{Review, review};
 pub use self::stored::stored_plan;
 use self::stored::{PagesByPath, read_pages, read_retired_pages, scope_of};
+pub use self::topics::topic_rank;
+use self::topics::{Project, Topic, Written};
 pub use self::uncovered::{Uncovered, uncovered};
 use self::update::Update;
 pub use self::update::{Outcome, PageReport};
@@ -65,6 +74,8 @@ pub struct BuildReport {
     /// Present if only stale lines were written, since some of the code is out of sight.
     pub gap: Option<UnseenCode>,
     pub deleted: Vec<Deletion>,
+    /// Only a dry run has it.
+    redraft: Redraft,
 }
 
 /// What the pages are drafted from and merged into.
@@ -94,8 +105,12 @@ pub fn build(
     if let Some(gap) = checker.unseen.clone().filter(|_| regroups) {
         return Err(Error::OutOfSight(gap));
     }
-    let grouping = Grouping::of(evidence, &checker, (&stored, &retired), regroups);
-    let (overview_path, domain_paths) = page_paths(wiki, &stored, &grouping.plan);
+    let declared = crate::project_file::declared_domains(wiki, repo)?;
+    let group = || Grouping::of(evidence, &checker, (&stored, &retired), &declared, regroups);
+    let (application, grouping) = rayon::join(|| repo.application(), group);
+    let application = application?;
+    let (overview_path, domain_paths) =
+        PageNames::new(wiki, &stored, Vec::new()).of_plan(&grouping.plan);
     let mut update = Update::of(&stored);
     for (domain, path) in grouping.plan.iter().zip(&domain_paths) {
         update.bring_back(&domain.name, path, &retired, &mut stored);
@@ -112,8 +127,15 @@ pub fn build(
     }
 
     let Grouping { domains, plan, newcomers, .. } = grouping;
-    let atlas = &Atlas::new(evidence, &checker, &domains, &overview_path, &domain_paths);
+    let atlas =
+        &Atlas::new(evidence, application, &checker, &domains, &overview_path, &domain_paths);
     let documents = Documents::new(repo, &domains, &atlas.symbols);
+    let taken = domain_paths.iter().chain([&overview_path]).cloned().collect();
+    let mut names = PageNames::new(wiki, &stored, taken);
+    let has_page = |name: &str| stored.values().any(|page| page.topic() == Some(name));
+    let mut project = Project::new(atlas, application, has_page, |name| names.of_topic(name));
+    // A URL or a column that is worked out from a part of the code may be wrong.
+    project.topics.retain(|topic| checker.unseen.is_none() || has_page(&topic.name));
     let builder = Builder {
         atlas,
         checker: &checker,
@@ -122,6 +144,14 @@ pub fn build(
         options,
         no_page: Page::unnamed(""),
     };
+    let topics: Vec<Written> = project
+        .topics
+        .par_iter()
+        .with_max_len(1)
+        .filter_map(|it| builder.topic(&project, it))
+        .collect();
+    project.topics = topics.iter().map(|written| written.topic.clone()).collect();
+    let project = &project;
     let is_new = |domain: usize| !update.had(&domain_paths[domain]);
     let write_domain = |(domain, planned): (usize, _)| {
         let has_news = domains.children(Some(domain)).any(is_new);
@@ -130,15 +160,24 @@ pub fn build(
             atlas.name(domain),
             Some(scope_of(planned)),
             has_news,
-            |draft| domain_page::write(draft, domain, &documents),
+            |draft| domain_page::write(draft, project, domain, &documents),
         )
     };
     let has_news = domains.children(None).any(is_new);
     let (overview, domain_pages): (Page, Vec<Page>) = rayon::join(
-        || builder.page(&overview_path, "", None, has_news, |draft| draft.spaced(overview::write)),
+        || {
+            builder.page(&overview_path, "", None, has_news, |draft| {
+                overview::write(draft, project, &topics)
+            })
+        },
         || plan.into_par_iter().with_max_len(1).enumerate().map(write_domain).collect(),
     );
     update.put(&overview_path, overview);
+    for Written { topic, lines, .. } in &topics {
+        let mut page = builder.merged(&topic.path, lines, None, false);
+        page.edit(|_, record| record.iter_mut().for_each(|it| it.topic = Some(topic.name.clone())));
+        update.put(&topic.path, page);
+    }
     domain_paths.iter().zip(domain_pages).for_each(|(path, page)| update.put(path, page));
     for (path, old) in stored.iter().filter(|(path, _)| *path != INDEX) {
         builder.settle_other_page(path, old, heirs.contains_key(path), &mut update);
@@ -147,8 +186,10 @@ pub fn build(
     if prunes {
         update.prune_prose(wiki, &checker, &stored)?;
     }
-    let index =
-        builder.index(&update.other_articles(&stored, &overview_path, &domain_paths, &checker));
+    let topic_paths = project.topics.iter().map(|topic| &topic.path);
+    let listed: Vec<&String> =
+        domain_paths.iter().chain([&overview_path]).chain(topic_paths).collect();
+    let index = builder.index(&project.topics, &update.other_articles(&stored, &listed, &checker));
     update.put_first(INDEX, index);
 
     let coverage = match checker.unseen {
@@ -157,6 +198,7 @@ pub fn build(
     };
     let mut changes = wiki.settings_changes(repo.filters(), coverage)?;
     changes.extend(specs.iter().filter_map(|page| drift::upgraded(&checker, page)));
+    let redraft = if options.is_dry { update.redraft() } else { Redraft::default() };
     let (pages, deleted) = update.finish(&mut changes);
     checker.code.check_is_unchanged()?;
     check_git_is_idle(wiki, options)?;
@@ -168,7 +210,29 @@ pub fn build(
         None => {}
     }
     let gap = checker.unseen.clone();
-    Ok(BuildReport { pages, overview: overview_path, newcomers, domains, gap, deleted })
+    Ok(BuildReport { pages, overview: overview_path, newcomers, domains, gap, deleted, redraft })
+}
+
+/// A checker for these pages, and their anchors that do not hold. A generated line that a build would
+/// write just as it stands is not among them.
+pub fn judge<'a>(
+    wiki: &Wiki,
+    evidence: Evidence<'a>,
+    pages: &[AnchoredPage],
+) -> Result<(AnchorChecker<'a>, Vec<StaleAnchor>), Error> {
+    let mut checker = AnchorChecker::of(evidence.repo, pages.iter().map(|page| &page.article));
+    let mut stale = drift::stale(&checker, pages)?;
+    let is_in_doubt =
+        |it: &StaleAnchor| it.owner == Owner::Build && it.verdict.state != State::Unknown;
+    let options = BuildOptions { is_dry: true, ..BuildOptions::default() };
+    // A wiki that cannot be built, as with a merge conflict in it, is judged by its anchors alone.
+    if stale.iter().any(is_in_doubt)
+        && let Ok(report) = build(wiki, evidence, options)
+    {
+        checker.redraft = report.redraft;
+        stale = drift::stale(&checker, pages)?;
+    }
+    Ok((checker, stale))
 }
 
 fn check_git_is_idle(wiki: &Wiki, options: BuildOptions) -> Result<(), Error> {
@@ -201,6 +265,16 @@ impl Builder<'_> {
         draft.finish()
     }
 
+    /// Nothing if it has nothing to say, unless that is because code is out of sight.
+    fn topic(&self, project: &Project<'_>, topic: &Topic) -> Option<Written> {
+        let mut gist = None;
+        let lines = self.draft(&topic.path, &format!("/{}", topic.name), |draft| {
+            gist = project.write(draft, topic)
+        });
+        let is_kept = self.checker.unseen.is_some();
+        Some(Written { topic: topic.clone(), lines, gist: gist.or(is_kept.then(Vec::new))? })
+    }
+
     fn merged(
         &self,
         path: &str,
@@ -221,12 +295,19 @@ impl Builder<'_> {
         merge(old, draft, &limits, scope)
     }
 
-    fn index(&self, other_articles: &[(&str, String)]) -> Page {
-        self.page(INDEX, "/", None, true, |draft| index_page::write(draft, other_articles))
+    fn index(&self, topics: &[Topic], other_articles: &[(&str, String)]) -> Page {
+        self.page(INDEX, "/", None, true, |draft| index_page::write(draft, topics, other_articles))
     }
 
     /// A page that no domain has: a person's article, or that of a domain which is not to be seen.
     fn settle_other_page(&self, path: &str, old: &Page, has_heir: bool, update: &mut Update) {
+        let is_unwritten = |name: &str| !update.has_topic(name);
+        if old.topic().is_some_and(is_unwritten) {
+            // What a person or a model wrote there stays, and so do rows that cannot be checked.
+            let page = self.merged(path, &[], None, false);
+            let is_bare = page.passages.iter().all(|it| it.is_build_record());
+            return update.put_rest(path, if is_bare { self.no_page.clone() } else { page });
+        }
         let is_live = |name: &str| self.atlas.domains.list.iter().any(|live| live.name == name);
         let Some(scope) = old.scope().filter(|scope| !is_live(&scope.name)) else {
             if self.reviews.get(path).is_some_and(|review| review.is_refreshed) && !update.has(path)

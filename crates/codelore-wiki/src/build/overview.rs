@@ -1,30 +1,34 @@
 //! The page to read first.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use codelore_context::{Cycle, CycleKind, cycles, readme_in};
-use codelore_graph::Node;
-use codelore_lang::{EntryKind, EntryPoint, FileId, paths};
+use codelore_lang::{FileId, paths};
 use codelore_pages::anchor::{Basis, Target};
 use codelore_pages::markdown;
-use codelore_pages::quote::PARAGRAPH;
+use codelore_pages::quote::{PARAGRAPH, Section, is_markdown, sections};
 
 use super::domain_page::{outside_packages, parts};
 use super::draft::{Cited, Draft, Quota};
+use super::topics::{Project, Subject, Written};
 use super::unread::is_notable;
+use super::{deployable_parts, first_files};
 
-const ENTRY_POINTS: Quota = Quota { most: 7, floor: 0.1 };
-const FIRST_FILES: Quota = Quota { most: 10, floor: 0.3 };
 const CYCLES: Quota = Quota { most: 3, floor: 0.2 };
 const GUIDES: Quota = Quota { most: 6, floor: 0.0 };
 const LONGEST_LOOP: usize = 6;
 
-pub(super) fn write(draft: &mut Draft<'_>) {
+pub(super) fn write(draft: &mut Draft<'_>, project: &Project<'_>, topics: &[Written]) {
     let atlas = draft.atlas;
     let title = format!("# Overview of {}", markdown::text(&atlas.project_name()));
     draft.add("title", Cited::plain(title));
-    let unread = atlas.evidence().unread_files();
-    let is_much_unread = is_notable(unread.len(), atlas.evidence().deciding_nodes().len());
+    let (mut unread, read) =
+        (atlas.evidence().unread_files(), atlas.evidence().deciding_nodes().len());
+    // The pages on data and on running tell of the schemas and the scripts beside the code.
+    if 4 * read >= unread.len() {
+        unread.retain(|&file| !atlas.evidence().is_auxiliary(file));
+    }
+    let is_much_unread = is_notable(unread.len(), read);
     if is_much_unread {
         draft.unread_in_project(&unread);
     }
@@ -34,25 +38,32 @@ pub(super) fn write(draft: &mut Draft<'_>) {
         .into_iter()
         .chain(stand_ins.filter_map(|it| atlas.repo.file_at(it)));
     let lead = documents.find_map(|document| atlas.opening_of(document, PARAGRAPH));
-    let description = atlas.project_description();
+    let description = atlas
+        .project_description()
+        .or_else(|| lead.is_none().then(|| atlas.definition_in_code())?);
     let description =
         description.filter(|it| !lead.as_ref().is_some_and(|lead| repeats(&it.text, &lead.text)));
     for (key, quote) in [("description", description), ("readme", lead)] {
         quote.into_iter().for_each(|it| draft.add_paragraph(key, it));
     }
+    features(draft);
     languages(draft, &unread);
     if !is_much_unread {
         draft.unread_in_project(&unread);
     }
-    parts(draft, "Domains", None, &atlas.children(None));
     // The few scripts beside a program that is not read are no way into it.
-    if is_notable(atlas.evidence().deciding_nodes().len(), unread.len()) || unread.is_empty() {
-        entry_points(draft);
-        first_files(draft);
-    }
-    notable_cycles(draft);
+    let is_mostly_read = is_notable(read, unread.len()) || unread.is_empty();
+    draft.spaced(|draft| {
+        questions(draft, project, topics);
+        if is_mostly_read {
+            deployable_parts::write(draft, &project.deployables);
+            first_files::write(draft, project);
+        }
+        parts(draft, project, "Domains", None, &atlas.children(None));
+    });
+    draft.spaced(notable_cycles);
     outside_packages(draft, &atlas.evidence().deciding_nodes());
-    guides(draft);
+    draft.spaced(guides);
 }
 
 /// Whether most words of `short` are in `long` too.
@@ -81,70 +92,65 @@ fn languages(draft: &mut Draft<'_>, unread: &[FileId]) {
     }
 }
 
-fn entry_points(draft: &mut Draft<'_>) {
+/// What the README lists as the project's features.
+fn features(draft: &mut Draft<'_>) {
+    const MOST: usize = 6;
     let atlas = draft.atlas;
-    let mut by_file: BTreeMap<Node, &EntryPoint> = BTreeMap::new();
-    for entry in atlas.repo.entry_points() {
-        if let Some(node) = atlas.repo.node_of(entry.file).filter(|&it| atlas.is_own[it as usize]) {
-            let kept = by_file.entry(node).or_insert(entry);
-            let length = |entry: &EntryPoint| entry.name.as_ref().map_or(usize::MAX, String::len);
-            if kept.kind == entry.kind && length(entry) < length(kept) {
-                *kept = entry;
-            }
-        }
-    }
-    let weigh = |(&node, entry): (&Node, &&EntryPoint)| {
-        let standing = match entry.kind {
-            _ if atlas.path(node).ends_with(".d.ts") => 0.2,
-            EntryKind::Program => 3.0,
-            EntryKind::Library => 1.0,
-            EntryKind::Script => 0.25,
-        };
-        let depth = atlas.path(node).matches('/').count() as f64;
-        (node, standing * (0.5 + atlas.importance[node as usize]) / (1.0 + 0.2 * depth))
+    let Some(readme) = readme_in(atlas.repo, "").filter(|&it| is_markdown(atlas.repo.path(it)))
+    else {
+        return;
     };
-    let subject = |&node: &Node| atlas.path(node).to_owned();
-    draft.list(
-        "Entry points",
-        ENTRY_POINTS,
-        by_file.iter().map(weigh),
-        subject,
-        |draft, node, _| {
-            let entry = by_file[node];
-            let what = match &entry.name {
-                Some(name) => format!("The {} {}.", entry.kind.name(), markdown::code(name)),
-                None => format!("A {}.", entry.kind.name()),
-            };
-            draft.path_link(atlas.path(*node), "").explained([Some(Cited::plain(what))])
-        },
-    );
+    let mut all = sections(atlas.text(readme).unwrap_or_default()).into_iter();
+    let is_about_features =
+        |it: &Section<'_>| it.headings.len() == 1 && it.is_about(&["features", "highlights"]);
+    let items = all.find(is_about_features).map(|section| section.items).unwrap_or_default();
+    let items: Vec<Cited> =
+        items.into_iter().filter_map(|item| atlas.quoted_item(readme, item)).take(MOST).collect();
+    if !items.is_empty() {
+        draft.add("features", Cited::plain("Its README lists among its features:"));
+    }
+    for item in items {
+        draft.add(&format!("feature {}", item.text), Cited::plain("- ").then("", Some(item)));
+    }
 }
 
-/// The most important files, spread over the domains so that the list is a tour.
-fn first_files(draft: &mut Draft<'_>) {
-    let atlas = draft.atlas;
-    let mut candidates = Vec::new();
-    for domain in atlas.domains.children(None) {
-        let with_content =
-            atlas.own_members[domain].iter().filter(|&&it| !atlas.symbols_of(it).is_empty());
-        let mut files: Vec<(Node, f64)> =
-            with_content.map(|&it| (it, atlas.importance[it as usize])).collect();
-        files.sort_by(|a, b| b.1.total_cmp(&a.1));
-        let damped = files.into_iter().zip(0..FIRST_FILES.most as i32);
-        candidates.extend(
-            damped.map(|((node, score), rank)| (node, score.powi(2) * 0.85_f64.powi(rank))),
-        );
-    }
-    let subject = |&node: &Node| atlas.path(node).to_owned();
-    draft.list("Where to start reading", FIRST_FILES, candidates, subject, |draft, &node, key| {
-        let place = Cited::plain(format!(
-            "in {}",
-            draft.domain_link(atlas.domains.domain_of[node as usize])
-        ));
-        draft
-            .path_link(atlas.path(node), "")
-            .then(", ", Some(place))
-            .explained(draft.about_file(key, node))
+/// A line for each page on the whole project, with the few things that say most of it.
+fn questions(draft: &mut Draft<'_>, project: &Project<'_>, topics: &[Written]) {
+    const NAMES: Quota = Quota { most: 5, floor: 0.0 };
+    draft.section("First questions", |draft| {
+        for subject in Subject::ALL {
+            let key = format!("question {}", subject.question());
+            let page =
+                topics.iter().find(|it| it.topic.subject == subject && it.topic.domain.is_none());
+            let answer = page.map(|Written { topic, gist, .. }| {
+                let mut names = draft.choose_names(&key, NAMES, gist.clone(), |it| it.text.clone());
+                let mut seen = BTreeSet::new();
+                names.retain(|name| seen.insert(name.text.clone()));
+                let more = if gist.len() > names.len() && subject != Subject::Running {
+                    " and more."
+                } else {
+                    "."
+                };
+                let names = (!names.is_empty()).then(|| Cited::joined(names, ", "));
+                Cited::plain(draft.page_link(&topic.title, &topic.path))
+                    .then(": ", names)
+                    .then("", Some(Cited::plain(more)))
+            });
+            // With no page, it must not seem that there is nothing.
+            let answer = answer.or_else(|| {
+                project.unread_frameworks(
+                    draft,
+                    subject,
+                    "Not known, since codelore does not read ",
+                )
+            });
+            answer.into_iter().for_each(|it| {
+                draft.add_item(
+                    &key,
+                    Cited::plain(format!("**{}**", subject.question())).then(" ", Some(it)),
+                )
+            });
+        }
     });
 }
 

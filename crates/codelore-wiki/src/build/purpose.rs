@@ -5,7 +5,9 @@ use codelore_context::readme_in;
 use codelore_graph::Node;
 use codelore_lang::{EntryKind, FileId, Fingerprint, Package, opening, paths};
 use codelore_pages::anchor::{HashedPart, Target};
-use codelore_pages::quote::{PARAGRAPH, is_markdown, lead_paragraph, quotation, quoted_opening};
+use codelore_pages::quote::{
+    Origin, PARAGRAPH, is_markdown, lead_paragraph, quotation, quoted_opening,
+};
 use codelore_text::secrets;
 
 use super::atlas::Atlas;
@@ -101,6 +103,31 @@ impl<'a> Atlas<'a> {
             .or_else(|| self.package_doc(self.code_folder(), &self.evidence().deciding_nodes(), 0))
     }
 
+    /// With no README and no description, a central file's doc comment may still say what it all is.
+    pub(super) fn definition_in_code(&self) -> Option<Cited> {
+        const MOST_FILES: usize = 10;
+        let mut nodes = self.evidence().deciding_nodes();
+        nodes.sort_by(|&a, &b| self.importance[b as usize].total_cmp(&self.importance[a as usize]));
+        let letters =
+            |text: &str| text.to_lowercase().replace(|it: char| !it.is_alphanumeric(), "");
+        let name = letters(&self.project_name());
+        nodes.into_iter().take(MOST_FILES).find_map(|node| {
+            let file = self.repo.file_of(node);
+            let (doc, text) = (self.repo.facts(file).doc?, self.text(file)?);
+            let words = self.repo.source(file)?.language.doc_text(text, doc);
+            let defines = |it: &&str| {
+                it.split_once(" is a").is_some_and(|(subject, _)| letters(subject) == name)
+            };
+            let quoted =
+                quoted_opening(words.split("\n\n").find(defines)?, PARAGRAPH, Origin::Comment)?;
+            let hash = Fingerprint::of_doc(doc.of(text));
+            Some(Cited::new(
+                quoted,
+                Target::file(self.repo.path(file)).hashed(HashedPart::Doc, hash),
+            ))
+        })
+    }
+
     fn code_folder(&self) -> &'a str {
         let folders = self.domains.children(None).map(|domain| self.common_folder(domain));
         folders.reduce(paths::common_folder).unwrap_or_default()
@@ -108,7 +135,16 @@ impl<'a> Atlas<'a> {
 
     /// The name in the root's manifest or README. The root's own name differs from clone to clone.
     pub(super) fn project_name(&self) -> String {
-        let declared = self.package_in("").map(Package::short_name);
+        let declared = self.package_in("").map(|package| {
+            let is_bland =
+                matches!(package.short_name(), "server" | "app" | "api" | "web" | "core" | "cli");
+            let mut owners =
+                package.name.rsplit('/').skip_while(|it| *it != package.short_name()).skip(1);
+            owners
+                .next()
+                .filter(|_| is_bland)
+                .map_or(package.short_name(), |it| it.trim_start_matches('@'))
+        });
         let title = || readme_in(self.repo, "").and_then(|readme| title_of(self.text(readme)?));
         let folder = || {
             Some(paths::file_name(self.code_folder()))
@@ -118,10 +154,19 @@ impl<'a> Atlas<'a> {
             .into_owned()
     }
 
+    /// An item of one of a document's lists.
+    pub(super) fn quoted_item(&self, file: FileId, item: &str) -> Option<Cited> {
+        let text = quoted_opening(item, PARAGRAPH / 2, Origin::Document)?;
+        let words = text.trim_start_matches(|first: char| {
+            !first.is_ascii_graphic() && !first.is_alphanumeric()
+        });
+        Some(Cited::new(codelore_pages::markdown::paragraph(words), self.whole_file(file)?))
+    }
+
     fn quote_from(&self, file: FileId, text: &str, room: usize) -> Option<Cited> {
         let hash = Fingerprint::of_prose(&opening(text, room)?);
         Some(Cited::new(
-            quoted_opening(text, room)?,
+            quoted_opening(text, room, Origin::Document)?,
             Target::file(self.repo.path(file)).hashed(HashedPart::Text, hash),
         ))
     }
@@ -132,7 +177,7 @@ impl Draft<'_> {
     pub(super) fn document(&self, file: FileId) -> Cited {
         let is_readme = paths::stem(self.atlas.repo.path(file)).eq_ignore_ascii_case("readme");
         let title = self.atlas.text(file).filter(|_| !is_readme).and_then(title_of);
-        let title = title.map(|title| quotation(&secrets::mask(title)));
+        let title = title.map(|title| quotation(&secrets::mask(title), Origin::Document));
         let title = title.filter(|title| !title.is_empty()).map(Cited::plain);
         self.path_link(self.atlas.repo.path(file), "").then(": ", title)
     }

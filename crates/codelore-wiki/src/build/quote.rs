@@ -1,11 +1,14 @@
 //! Symbols and files in Markdown, each with its anchor and with secrets masked.
 
+use codelore_context::application::is_method;
+use codelore_context::words;
 use codelore_graph::Node;
 use codelore_lang::{FileId, Fingerprint, Language, SymbolId, paths};
-use codelore_pages::anchor::{Anchor, Basis, HashedPart, Target};
+use codelore_pages::anchor::{Anchor, Basis, HashVersion, HashedPart, Target};
+use codelore_pages::drift::Fact;
 use codelore_pages::escape::escape;
 use codelore_pages::markdown;
-use codelore_pages::quote::quoted_opening;
+use codelore_pages::quote::{Origin, quoted_opening};
 use codelore_text::secrets;
 
 use super::atlas::Atlas;
@@ -32,7 +35,31 @@ impl<'a> Atlas<'a> {
     pub(super) fn symbol_doc(&self, symbol: SymbolId, room: usize) -> Option<Cited> {
         let (language, source) = self.source(symbol.file)?;
         let doc = language.doc_text(source, self.repo.definition(symbol).doc?);
-        Some(Cited::new(quoted_opening(&doc, room)?, self.signature_anchor(symbol)?))
+        Some(Cited::new(
+            quoted_opening(&doc, room, Origin::Comment)?,
+            self.signature_anchor(symbol)?,
+        ))
+    }
+
+    /// The first sentence of a symbol's doc comment, unless that only spells out its name.
+    pub(super) fn telling_doc(&self, symbol: SymbolId) -> Option<Cited> {
+        let name: Vec<String> = words::normalized(&self.repo.qualified_name(symbol)).collect();
+        let is_filler =
+            |word: &str| matches!(word, "a" | "an" | "the" | "is" | "class" | "struct" | "type");
+        self.symbol_doc(symbol, 0).filter(|doc| {
+            words::normalized(&doc.text).any(|word| !name.contains(&word) && !is_filler(&word))
+        })
+    }
+
+    pub(super) fn cite(&self, text: String, fact: Fact) -> Cited {
+        Cited::new(text, fact.anchor(self.repo))
+    }
+
+    /// For what is quoted from anywhere in a file.
+    pub(super) fn whole_file(&self, file: FileId) -> Option<Anchor> {
+        let hash =
+            *self.code.hashes_of_file(file, HashedPart::Body, HashVersion::NEWEST).first()?;
+        Some(Target::file(self.repo.path(file)).hashed(HashedPart::Body, hash.value))
     }
 
     /// The opening of a file's own doc comment.
@@ -40,7 +67,7 @@ impl<'a> Atlas<'a> {
         let doc = self.repo.facts(file).doc?;
         let (language, source) = self.source(file)?;
         let hash = Fingerprint::of_doc(doc.of(source));
-        let text = quoted_opening(&language.doc_text(source, doc), room)?;
+        let text = quoted_opening(&language.doc_text(source, doc), room, Origin::Comment)?;
         Some(Cited::new(text, Target::file(self.repo.path(file)).hashed(HashedPart::Doc, hash)))
     }
 
@@ -70,6 +97,36 @@ impl Draft<'_> {
             self.code_link(&markdown::code(shown), path),
             Target::file(path).anchor(Basis::Presence),
         )
+    }
+
+    /// A link to a file, shown by its path.
+    pub(super) fn path_of(&self, file: FileId) -> Cited {
+        self.path_link(self.atlas.repo.path(file), "")
+    }
+
+    /// A link to a file, shown by its name and that of its folder.
+    pub(super) fn file_link(&self, file: FileId) -> Cited {
+        let path = self.atlas.repo.path(file);
+        self.path_link(path, paths::parent(paths::parent(path)))
+    }
+
+    /// A symbol's name as a link to its file.
+    pub(super) fn symbol_link(&self, symbol: SymbolId) -> Cited {
+        let repo = self.atlas.repo;
+        // Where a framework finds a function by its file, the name is the same for all.
+        if matches!(repo.name(symbol), "default" | "handler" | "load")
+            || is_method(repo.name(symbol)) && repo.owner(symbol).is_none()
+        {
+            return Cited { text: self.file_link(symbol.file).text, ..self.atlas.mention(symbol) };
+        }
+        let link =
+            self.code_link(&markdown::code(&repo.qualified_name(symbol)), repo.path(symbol.file));
+        Cited { text: link, ..self.atlas.mention(symbol) }
+    }
+
+    /// A link to the definition around a place, or else to its file.
+    pub(super) fn place_link(&self, place: codelore_frameworks::Place) -> Cited {
+        place.symbol().map_or_else(|| self.file_link(place.file), |symbol| self.symbol_link(symbol))
     }
 
     /// A symbol's signature as a link to its file.
@@ -116,9 +173,9 @@ impl Draft<'_> {
         let has_own_doc =
             atlas.repo.source(file).is_some_and(|it| !it.language.has_folder_packages());
         let doc = has_own_doc.then(|| atlas.file_doc(file, 0)).flatten();
-        let namesake_doc =
-            namesake.filter(|_| doc.is_none()).and_then(|it| atlas.symbol_doc(it, 0));
-        let is_all_said = namesake_doc.is_some()
+        let namesake_doc = namesake.filter(|_| doc.is_none()).and_then(|it| atlas.telling_doc(it));
+        // A file that is named for all that it has needs no word on that.
+        let is_all_said = namesake.is_some()
             && symbols.get(1).is_none_or(|second| second.1 < symbols[0].1 * FEW_NAMES.floor);
         let names = Cited::list("Defines ", self.mentions(key, FEW_NAMES, symbols), ".");
         let (doc, names) = (doc.or(namesake_doc), names.filter(|_| !is_all_said));
@@ -143,6 +200,15 @@ fn shortened(signature: &str, name: &str) -> String {
     let signature =
         keywords.iter().fold(signature, |rest, it| rest.strip_prefix(it).unwrap_or(rest));
     let signature = signature.trim_end_matches(" =>").trim_end_matches(" =");
+    // The props that a component takes apart are many, and change often.
+    if let Some((before, rest)) = signature.split_once("({ ")
+        && let Some((_, after)) = rest
+            .split_once("}: ")
+            .or(rest.split_once("})").map(|(_, it)| ("", it)).filter(|it| it.1.is_empty()))
+    {
+        let after = if after.is_empty() { ")".to_owned() } else { format!(": {after}") };
+        return shortened(&format!("{before}({{…}}{after}"), name);
+    }
     if !signature.contains(name) {
         return shortened(&format!("{name}: {signature}"), name);
     }

@@ -19,7 +19,7 @@ pub(super) struct Review {
     /// Those that rest on something out of sight or unreadable.
     unknown: FxHashSet<String>,
     stale: FxHashSet<String>,
-    /// How many of its anchors have a hash.
+    /// How many of its anchors have the hash of a definition.
     pub(super) hashed: usize,
     /// For each of those whose code has moved, the file that it went to.
     pub(super) destinations: Vec<String>,
@@ -48,7 +48,9 @@ impl Review {
         let mut review = Review::default();
         let generated = page.passages.iter().filter(|passage| passage.owner == Owner::Build);
         for passage in generated.filter(|passage| !passage.provenance.anchors.is_empty()) {
-            let is_hashed = |anchor: &Anchor| matches!(anchor.basis, Basis::Hash(..));
+            let is_hashed = |anchor: &Anchor| {
+                matches!(anchor.basis, Basis::Hash(..)) && anchor.target.symbol.is_some()
+            };
             let anchors = passage.provenance.anchors.iter().map(|stored| Anchor::parse(stored));
             review.hashed += anchors.filter(is_hashed).count();
             let verdicts = checker.verdicts(passage);

@@ -12,6 +12,7 @@ use rustc_hash::FxHashSet;
 use super::atlas::Atlas;
 use super::domain_page::key_code;
 use super::draft::Draft;
+use super::page_names::PageNames;
 use super::stored::{plan_of, read_pages};
 
 #[derive(Clone, Debug, PartialEq)]
@@ -37,8 +38,15 @@ pub fn uncovered(
     let kept = plan_of(&stored, checker);
     let Some(domains) = Domains::from_plan(evidence, &kept) else { return Ok(Vec::new()) };
     let (overview_path, domain_paths) =
-        super::grouping::page_paths(wiki, &stored, &domains.plan(evidence));
-    let atlas = Atlas::new(evidence, checker, &domains, &overview_path, &domain_paths);
+        PageNames::new(wiki, &stored, Vec::new()).of_plan(&domains.plan(evidence));
+    let atlas = Atlas::new(
+        evidence,
+        evidence.repo.application()?,
+        checker,
+        &domains,
+        &overview_path,
+        &domain_paths,
+    );
     let no_page = Page::unnamed("");
     let of_domain = |(domain, path): (usize, &String)| {
         let old = stored.get(path).unwrap_or(&no_page);

@@ -1,7 +1,7 @@
 //! The pages as a build leaves them, and the changes that this takes.
 
 use codelore_lang::paths;
-use codelore_pages::drift::AnchorChecker;
+use codelore_pages::drift::{AnchorChecker, Redraft};
 use codelore_pages::page::{Owner, Page, Slug};
 use codelore_pages::store::{Change, INDEX};
 use codelore_pages::{Error, Wiki};
@@ -18,6 +18,8 @@ pub struct PageReport {
     pub outcome: Outcome,
     /// How many generated lines were left as a person had changed them.
     pub edited_lines: usize,
+    /// Whether more than its comments changed.
+    pub shows_change: bool,
     /// The page that has its prose and its notes now.
     pub heir: Option<String>,
     /// Where it is kept until its code comes back.
@@ -53,6 +55,22 @@ impl Update {
 
     pub(super) fn has(&self, path: &str) -> bool {
         self.pages.iter().any(|(report, _)| report.path == path)
+    }
+
+    pub(super) fn has_topic(&self, name: &str) -> bool {
+        self.pages.iter().any(|(_, page)| page.as_ref().is_some_and(|it| it.topic() == Some(name)))
+    }
+
+    pub(super) fn redraft(&self) -> Redraft {
+        let mut redraft = Redraft::default();
+        for (report, page) in &self.pages {
+            self.old
+                .get(&report.path)
+                .zip(page.as_ref())
+                .into_iter()
+                .for_each(|(old, new)| redraft.note(old, new));
+        }
+        redraft
     }
 
     pub(super) fn put(&mut self, path: &str, page: Page) {
@@ -133,17 +151,16 @@ impl Update {
         Ok(())
     }
 
-    /// The paths and titles of the pages that the index does not list as domains.
+    /// The paths and titles of the pages that are not `listed` in other parts of the index.
     pub(super) fn other_articles<'a>(
         &self,
         stored: &'a PagesByPath,
-        overview_path: &str,
-        domain_paths: &[String],
+        listed: &[&String],
         checker: &AnchorChecker<'_>,
     ) -> Vec<(&'a str, String)> {
         let title = |(path, old): (&'a String, &Page)| {
             let slug = Slug::of_file(paths::file_name(path))?;
-            let is_listed = path == INDEX || path == overview_path || domain_paths.contains(path);
+            let is_listed = path == INDEX || listed.contains(&path);
             let title = match self.pages.iter().find(|(report, _)| report.path == *path) {
                 _ if is_listed => return None,
                 // Its code is out of sight, and the index keeps the line that it has for it.
@@ -178,6 +195,7 @@ impl Update {
                 _ => Outcome::Updated,
             };
             if report.outcome != Outcome::Unchanged {
+                report.shows_change = old.map(Page::body) != page.as_ref().map(Page::body);
                 let content = text.map(|text| old.map_or(text.into(), |old| old.encoded(text)));
                 changes.push(Change { path: report.path.clone(), content });
             }
@@ -188,7 +206,14 @@ impl Update {
 
     fn add(&mut self, path: &str, page: Option<Page>) -> &mut PageReport {
         let (path, outcome) = (path.to_owned(), Outcome::Unchanged);
-        let report = PageReport { path, outcome, edited_lines: 0, heir: None, retired_to: None };
+        let report = PageReport {
+            path,
+            outcome,
+            edited_lines: 0,
+            shows_change: false,
+            heir: None,
+            retired_to: None,
+        };
         let at = self.pages.len();
         self.pages.push((report, page));
         &mut self.pages[at].0

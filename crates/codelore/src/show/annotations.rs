@@ -115,7 +115,7 @@ pub(crate) fn review_annotations(review: &Review, prefix: String) -> Text {
             Level::Warning,
             Some((&it.file, it.line)),
             "Stale line",
-            &format!("It rests on {}; {}", it.anchor, it.remedy()),
+            &format!("It rests on {}; {}", it.fact.as_ref().unwrap_or(&it.anchor), it.remedy()),
         );
     }
     all.text

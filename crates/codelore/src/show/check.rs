@@ -37,6 +37,7 @@ pub(super) fn title(rule: Rule) -> &'static str {
         Rule::Forbid => "Forbidden dependency",
         Rule::Layers => "Dependency on a higher layer",
         Rule::Cycle => "Import cycle",
+        Rule::Link => "Broken link",
         Rule::Drift => "Stale line",
         _ => "Page out of date",
     }
@@ -46,6 +47,7 @@ pub(super) fn title(rule: Rule) -> &'static str {
 pub(super) fn subject(violation: &Violation) -> String {
     match violation.rule {
         Rule::Build => String::new(),
+        Rule::Link => format!("links to {}: ", violation.to),
         Rule::Drift => format!("rests on {}: ", violation.to),
         _ => format!("uses {}: ", violation.to),
     }

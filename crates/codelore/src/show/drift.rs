@@ -30,6 +30,13 @@ pub(crate) fn drift(drift: &Drift) -> Text {
     } else if text.body.is_empty() {
         text.line(&format!("No drift in {} that rest on code.", counted(drift.checked, "line")));
     }
+    if !drift.broken_links.is_empty() {
+        text.heading("Links that lead nowhere");
+        let rows = drift.broken_links.iter().map(|it| {
+            [format!("{}:{}", it.file, it.line), it.target.clone(), it.cause().to_owned()]
+        });
+        text.table("  ", [Left, Left, Aside], rows);
+    }
     advise(&mut text, drift);
     text
 }
@@ -45,6 +52,10 @@ pub(crate) fn drift_annotations(drift: &Drift, prefix: String) -> Text {
         let level = if stale.state == DriftState::Unknown { Level::Warning } else { Level::Error };
         let message = format!("{}: {}; {}", state(stale), subject(stale), stale.remedy());
         all.add(level, Some((&stale.file, stale.line)), "Stale line", &message);
+    }
+    for link in &drift.broken_links {
+        let message = format!("{}: {}", link.target, link.cause());
+        all.add(Level::Warning, Some((&link.file, link.line as usize)), "Broken link", &message);
     }
     for code in &drift.uncovered {
         let name = code.symbol.as_ref().unwrap_or(&code.path);
@@ -130,6 +141,7 @@ fn subject(stale: &StaleLine) -> String {
             format!("{user}, which uses {anchor}")
         }
         (.., Some(package)) if is_changed => format!("{anchor} no longer imports {package}"),
+        _ if let Some(fact) = &stale.fact => format!("{fact} in {anchor}"),
         _ => anchor.clone(),
     }
 }

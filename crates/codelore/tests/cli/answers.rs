@@ -81,22 +81,23 @@ fn with_no_model_a_built_wiki_gives_pages_and_code() {
     assert!(!project.root().join(".lore").exists());
     project.run(&["build"]);
     expect![[r#"
-        .lore/wiki/articles/pricing.md:36  pricing › Key functions
-          - `def add_tax(price: int, rate: Rate) -> int` in `shop/pricing/tax.py`: Adds the tax to a net price.
+        .lore/wiki/articles/public-api.md:19-20  Public API › In [[pricing]]
+          | `class Rate` in `shop/pricing/tax.py` | A share of the price. |
+          | `def add_tax(price: int, rate: Rate) -> int` in `shop/pricing/tax.py` | Adds the tax to a net price. |
 
         shop/pricing/tax.py:8-10  add_tax
           def add_tax(price: int, rate: Rate) -> int:
               """Adds the tax to a net price."""
               return round_price(price)
 
+        .lore/wiki/articles/pricing.md:36  pricing › Key functions
+          - `def add_tax(price: int, rate: Rate) -> int` in `shop/pricing/tax.py`: Adds the tax to a net price.
+
         .lore/wiki/articles/pricing.md:13  pricing › Key files
           - `shop/pricing/tax.py`: Defines `Rate` and `add_tax`.
 
-        .lore/wiki/articles/overview.md:26  Overview of shop › Domains
-          - **[[pricing]]**: Prices and taxes. Home of `Rate`, `add_tax` and `round_price`.
-
-        .lore/wiki/articles/overview.md:38  Overview of shop › Where to start reading
-          - `shop/pricing/tax.py`, in [[pricing]]: Defines `Rate` and `add_tax`.
+        .lore/wiki/articles/overview.md:44  Overview of shop › Domains
+          - **[[pricing]]**: Prices and taxes. Offers `Rate` and `add_tax`.
 
         shop/pricing/__init__.py:1
           """Prices and taxes."""

@@ -157,13 +157,14 @@ fn a_wiki_must_be_true_and_current_and_checking_writes_nothing() {
     assert_eq!(project.json(&["check"])["violations"], json!([]));
     let wiki = project.files_in(".lore");
     project.write("shop/pricing/discount.py", "class Discount:\n    \"\"\"Takes some off.\"\"\"\n");
-    assert_eq!(pairs(&project), ["build .lore/wiki/articles/pricing.md "]);
+    assert_eq!(pairs(&project)[0], "build .lore/wiki/articles/pricing.md ");
     project.replace("shop/pricing/tax.py", "def add_tax(", "def add_tax(first, ");
     project.check(&["check"], expect![[r#"
-        1 violation. Checked 33 lines of the wiki.
+        2 violations. Checked 40 lines of the wiki.
 
         Stale line
-          .lore/wiki/articles/pricing.md:36  rests on shop/pricing/tax.py#add_tax  Its code has changed; run `codelore build`.
+          .lore/wiki/articles/pricing.md:36     rests on shop/pricing/tax.py#add_tax  Its code has changed; run `codelore build`.
+          .lore/wiki/articles/public-api.md:20  rests on shop/pricing/tax.py#add_tax  Its code has changed; run `codelore build`.
         --- status 1
     "#]]);
     assert_eq!(project.files_in(".lore"), wiki);

@@ -148,8 +148,8 @@ fn build_mends_its_own_lines_and_no_others_change() {
     project.check(
         &["drift"],
         expect![[r#"
-        No drift in 33 lines that rest on code.
-    "#]],
+            No drift in 40 lines that rest on code.
+        "#]],
     );
     let before = project.files_in(".lore/wiki");
     project.replace("shop/pricing/tax.py", "rate: Rate) -> int", "rate: Rate) -> float");
@@ -168,15 +168,19 @@ fn build_mends_its_own_lines_and_no_others_change() {
 
             .lore/wiki/articles/overview.md
                7  changed  README.md
-              48  changed  shop/orders/cart.py no longer imports requests
+              19  changed  shop/orders/cart.py no longer imports requests
+              52  changed  shop/orders/cart.py no longer imports requests
 
             .lore/wiki/articles/pricing.md
               36  changed  shop/pricing/tax.py#add_tax
 
+            .lore/wiki/articles/public-api.md
+              20  changed  shop/pricing/tax.py#add_tax
+
             Important code that no page covers
               shop/orders/checkout.py#Receipt  .lore/wiki/articles/orders.md
             --- stderr
-            note: 4 lines: run `codelore build`
+            note: 6 lines: run `codelore build`
             note: `codelore build` adds the code that no page covers
             --- status 1
         "#]],
@@ -184,11 +188,13 @@ fn build_mends_its_own_lines_and_no_others_change() {
     project.check(&["drift", "--format", "github"], expect![[r#"
         ::error file=.lore/wiki/articles/orders.md,line=43,title=Stale line::changed: shop/orders/cart.py no longer imports requests; run `codelore build`
         ::error file=.lore/wiki/articles/overview.md,line=7,title=Stale line::changed: README.md; run `codelore build`
-        ::error file=.lore/wiki/articles/overview.md,line=48,title=Stale line::changed: shop/orders/cart.py no longer imports requests; run `codelore build`
+        ::error file=.lore/wiki/articles/overview.md,line=19,title=Stale line::changed: shop/orders/cart.py no longer imports requests; run `codelore build`
+        ::error file=.lore/wiki/articles/overview.md,line=52,title=Stale line::changed: shop/orders/cart.py no longer imports requests; run `codelore build`
         ::error file=.lore/wiki/articles/pricing.md,line=36,title=Stale line::changed: shop/pricing/tax.py#add_tax; run `codelore build`
+        ::error file=.lore/wiki/articles/public-api.md,line=20,title=Stale line::changed: shop/pricing/tax.py#add_tax; run `codelore build`
         ::notice file=shop/orders/checkout.py,title=Not in the wiki::No page covers shop/orders/checkout.py#Receipt. `codelore build` adds it.
         --- stderr
-        note: 4 lines: run `codelore build`
+        note: 6 lines: run `codelore build`
         note: `codelore build` adds the code that no page covers
         --- status 1
     "#]]);

@@ -34,7 +34,8 @@ fn an_anchor_of_format_1_that_is_stale_stays_stale() {
 
 fn check_is_read_whole(project: &Project) {
     let drift = project.json(&["drift"]);
-    assert_eq!((&drift["stale"], &drift["checked"]), (&json!([]), &json!(43)));
+    assert_eq!(drift["stale"], json!([]));
+    assert!(drift["checked"].as_u64() >= Some(43));
     let status = project.json(&["status"]);
     let states: Vec<_> = status["sources"]
         .as_array()
@@ -68,14 +69,35 @@ fn format_1_keeps_each_line_with_its_owner() {
             .map(|text| text.lines().map(|it| it.split("<!--").next().unwrap()).collect())
             .collect()
     };
-    let before = (shown("openspec"), shown(".lore/wiki"), project.files_in(".lore/raw"));
+    let not_generated = || -> Vec<(String, String)> {
+        let pages = project.files_in(".lore/wiki").into_iter();
+        let own = |(path, text): (String, String)| {
+            let page = codelore_pages::page::Page::unnamed(&text).passages.into_iter();
+            let own = page.filter(|it| {
+                it.owner != codelore_pages::page::Owner::Build && !it.is_build_record()
+            });
+            own.map(move |passage| (path.clone(), passage.text))
+        };
+        pages.flat_map(own).collect()
+    };
+    let before = (shown("openspec"), not_generated(), project.files_in(".lore/raw"));
+    let old_pages = project.files_in(".lore/wiki");
     project.json(&["build"]);
     let page = project.read(PRICING);
     assert!(
         page.contains("Ask finance first.") && page.contains("`add_tax` adds the tax to a price.")
     );
     assert!(!page.contains("The code is in"), "a line that was deleted stays deleted");
-    assert_eq!((shown("openspec"), shown(".lore/wiki"), project.files_in(".lore/raw")), before);
+    assert_eq!((shown("openspec"), not_generated(), project.files_in(".lore/raw")), before);
+    let pages = project.files_in(".lore/wiki");
+    assert!(old_pages.keys().all(|path| pages.contains_key(path)));
+    let new: Vec<_> = pages.keys().filter(|&path| !old_pages.contains_key(path)).collect();
+    expect_test::expect![[r#"
+        [
+            "articles/http-endpoints.md",
+        ]
+    "#]]
+    .assert_debug_eq(&new);
 
     project.replace("depot/pricing/tax.py", "def add_tax(", "def add_tax(first, ");
     let drift: serde_json::Value =

@@ -23,6 +23,7 @@ mod sight;
 mod spec;
 mod surface;
 mod symbols;
+mod topics;
 mod unread;
 mod wiki;
 

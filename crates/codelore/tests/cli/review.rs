@@ -98,7 +98,7 @@ fn a_review_has_removals_first_and_all_that_is_worth_a_look() {
         - New dependency of `money` on `web`, at `shop/money/tax.py:7`
         - `docs/prices.md` changed in 4 of the last 4 commits to `shop/money/tax.py`, but not here
         - Not followed: `uv.lock`
-        - 5 lines of the wiki went stale: `.lore/wiki/articles/money.md:28`, `.lore/wiki/articles/overview.md:22`, `.lore/wiki/articles/overview.md:32` and 2 more
+        - 10 lines of the wiki went stale: `.lore/wiki/articles/adding-a-feature.md:9`, `.lore/wiki/articles/adding-a-feature.md:11`, `.lore/wiki/articles/data-model.md:22` and 7 more
 
         **Tests**
 
@@ -128,11 +128,16 @@ fn a_review_has_removals_first_and_all_that_is_worth_a_look() {
         ::warning file=shop/money/tax.py,line=7,title=New import cycle::shop/money/tax.py → shop/web/pages.py → shop/web/app.py → shop/money/tax.py
         ::notice file=shop/money/tax.py,line=7,title=New dependency::money now depends on web.
         ::notice file=shop/money/tax.py,title=Usually changes too::docs/prices.md changed in 4 of the last 4 commits to this file.
-        ::warning file=.lore/wiki/articles/money.md,line=28,title=Stale line::It rests on shop/money/tax.py#add_tax; run `codelore build`
-        ::warning file=.lore/wiki/articles/overview.md,line=22,title=Stale line::It rests on shop/web/app.py#old; run `codelore build`
-        ::warning file=.lore/wiki/articles/overview.md,line=32,title=Stale line::It rests on shop/web/app.py#old; run `codelore build`
-        ::warning file=.lore/wiki/articles/web.md,line=11,title=Stale line::It rests on shop/web/app.py#old; run `codelore build`
-        ::warning file=.lore/wiki/articles/web.md,line=29,title=Stale line::It rests on shop/web/app.py#old; run `codelore build`
+        ::warning file=.lore/wiki/articles/adding-a-feature.md,line=9,title=Stale line::It rests on route GET /old; run `codelore build`
+        ::warning file=.lore/wiki/articles/adding-a-feature.md,line=11,title=Stale line::It rests on route GET /old; run `codelore build`
+        ::warning file=.lore/wiki/articles/data-model.md,line=22,title=Stale line::It rests on field orders.note; run `codelore build`
+        ::warning file=.lore/wiki/articles/http-endpoints.md,line=11,title=Stale line::It rests on route GET /old; run `codelore build`
+        ::warning file=.lore/wiki/articles/money.md,line=32,title=Stale line::It rests on shop/money/tax.py#add_tax; run `codelore build`
+        ::warning file=.lore/wiki/articles/overview.md,line=9,title=Stale line::It rests on route GET /old; run `codelore build`
+        ::warning file=.lore/wiki/articles/overview.md,line=42,title=Stale line::It rests on route GET /old; run `codelore build`
+        ::warning file=.lore/wiki/articles/settings-reference.md,line=11,title=Stale line::It rests on env RATE; run `codelore build`
+        ::warning file=.lore/wiki/articles/web.md,line=11,title=Stale line::It rests on route GET /old; run `codelore build`
+        ::warning file=.lore/wiki/articles/web.md,line=15,title=Stale line::It rests on shop/web/app.py#old; run `codelore build`
     "#]]);
 }
 

@@ -181,7 +181,7 @@ fn a_wrong_request_is_told_how_to_mend_it() {
         400 {"error":"`by` has a value that it cannot take","hint":"give importance, pagerank, betweenness, in-degree, out-degree, significance, closeness, eigenvector"}
         400 {"error":"graph has no parameter `top`","hint":"it takes none"}
         400 {"error":"query may call a model","hint":"send it as a POST"}
-        400 {"error":"there is no page prcing","hint":"these are the closest:\n  pricing\n  orders\n  overview"}
+        400 {"error":"there is no page prcing","hint":"these are the closest:\n  pricing\n  orders\n  overview\n  public-api\n  running-and-testing"}
     "#]].assert_eq(&replies.concat());
     assert_eq!(site.send("POST /api/pack", "", "{").0, 400);
     assert_eq!(site.send("POST /api/pack", "", &"a".repeat((1 << 20) + 1)).0, 413);
@@ -331,22 +331,24 @@ fn the_text_exports() {
     project.check(
         &["export", "llms-txt"],
         expect![[r#"
-        # shop
+            # shop
 
-        > Sells parcels.
+            > Sells parcels.
 
-        ## Code
+            ## Code
 
-        - [Overview of shop](.lore/wiki/articles/overview.md): Sells parcels.
-        - [orders](.lore/wiki/articles/orders.md): Carts and checkout.
-        - [pricing](.lore/wiki/articles/pricing.md): Prices and taxes.
+            - [Overview of shop](.lore/wiki/articles/overview.md): Sells parcels.
+            - [Running and testing](.lore/wiki/articles/running-and-testing.md)
+            - [Public API](.lore/wiki/articles/public-api.md)
+            - [orders](.lore/wiki/articles/orders.md): Carts and checkout.
+            - [pricing](.lore/wiki/articles/pricing.md): Prices and taxes.
 
-        ## Articles
+            ## Articles
 
-        - [Notes](.lore/wiki/articles/notes.md): See pricing &lt;img src=x> and this.
+            - [Notes](.lore/wiki/articles/notes.md): See pricing &lt;img src=x> and this.
 
-        <!-- codelore-export sum:36fca0fd3b020713 -->
-    "#]],
+            <!-- codelore-export sum:942e338415be18eb -->
+        "#]],
     );
     project.replace("shop/pricing/tax.py", "price: int,", "net: int,");
     let markdown = project.run(&["export", "markdown"]).stdout;

@@ -101,15 +101,15 @@ fn a_filter_deletes_nothing_and_drift_counts_what_it_hides() {
     project.check(
         &["drift", "--include", "shop/cart/"],
         expect![[r#"
-            82 of 104 lines that rest on code could not be checked. The others hold.
+            94 of 120 lines that rest on code could not be checked. The others hold.
             --- stderr
-            note: 82 lines: their code is left out by --include or --exclude, which `build` remembers
+            note: 94 lines: their code is left out by --include or --exclude, which `build` remembers
         "#]],
     );
     check_nothing_changes(&project, &["--include", "shop/cart/"]);
     project.check(&["build"], expect![[r#"
         Mapped 5 files with 1 edge into 1 domain: cart.
-        The wiki in .lore/wiki/ is up to date (7 pages).
+        The wiki in .lore/wiki/ is up to date (8 pages).
         Only stale lines were written, as code of the wiki's is out of sight: shop/__init__.py is left out by --include or --exclude.
         All about that code stays as it is. `codelore build --prune` drops it.
 
@@ -243,9 +243,10 @@ fn prune_drops_what_is_out_of_sight_and_says_so() {
     "#]]);
     project.check(&["build", "--prune", "--exclude", "shop/mail/"], expect![[r#"
         Mapped 25 files with 18 edges into 4 domains: billing, users, stock, cart.
-        Wrote the wiki in .lore/wiki/: 5 pages updated, 1 page removed.
+        Wrote the wiki in .lore/wiki/: 6 pages updated, 1 page removed.
           updated  .lore/wiki/index.md
           updated  .lore/wiki/articles/overview.md
+          updated  .lore/wiki/articles/public-api.md
           updated  .lore/wiki/articles/billing.md
           updated  .lore/wiki/articles/cart.md
           updated  .lore/wiki/articles/stock.md

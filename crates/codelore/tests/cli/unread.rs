@@ -58,13 +58,13 @@ fn code_that_is_not_read_is_named_first_and_gets_domains_by_folder() {
         # Overview of the repository
         **Not read:** 7 C files. This wiki tells where that code is, and not what it defines or uses.
         Written in C.
+        ## Where to start reading
+        - [`gen/tables.py`](../../../gen/tables.py), in [gen](gen.md): Defines `write`.
         ## Domains
         - **[net](net.md)**: Talks to the other machines of a cluster. In C (not read).
         - **[disk](disk.md)**: In C (not read).
         - **[include](include.md)**: In C (not read).
-        - **[gen](gen.md)**: Home of `write`.
-        ## Where to start reading
-        - [`gen/tables.py`](../../../gen/tables.py), in [gen](gen.md): Defines `write`.
+        - **[gen](gen.md)**: Defines `write`.
         # net
         [Overview](overview.md) › net
         Talks to the other machines of a cluster.

@@ -44,9 +44,11 @@ fn the_wiki_is_the_same_in_every_copy_and_after_every_build() {
         &["build"],
         expect![[r#"
             Mapped 8 files with 5 edges into 2 domains: orders, pricing.
-            Wrote the wiki in .lore/wiki/: 4 pages created.
+            Wrote the wiki in .lore/wiki/: 6 pages created.
               created  .lore/wiki/index.md
               created  .lore/wiki/articles/overview.md
+              created  .lore/wiki/articles/running-and-testing.md
+              created  .lore/wiki/articles/public-api.md
               created  .lore/wiki/articles/orders.md
               created  .lore/wiki/articles/pricing.md
 
@@ -65,7 +67,7 @@ fn the_wiki_is_the_same_in_every_copy_and_after_every_build() {
         &["build"],
         expect![[r#"
             Mapped 8 files with 5 edges into 2 domains: orders, pricing.
-            The wiki in .lore/wiki/ is up to date (4 pages).
+            The wiki in .lore/wiki/ is up to date (6 pages).
 
             Next
               Read                 ./.lore/wiki/articles/overview.md
@@ -124,7 +126,9 @@ fn a_change_touches_only_the_lines_that_rest_on_it() {
         || project.replace("shop/pricing/tax.py", "rate: Rate) -> int", "rate: Rate) -> float");
     expect![[r#"
         - articles/pricing.md: - [`def add_tax(price: int, rate: Rate) -> int`](../../../shop/pricing/tax.py): Adds the tax to a net price.
+        - articles/public-api.md: | [`def add_tax(price: int, rate: Rate) -> int`](../../../shop/pricing/tax.py) | Adds the tax to a net price.
         + articles/pricing.md: - [`def add_tax(price: int, rate: Rate) -> float`](../../../shop/pricing/tax.py): Adds the tax to a net price.
+        + articles/public-api.md: | [`def add_tax(price: int, rate: Rate) -> float`](../../../shop/pricing/tax.py) | Adds the tax to a net price.
     "#]].assert_eq(&difference(&project, change));
 }
 

@@ -15,7 +15,11 @@ pub(super) fn read(codebase: Codebase<'_>, tasks: &mut Vec<Task>) {
         tasks.iter().filter(|task| task.kind == TaskKind::Run && is_java_build(codebase, task));
     let java_runs: FxHashMap<String, Option<String>> =
         runs.map(|task| (task.folder.clone(), task.command.clone())).collect();
-    for entry in codebase.entry_points {
+    for entry in codebase
+        .entry_points
+        .iter()
+        .filter(|it| !paths::is_test_aid(codebase.project.path(it.file)))
+    {
         let path = codebase.project.path(entry.file);
         let start = match (entry.kind, paths::extension(path)) {
             _ if codebase.purpose(entry.file) != Purpose::Application => None,

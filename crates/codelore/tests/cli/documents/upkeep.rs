@@ -33,9 +33,9 @@ fn a_fresh_build_lints_clean() {
     project.check(
         &["status"],
         expect![[r#"
-        3 articles, 3 of them kept by `build`.
-        No sources.
-    "#]],
+            5 articles, 5 of them kept by `build`.
+            No sources.
+        "#]],
     );
 }
 
@@ -102,6 +102,11 @@ fn build_and_index_write_the_same_index_in_any_order() {
 
         Start with [the overview](articles/overview.md).
 
+        ## The whole project
+
+        - **[Running and testing](articles/running-and-testing.md)**
+        - **[Public API](articles/public-api.md)**
+
         Ask at the desk.
 
         ## Domains
@@ -126,12 +131,13 @@ fn the_index_follows_the_articles_and_keeps_its_line_ends() {
     project.check(
         &["index"],
         expect![[r#"
-        Indexed 2 articles.
-          wrote  .lore/.gitignore
-          wrote  .lore/codelore.json
-          wrote  .lore/wiki/concepts.json
-          wrote  .lore/wiki/index.md
-    "#]],
+            Indexed 2 articles.
+              wrote  .lore/.gitattributes
+              wrote  .lore/.gitignore
+              wrote  .lore/codelore.json
+              wrote  .lore/wiki/concepts.json
+              wrote  .lore/wiki/index.md
+        "#]],
     );
     project.replace(INDEX, "\n", "\r\n");
     fs::remove_file(project.root().join(".lore/wiki/articles/b.md")).unwrap();

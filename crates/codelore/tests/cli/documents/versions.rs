@@ -217,6 +217,7 @@ fn a_damaged_manifest_stops_ingest_until_it_is_repaired() {
               repaired  rebuilt the manifest, and kept the damaged one as .lore/manifest.damaged.json
               repaired  added sources that had no entry, as pending: 1
               repaired  took originals out of .lore/raw/, as they may hold secrets: 3; any that may be the last copy is in .lore/uncommitted/
+              wrote     .lore/.gitattributes
               wrote     .lore/.gitignore
               wrote     .lore/codelore.json
               wrote     .lore/manifest.damaged.json
