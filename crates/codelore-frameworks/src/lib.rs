@@ -58,5 +58,8 @@ fn imports_a_server(codebase: Codebase<'_>) -> bool {
     let imports =
         codebase.own_files().flat_map(|(file, _)| &codebase.imports[file.index()].external);
     let packages: rustc_hash::FxHashSet<&String> = imports.collect();
-    SERVERS.split(' ').any(|server| packages.iter().any(|package| package.starts_with(server)))
+    let is_of = |package: &str, server| {
+        package.strip_prefix(server).is_some_and(|rest| !rest.starts_with(char::is_alphabetic))
+    };
+    SERVERS.split(' ').any(|server| packages.iter().any(|package| is_of(package, server)))
 }

@@ -13,7 +13,7 @@ mod users;
 mod view;
 mod watch;
 
-use codelore_facts::{FileId, Frontend, Kind, SymbolId, with_binder};
+use codelore_facts::{FileId, Frontend, Kind, Relation, SymbolId, with_binder};
 use rustc_hash::FxHashSet;
 
 use self::code::Library;
@@ -93,7 +93,13 @@ impl Plan {
             let classes = class.into_iter().flat_map(|class| stage.users.descendants(class));
             let names = [symbol].into_iter().chain(class).chain(classes);
             for name in names.chain(stage.users.originals(symbol)) {
-                let users = stage.users.of(name).iter().map(|&(file, _)| file);
+                // Another override of the same method calls nothing of this one.
+                let users = stage
+                    .users
+                    .of(name)
+                    .iter()
+                    .filter(|(_, it)| it.relation != Relation::Overrides);
+                let users = users.map(|&(file, _)| file);
                 added.extend(users.filter(|&file| !definition.kind.is_data() || !self.has(file)));
             }
         }

@@ -94,14 +94,22 @@ fn javascript<'a>(codebase: Codebase<'_>, entry: &EntryPoint, path: &'a str) -> 
 
 fn python_program<'a>(codebase: Codebase<'_>, entry: &EntryPoint, path: &'a str) -> Start<'a> {
     paths::extension(path).is_none_or(|extension| extension == "py").then_some(())?;
-    let folder = folder_with(codebase, path, &PYTHON_MANIFESTS).unwrap_or_default();
+    let mut around = paths::ancestors(paths::parent(path));
+    let folder = around.find(|&folder| is_python_project(codebase, folder)).unwrap_or_default();
     Some((folder, Some(format!("{}{}", python::launcher(codebase, folder), entry.name.as_ref()?))))
 }
 
 /// Many modules can be run to try them out. Those at the top of a project are how it is started.
 fn python_script<'a>(codebase: Codebase<'_>, path: &'a str) -> Start<'a> {
     let (folder, name) = (paths::parent(path), paths::file_name(path));
-    let is_top = folder.is_empty() || file_in(codebase, folder, &PYTHON_MANIFESTS).is_some();
+    let is_top = folder.is_empty() || is_python_project(codebase, folder);
     let command = format!("{}python {}", python::launcher(codebase, folder), shell::quoted(name));
     (is_top && name != "noxfile.py").then_some((folder, Some(command)))
+}
+
+/// Inside of a package, `setup.py` is a module like any other.
+fn is_python_project(codebase: Codebase<'_>, folder: &str) -> bool {
+    let is_package = file_in(codebase, folder, &["__init__.py"]).is_some();
+    let mut manifests = PYTHON_MANIFESTS.iter().filter(|&&name| !is_package || name != "setup.py");
+    manifests.any(|name| file_in(codebase, folder, &[name]).is_some())
 }

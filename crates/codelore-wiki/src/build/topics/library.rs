@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use codelore_context::domains::DomainId;
 use codelore_context::readme_in;
 use codelore_index::Role;
-use codelore_lang::{FileId, Language, SymbolId};
+use codelore_lang::{FileId, Language, SymbolId, paths};
 use codelore_pages::anchor::HashedPart;
 use codelore_pages::{markdown, quote};
 use codelore_text::secrets;
@@ -41,7 +41,7 @@ pub(super) fn write(draft: &mut Draft<'_>, project: &Project<'_>, _: Option<Doma
     }
     draft.section("An example", |draft| {
         if let Some((file, block)) =
-            from_readme(atlas, &chosen).or_else(|| from_code(draft, &chosen))
+            from_documents(atlas, &chosen).or_else(|| from_code(draft, &chosen))
         {
             draft.add(
                 "origin",
@@ -92,28 +92,38 @@ pub(super) fn write(draft: &mut Draft<'_>, project: &Project<'_>, _: Option<Doma
         .collect()
 }
 
-/// The README's first block in the library's language that names some of it.
-fn from_readme(atlas: &Atlas<'_>, api: &[SymbolId]) -> Option<(FileId, Cited)> {
-    let (repo, readme) = (atlas.repo, readme_in(atlas.repo, "")?);
-    let text = atlas.text(readme).filter(|_| quote::is_markdown(repo.path(readme)))?;
-    let family = repo.source(api[0].file)?.language.family();
+/// The first block in the library's language that names some of it, in the README or else in an introduction.
+fn from_documents(atlas: &Atlas<'_>, api: &[SymbolId]) -> Option<(FileId, Cited)> {
+    const INTRODUCTIONS: [&str; 5] = ["quickstart", "overview", "gettingstarted", "usage", "tutorial"];
+    let repo = atlas.repo;
+    let rank = |(file, entry): (FileId, &codelore_index::File)| {
+        let name = paths::stem(&entry.path).to_lowercase().replace(['-', '_'], "");
+        let rank = INTRODUCTIONS.iter().position(|it| name == *it).filter(|_| entry.path.starts_with("doc"))?;
+        Some((entry.path.matches('/').count(), rank, file))
+    };
+    let mut introductions: Vec<_> = repo.files().filter_map(rank).collect();
+    introductions.sort_unstable();
+    let mut documents = readme_in(repo, "").into_iter().chain(introductions.into_iter().map(|it| it.2));
+    documents.find_map(|document| Some((document, from_document(atlas, api, document)?)))
+}
+
+fn from_document(atlas: &Atlas<'_>, api: &[SymbolId], document: FileId) -> Option<Cited> {
+    let (repo, text) = (atlas.repo, atlas.text(document)?);
+    let own = repo.source(api[0].file)?.language;
+    
     let is_example = |(language, code): &(String, String)| {
         let by_name = Language::all().find(|it| it.name() == language);
         let language = by_name.or_else(|| Language::of(&format!("a.{language}")));
         let mut words = code.split(|letter: char| !letter.is_alphanumeric() && letter != '_');
-        language.is_some_and(|it| it.family() == family)
+        // A block of reStructuredText is only indented.
+        language.map_or(code.contains("import ") && !quote::is_markdown(repo.path(document)), |it| it.family() == own.family())
             && EXAMPLE_LINES.contains(&code.lines().count())
             && words.any(|word| api.iter().any(|&symbol| repo.name(symbol) == word))
     };
     let (language, code) =
         quote::sections(text).into_iter().flat_map(|it| it.blocks).find(is_example)?;
-    Some((
-        readme,
-        Cited::new(
-            markdown::code_block(&language, &secrets::mask(&code))?,
-            atlas.whole_file(readme)?,
-        ),
-    ))
+    let language = if language.is_empty() { own.name() } else { &language };
+    Some(Cited::new(markdown::code_block(language, &secrets::mask(&code))?, atlas.whole_file(document)?))
 }
 
 /// The short function of an example or a test that uses most of what matters.
@@ -133,7 +143,8 @@ fn from_code(draft: &Draft<'_>, api: &[SymbolId]) -> Option<(FileId, Cited)> {
         }
     }
     let fitting = scores.into_iter().filter(|&(symbol, _)| {
-        repo.definition(symbol).kind.is_callable()
+        let is_of_a_failure = ["error", "fail", "invalid", "panic", "raise", "throw", "check"].iter().any(|it| repo.name(symbol).to_lowercase().contains(it));
+        !is_of_a_failure && repo.definition(symbol).kind.is_callable()
             && (5..=MOST_LINES).contains(&(atlas.line_count(symbol) as usize))
     });
     let is_quoted = |&symbol: &SymbolId| {

@@ -36,11 +36,9 @@ const ABOUT_RUNNING: &[&str] = &[
 pub(super) fn write(draft: &mut Draft<'_>, project: &Project<'_>, _: Option<DomainId>) -> Gist {
     let (atlas, mut gist) = (draft.atlas, Gist::new());
     let programs = commands::programs(atlas, project);
-    let is_start = |task: &&Task| {
-        let is_entry = project.deployables.iter().any(|it| it.entry == Some(task.place.file));
-        is_entry && !task.name.contains(' ')
-    };
-    let starts: Vec<&Task> = programs.into_iter().filter(is_start).collect();
+    // The others that are declared in its file are its subcommands.
+    let start_of = |entry| programs.iter().copied().filter(|it| it.place.file == entry).min_by_key(|it| it.name.len());
+    let starts: Vec<&Task> = project.deployables.iter().filter_map(|it| start_of(it.entry?)).collect();
     for (kind, heading) in [
         (TaskKind::Run, "Run"),
         (TaskKind::Test, "Test"),
