@@ -1,5 +1,6 @@
 //! What a library offers to other programs.
 
+use codelore_facts::Term;
 use codelore_index::{Repo, Role};
 use codelore_lang::{EntryKind, FileId, Kind, SymbolId, Visibility, paths};
 
@@ -28,17 +29,29 @@ pub fn public_api(evidence: Evidence<'_>) -> Vec<(SymbolId, f64)> {
         files.into_iter().flat_map(|file| repo.symbols_of(file)).filter(|(symbol, it)| {
             let is_thing = it.kind.is_type() || matches!(it.kind, Kind::Function | Kind::Macro);
             let is_top = it.parent.is_none() && it.receiver.is_none();
-            is_thing
-                && is_top
-                && it.visibility == Visibility::Public
-                && !it.is_test
-                && !it.is_overload
-                && !repo.name(*symbol).starts_with('_')
+            is_thing && is_top && is_offered(repo, *symbol)
         });
     // Tests and examples use a library as its users do.
     let weigh =
         |(symbol, _)| (symbol, usage.weight(repo, symbol) * (0.3 + usage.testers(symbol)).sqrt());
     offered.map(weigh).collect()
+}
+
+/// Whether a definition is public, and not only because a macro needs it.
+pub fn is_offered(repo: &Repo, symbol: SymbolId) -> bool {
+    let (facts, definition) = (repo.facts(symbol.file), repo.definition(symbol));
+    let hides = |&decorator| match facts.term(decorator) {
+        Term::Call { callee, arguments, .. } => {
+            facts.last_name(callee) == Some("doc")
+                && facts.list(arguments).iter().any(|&it| facts.last_name(it) == Some("hidden"))
+        }
+        _ => false,
+    };
+    definition.visibility == Visibility::Public
+        && !definition.is_test
+        && !definition.is_overload
+        && !repo.name(symbol).starts_with('_')
+        && !facts.list(definition.decorators).iter().any(hides)
 }
 
 /// Whether code outside the repository may use the file. A package of JavaScript says so in its manifest.

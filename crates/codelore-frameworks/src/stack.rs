@@ -111,6 +111,8 @@ const KNOWN: [(Layer, &str); 5] = [
         "PostgreSQL: psycopg psycopg2 psycopg2-binary asyncpg pg postgres postgresql @prisma/adapter-pg github.com/lib/pq github.com/jackc/pgx gorm.io/driver/postgres org.postgresql tokio_postgres
         MySQL: pymysql MySQLdb mysqlclient mysql mysql2 mysql-connector-j github.com/go-sql-driver/mysql gorm.io/driver/mysql com.mysql
         SQLite: sqlite3 aiosqlite better-sqlite3 modernc.org/sqlite github.com/mattn/go-sqlite3 gorm.io/driver/sqlite org.xerial rusqlite
+        Oracle: oracledb cx_Oracle com.oracle.database github.com/godror/godror
+        SQL Server: pymssql mssql tedious com.microsoft.sqlserver github.com/microsoft/go-mssqldb gorm.io/driver/sqlserver tiberius
         H2: com.h2database
         MongoDB: pymongo motor mongodb go.mongodb.org com.mongodb
         ClickHouse: clickhouse_driver @clickhouse/client github.com/ClickHouse

@@ -338,8 +338,27 @@ mod tests {
             .replace("\n\nEnd.", "\n| /mine | y |\n\nEnd.");
         let draft =
             [TABLE[0], "a | /a | z |", "b | /b | |", "c | /c | z |", "d | /d | |", TABLE[3]];
-        expect![[r#""#]].assert_eq(&shown(&rebuild(&edited, &draft)));
-        expect![[r#""#]].assert_eq(&shown(&rebuild(&edited, &["p End."])));
+        expect![[r#"
+            | URL | Guard |
+            |---|---|
+            | /a, mine | |
+            | /b | |
+            | /c | z |
+            | /mine | y |
+            | /d | |
+
+            End.
+        "#]]
+        .assert_eq(&shown(&rebuild(&edited, &draft)));
+        expect![[r#"
+            | URL | Guard |
+            |---|---|
+            | /a, mine | |
+            | /mine | y |
+
+            End.
+        "#]]
+        .assert_eq(&shown(&rebuild(&edited, &["p End."])));
     }
 
     #[test]

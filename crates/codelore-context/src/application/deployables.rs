@@ -46,6 +46,8 @@ pub enum Sign<'a> {
     Manifest(FileId),
 }
 
+const MANY_FILES: usize = 400;
+
 /// A package's folder, and a family of languages.
 type Key<'a> = (&'a str, usize);
 
@@ -220,6 +222,8 @@ fn technologies<'a>(
             signs.entry(database).or_default().push(Sign::Manifest(manifest));
         }
     }
+    // One file of very many only adapts to a library, and is not built on it.
+    signs.retain(|it, signs| it.layer != Layer::Library || MANY_FILES * signs.len() > nodes.len());
     let mut all = Vec::from_iter(signs);
     all.sort_by_key(|(technology, signs)| (technology.layer, std::cmp::Reverse(signs.len())));
     all

@@ -28,6 +28,8 @@ pub struct Step<'a> {
     /// What that step names, if this is one of several implementations of it, and how many there are.
     pub through: Option<(SymbolId, usize)>,
     pub effects: Vec<Effect<'a>>,
+    /// The line of its caller that calls it.
+    pub line: u32,
 }
 
 #[derive(Clone, Copy)]
@@ -62,7 +64,6 @@ pub struct Tracer<'a> {
 struct Found<'a> {
     step: Step<'a>,
     depth: usize,
-    line: u32,
     /// Its lines, with those of all that was found below it.
     weight: u32,
     /// Whether the way to it passes a function that much of the code calls, such as a check of the user.
@@ -113,7 +114,7 @@ impl<'a> Tracer<'a> {
             steps.push(Step { caller, ..found[at].step.clone() });
             let mut below: Vec<usize> =
                 shown.iter().copied().filter(|&it| found[it].step.caller == Some(at)).collect();
-            below.sort_by_key(|&it| std::cmp::Reverse((found[it].line, it)));
+            below.sort_by_key(|&it| std::cmp::Reverse((found[it].step.line, it)));
             pending.extend(below.into_iter().map(|it| (it, Some(steps.len() - 1))));
         }
         Trace { steps, reach: found[0].weight }
@@ -128,9 +129,8 @@ impl<'a> Tracer<'a> {
             _ => Place::top_of(start.file),
         };
         let new = |place, caller, through, depth, line| Found {
-            step: Step { place, caller, through, effects: Vec::new() },
+            step: Step { place, caller, through, effects: Vec::new(), line },
             depth,
-            line,
             weight: 0,
             is_routine: false,
         };
@@ -185,6 +185,9 @@ impl<'a> Tracer<'a> {
             calls
                 .extend(own.filter(|it| !inner.contains(&it.to.into())).map(|it| (it.to, it.line)));
         }
+        // An earlier call of the same function is mostly a way out, for a special case.
+        calls.sort_by_key(|&(callee, line)| (callee, std::cmp::Reverse(line)));
+        calls.dedup_by_key(|&mut (callee, _)| callee);
         calls.sort_by_key(|&(callee, line)| (line, callee));
         calls
     }
@@ -265,10 +268,21 @@ fn choose(found: &[Found<'_>], was_shown: impl Fn(Place) -> bool) -> Vec<usize> 
         }
     }
     // Beside the ways to its effects, only what the start calls itself tells what it does.
-    let (depth, most) =
-        if reached.is_empty() { (MOST_DEPTH, MOST_STEPS - 2) } else { (1, FEWEST_STEPS) };
+    let (depth, most) = if reached.is_empty() {
+        (MOST_DEPTH, MOST_STEPS - 2)
+    } else {
+        (1, FEWEST_STEPS.max(shown.len() + 2).min(MOST_STEPS))
+    };
+    let own_calls = shown.iter().map(|&at| &found[at]).filter(|it| it.depth == 1);
+    let last_line = own_calls.map(|it| it.step.line).max().unwrap_or(u32::MAX);
     let weight = |it: &Found<'_>| it.weight * if was_shown(it.step.place) { 2 } else { 1 };
-    let is_heavy = |&at: &usize| weight(&found[at]) >= FEWEST_LINES && found[at].depth <= depth;
+    let is_heavy = |&at: &usize| {
+        let it = &found[at];
+        // What it does after its last effect, such as to tell others, is part of its purpose.
+        let is_sequel =
+            it.depth == 1 && !it.is_routine && !reached.is_empty() && it.step.line > last_line;
+        (weight(it) >= FEWEST_LINES || is_sequel) && it.depth <= depth
+    };
     let mut heavy: Vec<usize> = (1..found.len()).filter(is_heavy).collect();
     let worth = |it: &Found<'_>| weight(it) / if it.is_routine && it.depth > 1 { 8 } else { 1 };
     heavy.sort_by_key(|&at| std::cmp::Reverse(worth(&found[at])));

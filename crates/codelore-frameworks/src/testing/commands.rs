@@ -11,7 +11,7 @@ use codelore_lang::Language;
 use rustc_hash::FxHashMap;
 
 use crate::codebase::Codebase;
-use crate::files::tasks::{launcher, package_manager, wrapped};
+use crate::files::tasks::{launcher, package_manager, usual_features, wrapped};
 use crate::files::{file_in, folder_with};
 
 #[derive(Debug, Default)]
@@ -182,7 +182,8 @@ impl<'a> Finder<'a> {
             ["benches", ..] => "--benches".to_owned(),
             _ => "--tests".to_owned(),
         };
-        Some((Runner { folder, start: "cargo test".to_owned(), separator: " " }, target))
+        let start = format!("cargo test{}", usual_features(&manifest));
+        Some((Runner { folder, start, separator: " " }, target))
     }
 
     /// Cargo runs the examples in doc comments only in a call of their own.
@@ -193,7 +194,10 @@ impl<'a> Finder<'a> {
             paths::below(folder, path)?.starts_with("src/") && self.has(folder, "src/lib.rs");
         let text = self.codebase.project.read(file).filter(|_| is_in_library)?;
         let has_example = text.contains("/// ```") || text.contains("//! ```");
-        has_example.then(|| Runner { folder, start: "cargo test ".to_owned(), separator: "" })
+        has_example.then(|| {
+            let features = usual_features(&tree::toml(self.text(folder, "Cargo.toml")).value);
+            Runner { folder, start: format!("cargo test{features} "), separator: "" }
+        })
     }
 
     fn java(&self, test: FileId, path: &'a str) -> Option<Run<'a>> {

@@ -24,8 +24,9 @@ pub fn quotation(passage: &str, origin: Origin) -> String {
     for (event, range) in parser.into_offset_iter() {
         // `list[int]` is no link.
         let written = &source[range.clone()];
-        let is_glued =
-            source[..range.start].ends_with(char::is_alphanumeric) || written.contains(',');
+        let is_glued = source[..range.start].ends_with(char::is_alphanumeric)
+            || written.contains(',')
+            || written.contains(": ");
         let is_index = is_glued && written.ends_with(']');
         match event {
             Event::Start(Tag::Image { .. }) => in_image = true,
@@ -123,6 +124,7 @@ mod tests {
                 "See :class:`~shop.Cart` and `Docs <https://a.b>`_, or ``x``.",
                 "See `Cart` and Docs, or `x`.",
             ),
+            ("Jobs to run [default: 4]", r"Jobs to run \[default: 4\]"),
             (r"Takes :class:`Option`\s.", "Takes `Option`s."),
             (
                 "Calls __init__ on list[int] or List<T>",

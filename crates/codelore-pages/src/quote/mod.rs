@@ -10,7 +10,7 @@ use codelore_text::secrets;
 use pulldown_cmark::{Event, Parser, Tag, TagEnd};
 
 pub use self::markup::{Origin, quotation};
-pub use self::sections::{Section, sections};
+pub use self::sections::{Block, Section, sections};
 
 /// Room for a short paragraph, in bytes.
 pub const PARAGRAPH: usize = 420;

@@ -9,8 +9,14 @@ pub struct Section<'a> {
     pub headings: Vec<String>,
     /// The first line of each item of its outermost lists, as it is written.
     pub items: Vec<&'a str>,
-    /// Each with its language.
-    pub blocks: Vec<(String, String)>,
+    pub blocks: Vec<Block<'a>>,
+}
+
+pub struct Block<'a> {
+    pub language: String,
+    pub code: String,
+    /// The paragraph right before it, as it is written.
+    pub lead: &'a str,
 }
 
 impl Section<'_> {
@@ -25,6 +31,7 @@ impl Section<'_> {
 pub fn sections(markdown: &str) -> Vec<Section<'_>> {
     let (mut all, mut current, mut levels) = (Vec::new(), Section::default(), Vec::new());
     let (mut depth, mut is_in_heading, mut is_in_code) = (0, false, false);
+    let mut lead = "";
     for (event, range) in Parser::new_ext(markdown, Options::ENABLE_TABLES).into_offset_iter() {
         match event {
             Event::Start(Tag::Heading { level, .. }) if level as usize > 1 || !all.is_empty() => {
@@ -35,13 +42,14 @@ pub fn sections(markdown: &str) -> Vec<Section<'_>> {
                     Section { headings, ..Section::default() },
                 ));
                 levels.push(level);
-                is_in_heading = true;
+                (is_in_heading, lead) = (true, "");
             }
             Event::End(TagEnd::Heading(_)) => is_in_heading = false,
             Event::Start(Tag::CodeBlock(kind)) => {
                 let language = if let CodeBlockKind::Fenced(info) = &kind { &**info } else { "" };
                 let language = language.split([' ', ',', '{']).next().unwrap_or_default();
-                current.blocks.push((language.to_lowercase(), String::new()));
+                let (language, lead) = (language.to_lowercase(), std::mem::take(&mut lead));
+                current.blocks.push(Block { language, code: String::new(), lead });
                 is_in_code = true;
             }
             Event::End(TagEnd::CodeBlock) => is_in_code = false,
@@ -49,10 +57,11 @@ pub fn sections(markdown: &str) -> Vec<Section<'_>> {
                 current.headings.last_mut().into_iter().for_each(|heading| *heading += &words)
             }
             Event::Text(code) if is_in_code => {
-                current.blocks.last_mut().into_iter().for_each(|block| block.1 += &code)
+                current.blocks.last_mut().into_iter().for_each(|block| block.code += &code)
             }
+            Event::End(TagEnd::Paragraph) => lead = markdown[range].trim(),
             Event::Start(Tag::List(_)) => depth += 1,
-            Event::End(TagEnd::List(_)) => depth -= 1,
+            Event::End(TagEnd::List(_)) => (depth, lead) = (depth - 1, ""),
             Event::Start(Tag::Item) if depth == 1 => {
                 let item = markdown[range]
                     .trim_start()
@@ -66,7 +75,8 @@ pub fn sections(markdown: &str) -> Vec<Section<'_>> {
                 let mut lines = item.split_inclusive('\n');
                 let length: usize =
                     lines.next().into_iter().chain(lines.take_while(is_more)).map(str::len).sum();
-                current.items.push(item[..length].trim());
+                lead = item[..length].trim();
+                current.items.push(lead);
             }
             _ => {}
         }

@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 
 use codelore_context::domains::DomainId;
+use codelore_context::impact::holds_tests;
 use codelore_graph::Node;
 use codelore_index::Role;
 use codelore_lang::{FileId, Kind, SymbolId, paths};
@@ -399,7 +400,11 @@ fn companions(draft: &mut Draft<'_>, heading: &str, domain: DomainId, role: Role
                     .iter()
                     .any(|it| it.is_test)
         }
-        other => other == Some(role) && !atlas.is_own[node as usize],
+        other => {
+            other == Some(role)
+                && !atlas.is_own[node as usize]
+                && (role != Role::Test || holds_tests(atlas.repo, atlas.repo.file_of(node)))
+        }
     };
     let nodes: Vec<Node> =
         atlas.members[domain].iter().copied().filter(|&node| has_role(node)).collect();

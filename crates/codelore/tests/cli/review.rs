@@ -131,7 +131,7 @@ fn a_review_has_removals_first_and_all_that_is_worth_a_look() {
         ::warning file=.lore/wiki/articles/adding-a-feature.md,line=9,title=Stale line::It rests on route GET /old; run `codelore build`
         ::warning file=.lore/wiki/articles/adding-a-feature.md,line=11,title=Stale line::It rests on route GET /old; run `codelore build`
         ::warning file=.lore/wiki/articles/data-model.md,line=22,title=Stale line::It rests on field orders.note; run `codelore build`
-        ::warning file=.lore/wiki/articles/http-endpoints.md,line=11,title=Stale line::It rests on route GET /old; run `codelore build`
+        ::warning file=.lore/wiki/articles/http-endpoints.md,line=13,title=Stale line::It rests on route GET /old; run `codelore build`
         ::warning file=.lore/wiki/articles/money.md,line=32,title=Stale line::It rests on shop/money/tax.py#add_tax; run `codelore build`
         ::warning file=.lore/wiki/articles/overview.md,line=9,title=Stale line::It rests on route GET /old; run `codelore build`
         ::warning file=.lore/wiki/articles/overview.md,line=42,title=Stale line::It rests on route GET /old; run `codelore build`

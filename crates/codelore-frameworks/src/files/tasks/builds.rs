@@ -17,7 +17,21 @@ pub(super) fn cargo(file: &mut TaskFile) {
         _ => return,
     };
     for (kind, name) in [(Build, "build"), (Test, "test"), (Lint, "clippy")] {
-        file.add_standard(kind, name, line, &format!("cargo {name}{scope}"));
+        file.add_standard(
+            kind,
+            name,
+            line,
+            &format!("cargo {name}{scope}{}", usual_features(&manifest)),
+        );
+    }
+}
+
+/// A crate with the feature `full` leaves most of its code and its tests out without it.
+pub(crate) fn usual_features(manifest: &Node) -> &'static str {
+    if manifest.entries_at("features").any(|(name, _)| name == "full") {
+        " --features full"
+    } else {
+        ""
     }
 }
 

@@ -15,7 +15,7 @@ use codelore_formats::tree::{self, Node};
 use codelore_formats::{Parsed, shell};
 use codelore_text::secrets::{is_secret_file, mask};
 
-pub(crate) use self::builds::wrapped;
+pub(crate) use self::builds::{usual_features, wrapped};
 pub(crate) use self::javascript::package_manager;
 pub(crate) use self::python::launcher;
 use super::{file_in, folder_with};

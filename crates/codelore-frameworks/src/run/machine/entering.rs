@@ -159,7 +159,22 @@ impl<'a> Machine<'a> {
     fn finish_call(&mut self, context: Context) -> ValueId {
         self.run_body(context);
         let returned = std::mem::take(&mut self.frames[context.frame.0].returned);
+        self.pass_over_early_returns(&returned, context.site);
+        let returned: Vec<ValueId> = returned.into_iter().map(|(value, _)| value).collect();
         self.either(&returned, context.site)
+    }
+
+    /// What a function returns before it reads a setting is no default of that setting.
+    fn pass_over_early_returns(&mut self, returned: &[(ValueId, usize)], site: super::Site) {
+        let plain: Vec<_> = returned.iter().copied().filter(|it| self.is_plain(it.0)).collect();
+        let Some(&(_, first)) = plain.first() else { return };
+        let values = returned.iter().flat_map(|it| self.alternatives(it.0));
+        let calls: Vec<_> = values.filter_map(|value| self.entry(value).made_by).collect();
+        for call in calls.into_iter().filter(|call| call.0 >= first) {
+            let later = plain.iter().find(|&&(_, logged)| logged > call.0);
+            let fallback = later.map_or_else(|| self.unknown(site), |it| it.0);
+            self.calls[call.0].fallback.get_or_insert(fallback);
+        }
     }
 
     pub(in crate::run) fn parameter(&self, parameter: DeclarationId) -> (ParameterKind, &'a str) {

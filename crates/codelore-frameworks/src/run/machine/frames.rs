@@ -13,7 +13,8 @@ pub(super) struct Frame<'a> {
     /// The functions inside a class do not see its variables by their bare names.
     pub(super) is_class: bool,
     variables: FxHashMap<&'a str, Variable>,
-    pub(super) returned: Vec<ValueId>,
+    /// Each with how many calls were logged when it was returned.
+    pub(super) returned: Vec<(ValueId, usize)>,
 }
 
 #[derive(Clone, Copy)]

@@ -210,6 +210,13 @@ impl Machine<'_> {
         }
     }
 
+    pub(super) fn is_plain(&self, value: ValueId) -> bool {
+        match &self.entry(value).object {
+            Object::Deferred(deferred) => matches!(deferred.0, Pending::Global(_)),
+            object => matches!(object, Object::Text(_) | Object::Constant(_) | Object::Joined(_)),
+        }
+    }
+
     /// Any of some values. A plain one among them is what the others fall back on.
     pub(super) fn either(&mut self, values: &[ValueId], site: Site) -> ValueId {
         let mut all: SmallVec<[ValueId; 4]> = SmallVec::new();
@@ -219,11 +226,7 @@ impl Machine<'_> {
                 all.push(one);
             }
         }
-        let is_plain = |&value: &ValueId| match &self.entry(value).object {
-            Object::Deferred(deferred) => matches!(deferred.0, Pending::Global(_)),
-            object => matches!(object, Object::Text(_) | Object::Constant(_) | Object::Joined(_)),
-        };
-        if let Some(plain) = all.iter().copied().find(is_plain) {
+        if let Some(plain) = all.iter().copied().find(|&one| self.is_plain(one)) {
             for call in all.iter().filter_map(|&one| self.heap[one.0 as usize].made_by) {
                 self.calls[call.0].fallback.get_or_insert(plain);
             }

@@ -77,7 +77,8 @@ impl<'a> Machine<'a> {
             (Op::Loop, [pattern, items, body @ ..]) => self.repeat(*pattern, *items, body, context),
             (Op::Return, _) => {
                 let value = self.run_all(children, context);
-                self.frames[context.function_frame.0].returned.extend(value);
+                let returned = value.map(|value| (value, self.calls.len()));
+                self.frames[context.function_frame.0].returned.extend(returned);
                 self.make(Object::Nothing, site)
             }
             (Op::Function | Op::Class | Op::Field | Op::InstanceField, _) => self.declare(context),

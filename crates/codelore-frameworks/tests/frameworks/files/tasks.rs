@@ -373,3 +373,15 @@ fn a_file_that_cannot_be_read_names_the_cause() {
         "#]],
     );
 }
+
+#[test]
+fn a_crate_with_the_feature_full_is_tested_with_it() {
+    check_tasks(
+        "//- Cargo.toml\n[package]\nname = \"shop\"\n[features]\nfull = []\n//- src/lib.rs\n",
+        expect![[r#"
+            Test test Cargo.toml:1 $ cargo test --features full
+            Lint clippy Cargo.toml:1 $ cargo clippy --features full
+            Build build Cargo.toml:1 $ cargo build --features full
+        "#]],
+    );
+}

@@ -70,3 +70,28 @@ with env.prefixed("MAIL_"):
         "#]],
     );
 }
+
+#[test]
+fn what_is_returned_before_a_variable_is_read_is_not_its_default() {
+    check_settings(
+        r#"
+//- limits.py
+import os
+def workers(is_small):
+    if is_small():
+        return 1
+    return os.environ["WORKERS"]
+def retries(is_small):
+    if is_small():
+        return 1
+    found = os.environ.get("RETRIES")
+    if found:
+        return found
+    return 5
+"#,
+        expect![[r#"
+            Env RETRIES = "5" limits.py:9
+            Env WORKERS limits.py:5
+        "#]],
+    );
+}

@@ -82,7 +82,7 @@ fn table(draft: &mut Draft<'_>, noun: &str, tasks: &[&Task]) {
             if task.kind == TaskKind::Job { (detail, None) } else { (None, detail) };
         let about = about.and_then(|it| quoted_opening(it, 0, Origin::Comment)).map(Cited::plain);
         let cells = vec![
-            atlas.cite(whole_snippet(&task.name), Fact::task(task)),
+            atlas.cite(whole_snippet(&task.name.replace(UNKNOWN_PART, "…")), Fact::task(task)),
             Cited::plain(schedule.map(snippet).unwrap_or_default()),
             about.or_else(|| atlas.telling_doc(task.handler?)).unwrap_or_default(),
             task.handler

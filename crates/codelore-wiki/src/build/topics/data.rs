@@ -8,6 +8,7 @@ use codelore_pages::drift::Fact;
 use codelore_pages::markdown::{self, mermaid_label};
 
 use super::{Gist, Project, Subject};
+use crate::build::diagram::node_id;
 use crate::build::draft::{Cited, Draft, Quota, choose};
 use crate::build::table::{Row, snippet, whole_snippet};
 
@@ -47,7 +48,7 @@ fn diagram<'a>(draft: &mut Draft<'_>, entities: impl Iterator<Item = (&'a Entity
     let mut drawn = choose(DRAWN, entities, |it| old.contains(&mermaid_label(&it.name)));
     drawn.sort_by_key(|entity| &entity.name);
     let find = |name: &str| drawn.iter().find(|entity| entity.name == name);
-    let (mut picture, mut pairs) = (Cited::plain("```mermaid\nerDiagram\n"), BTreeSet::new());
+    let (mut picture, mut pairs) = (Cited::plain("```mermaid\nflowchart LR\n"), BTreeSet::new());
     for &entity in &drawn {
         for relation in &entity.relations {
             let Some(other) = find(&relation.to) else { continue };
@@ -60,10 +61,11 @@ fn diagram<'a>(draft: &mut Draft<'_>, entities: impl Iterator<Item = (&'a Entity
             {
                 continue;
             }
-            let [from, to, label] =
-                [&entity.name, &other.name, &relation.field].map(|it| mermaid_label(it));
-            let end = if relation.is_to_many { "o{" } else { "o|" };
-            let line = format!("  {from} }}o--{end} {to} : {label}\n");
+            let [from, to] = [&entity.name, &other.name]
+                .map(|it| format!("{}[{}]", node_id(it), mermaid_label(it)));
+            let many = if relation.is_to_many { " (many)" } else { "" };
+            let label = mermaid_label(&format!("{}{many}", relation.field));
+            let line = format!("  {from} -->|{label}| {to}\n");
             picture =
                 picture.then("", Some(draft.atlas.cite(line, Fact::relation(entity, relation))));
         }
@@ -73,7 +75,7 @@ fn diagram<'a>(draft: &mut Draft<'_>, entities: impl Iterator<Item = (&'a Entity
         draft.add(
             "legend",
             Cited::plain(
-                "_A line is a relation that the code declares, with the field that holds it._",
+                "_An arrow is a relation that the code declares, with the field that holds it._",
             ),
         );
     }
@@ -116,7 +118,11 @@ fn describe(draft: &mut Draft<'_>, key: &str, entity: &Entity) {
                 name.to_lowercase().contains(&entity.name.to_lowercase().replace('_', ""));
             users.entry(name).or_insert((user, atlas.importance_of(file) + f64::from(is_namesake)));
         }
-        let after = if users.len() > USERS.most { ", among others." } else { "." };
+        let after = if users.len() > USERS.most {
+            ", among others."
+        } else {
+            ", as far as the code shows."
+        };
         let users = draft.choose_names(&key, USERS, users.into_values(), |it| it.text.clone());
         Cited::list(verb, users, after).into_iter().for_each(|line| draft.add(&key, line));
     }

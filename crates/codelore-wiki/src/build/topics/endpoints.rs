@@ -27,6 +27,12 @@ pub(super) fn write(draft: &mut Draft<'_>, project: &Project<'_>, part: Option<D
                 .push(same);
         }
     }
+    if !by_domain.is_empty() {
+        draft.add(
+            "note",
+            Cited::plain("A guard is what is declared with a route. A handler may check more."),
+        );
+    }
     let mut by_domain = Vec::from_iter(by_domain);
     by_domain.sort_by_key(|(_, endpoints)| std::cmp::Reverse(endpoints.len()));
     for ((name, domain), endpoints) in by_domain {

@@ -7,6 +7,7 @@ use codelore_context::application::trace::{Effect, Step, Trace, Tracer};
 use codelore_context::domains::DomainId;
 use codelore_context::{Entity, Place};
 use codelore_frameworks::{Route, TaskKind, UNKNOWN_PART, is_parameter, segments};
+use codelore_index::Repo;
 use codelore_lang::{Kind, SymbolId, Visibility, paths};
 use codelore_pages::anchor::{Anchor, Basis, Target};
 use codelore_pages::drift::Fact;
@@ -160,7 +161,7 @@ fn starts<'a>(atlas: &Atlas<'_>, project: &Project<'a>) -> Vec<Start<'a>> {
 }
 
 /// Where a web server hands a request to a framework, by the protocols WSGI and ASGI and by Go's.
-fn gateways<'a>(atlas: &'a Atlas<'_>) -> impl Iterator<Item = SymbolId> {
+fn gateways(atlas: &Atlas<'_>) -> impl Iterator<Item = SymbolId> {
     let repo = atlas.repo;
     let symbols = repo
         .sources()
@@ -228,34 +229,10 @@ fn introduce(draft: &mut Draft<'_>, start: &Start<'_>, routes: &[Route]) {
 /// It has one anchor for each arrow, in their order.
 fn diagram(atlas: &Atlas<'_>, start: &Start<'_>, trace: &Trace<'_>) -> Cited {
     let repo = atlas.repo;
-    let actor_of = |step: &Step<'_>| {
-        let class = step
-            .place
-            .symbol()
-            .and_then(|it| repo.owner(it))
-            .filter(|&it| repo.definition(it).kind.is_type());
-        class.map_or_else(|| paths::file_name(repo.path(step.place.file)), |class| repo.name(class))
-    };
+    let actor_of = |step: &Step<'_>| actor_of(repo, step);
     let mut arrows =
         vec![(start.actor, actor_of(&trace.steps[0]), start.name.clone(), start.anchor.clone())];
-    for step in &trace.steps {
-        if let Some((caller, callee)) = step.caller.zip(step.place.symbol()) {
-            let anchor = call_anchor(atlas, trace, step, callee);
-            arrows.push((
-                actor_of(&trace.steps[caller]),
-                actor_of(step),
-                repo.name(callee).to_owned(),
-                anchor,
-            ));
-        }
-        for &effect in &step.effects {
-            let (to, words) = match effect {
-                Effect::Table(table, _) => ("Database", format!("{} {}", verb(effect), table.name)),
-                Effect::Service(name, _) => (name, "calls".to_owned()),
-            };
-            arrows.push((actor_of(step), to, words, effect_anchor(atlas, step, effect)));
-        }
-    }
+    add_arrows(atlas, trace, 0, &mut arrows);
     let mut actors: Vec<&str> = Vec::new();
     let in_code = trace.steps.iter().map(actor_of);
     for actor in [start.actor].into_iter().chain(in_code).chain(arrows.iter().map(|arrow| arrow.1))
@@ -277,6 +254,38 @@ fn diagram(atlas: &Atlas<'_>, start: &Start<'_>, trace: &Trace<'_>) -> Cited {
         anchors.push(anchor);
     }
     Cited { text: text + "```", anchors }
+}
+
+fn actor_of<'a>(repo: &'a Repo, step: &Step<'_>) -> &'a str {
+    let owner = step.place.symbol().and_then(|it| repo.owner(it));
+    let class = owner.filter(|&it| repo.definition(it).kind.is_type());
+    class.map_or_else(|| paths::file_name(repo.path(step.place.file)), |class| repo.name(class))
+}
+
+/// From whom, to whom, with which words, and on what grounds.
+type Arrow<'a> = (&'a str, &'a str, String, Anchor);
+
+/// Adds what the step at a position does: its calls and its own effects, in the order of its lines.
+fn add_arrows<'a>(atlas: &Atlas<'a>, trace: &Trace<'a>, at: usize, arrows: &mut Vec<Arrow<'a>>) {
+    let (repo, step) = (atlas.repo, &trace.steps[at]);
+    let (actor, mut effects) = (actor_of(repo, step), step.effects.iter().copied().peekable());
+    let arrow_of = |effect: Effect<'a>| {
+        let (to, words) = match effect {
+            Effect::Table(table, _) => ("Database", format!("{} {}", verb(effect), table.name)),
+            Effect::Service(name, _) => (name, "calls".to_owned()),
+        };
+        (actor, to, words, effect_anchor(atlas, step, effect))
+    };
+    for (below, called) in trace.steps.iter().enumerate().filter(|it| it.1.caller == Some(at)) {
+        let is_before = |it: &Effect<'_>| matches!(it, Effect::Table(_, access) if access.place.line < called.line);
+        arrows.extend(std::iter::from_fn(|| effects.next_if(is_before)).map(arrow_of));
+        arrows.extend(called.place.symbol().map(|callee| {
+            let anchor = call_anchor(atlas, trace, called, callee);
+            (actor, actor_of(repo, called), repo.name(callee).to_owned(), anchor)
+        }));
+        add_arrows(atlas, trace, below, arrows);
+    }
+    arrows.extend(effects.map(arrow_of));
 }
 
 fn list_steps(draft: &mut Draft<'_>, start: &Start<'_>, trace: &Trace<'_>) {

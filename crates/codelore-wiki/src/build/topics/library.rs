@@ -3,11 +3,13 @@
 use std::collections::BTreeMap;
 
 use codelore_context::domains::DomainId;
+use codelore_context::public_api::is_offered;
 use codelore_context::readme_in;
 use codelore_index::Role;
 use codelore_lang::{FileId, Language, SymbolId, paths};
 use codelore_pages::anchor::HashedPart;
-use codelore_pages::{markdown, quote};
+use codelore_pages::markdown;
+use codelore_pages::quote::{self, Block};
 use codelore_text::secrets;
 
 use super::{Gist, Project};
@@ -63,10 +65,9 @@ pub(super) fn write(draft: &mut Draft<'_>, project: &Project<'_>, _: Option<Doma
         by_domain.into_iter().filter_map(|(domain, symbols)| Some((domain?, symbols)))
     {
         let row = |&symbol: &SymbolId| {
-            let methods = Cited::joined(
-                draft.mentions(&key(symbol), METHODS, &atlas.methods_of(symbol)),
-                ", ",
-            );
+            let mut methods = atlas.methods_of(symbol);
+            methods.retain(|it| is_offered(atlas.repo, it.0));
+            let methods = Cited::joined(draft.mentions(&key(symbol), METHODS, &methods), ", ");
             let cells = vec![
                 draft.signature(symbol),
                 atlas.telling_doc(symbol).unwrap_or_default(),
@@ -94,36 +95,47 @@ pub(super) fn write(draft: &mut Draft<'_>, project: &Project<'_>, _: Option<Doma
 
 /// The first block in the library's language that names some of it, in the README or else in an introduction.
 fn from_documents(atlas: &Atlas<'_>, api: &[SymbolId]) -> Option<(FileId, Cited)> {
-    const INTRODUCTIONS: [&str; 5] = ["quickstart", "overview", "gettingstarted", "usage", "tutorial"];
+    const INTRODUCTIONS: [&str; 5] =
+        ["quickstart", "overview", "gettingstarted", "usage", "tutorial"];
     let repo = atlas.repo;
     let rank = |(file, entry): (FileId, &codelore_index::File)| {
         let name = paths::stem(&entry.path).to_lowercase().replace(['-', '_'], "");
-        let rank = INTRODUCTIONS.iter().position(|it| name == *it).filter(|_| entry.path.starts_with("doc"))?;
+        let rank = INTRODUCTIONS
+            .iter()
+            .position(|it| name == *it)
+            .filter(|_| entry.path.starts_with("doc"))?;
         Some((entry.path.matches('/').count(), rank, file))
     };
     let mut introductions: Vec<_> = repo.files().filter_map(rank).collect();
     introductions.sort_unstable();
-    let mut documents = readme_in(repo, "").into_iter().chain(introductions.into_iter().map(|it| it.2));
+    let mut documents =
+        readme_in(repo, "").into_iter().chain(introductions.into_iter().map(|it| it.2));
     documents.find_map(|document| Some((document, from_document(atlas, api, document)?)))
 }
 
 fn from_document(atlas: &Atlas<'_>, api: &[SymbolId], document: FileId) -> Option<Cited> {
     let (repo, text) = (atlas.repo, atlas.text(document)?);
     let own = repo.source(api[0].file)?.language;
-    
-    let is_example = |(language, code): &(String, String)| {
+
+    let is_example = |Block { language, code, .. }: &Block<'_>| {
         let by_name = Language::all().find(|it| it.name() == language);
         let language = by_name.or_else(|| Language::of(&format!("a.{language}")));
         let mut words = code.split(|letter: char| !letter.is_alphanumeric() && letter != '_');
         // A block of reStructuredText is only indented.
-        language.map_or(code.contains("import ") && !quote::is_markdown(repo.path(document)), |it| it.family() == own.family())
+        language
+            .map_or(code.contains("import ") && !quote::is_markdown(repo.path(document)), |it| {
+                it.family() == own.family()
+            })
             && EXAMPLE_LINES.contains(&code.lines().count())
             && words.any(|word| api.iter().any(|&symbol| repo.name(symbol) == word))
     };
-    let (language, code) =
+    let Block { language, code, .. } =
         quote::sections(text).into_iter().flat_map(|it| it.blocks).find(is_example)?;
     let language = if language.is_empty() { own.name() } else { &language };
-    Some(Cited::new(markdown::code_block(language, &secrets::mask(&code))?, atlas.whole_file(document)?))
+    Some(Cited::new(
+        markdown::code_block(language, &secrets::mask(&code))?,
+        atlas.whole_file(document)?,
+    ))
 }
 
 /// The short function of an example or a test that uses most of what matters.
@@ -131,8 +143,10 @@ fn from_code(draft: &Draft<'_>, api: &[SymbolId]) -> Option<(FileId, Cited)> {
     const MOST_LINES: usize = 25;
     let (atlas, repo) = (draft.atlas, draft.atlas.repo);
     let mut scores: BTreeMap<SymbolId, f64> = BTreeMap::new();
-    for (file, source) in
-        repo.sources().filter(|(_, it)| matches!(it.role, Role::Example | Role::Test))
+    for (file, source) in repo
+        .sources()
+        .filter(|(_, it)| matches!(it.role, Role::Example | Role::Test))
+        .filter(|it| !repo.path(it.0).contains("bench"))
     {
         for used in &repo.uses(file).uses {
             let rank = api.iter().take(OF_ONE_DOMAIN).position(|&it| it == used.to);
@@ -143,8 +157,11 @@ fn from_code(draft: &Draft<'_>, api: &[SymbolId]) -> Option<(FileId, Cited)> {
         }
     }
     let fitting = scores.into_iter().filter(|&(symbol, _)| {
-        let is_of_a_failure = ["error", "fail", "invalid", "panic", "raise", "throw", "check"].iter().any(|it| repo.name(symbol).to_lowercase().contains(it));
-        !is_of_a_failure && repo.definition(symbol).kind.is_callable()
+        let is_of_a_failure = ["error", "fail", "invalid", "panic", "raise", "throw", "check"]
+            .iter()
+            .any(|it| repo.name(symbol).to_lowercase().contains(it));
+        !is_of_a_failure
+            && repo.definition(symbol).kind.is_callable()
             && (5..=MOST_LINES).contains(&(atlas.line_count(symbol) as usize))
     });
     let is_quoted = |&symbol: &SymbolId| {

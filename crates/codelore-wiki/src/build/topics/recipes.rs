@@ -5,13 +5,14 @@ use std::collections::BTreeMap;
 use codelore_context::application::entity_of_route;
 use codelore_context::domains::DomainId;
 use codelore_context::families::{self, Heirs, Listed, Plugins};
+use codelore_context::impact::holds_tests;
 use codelore_frameworks::{AccessKind, Entity, Route, Setting, SettingKind};
 use codelore_graph::Node;
 use codelore_index::Role;
 use codelore_lang::{FileId, SymbolId, paths};
 use codelore_pages::anchor::Basis;
 use codelore_pages::drift::Fact;
-use codelore_pages::markdown;
+use codelore_pages::{markdown, quote};
 
 use super::endpoints::{endpoints, handler};
 use super::{Gist, Project};
@@ -37,7 +38,12 @@ pub(super) fn write(draft: &mut Draft<'_>, project: &Project<'_>, _: Option<Doma
     let routes = endpoints(atlas, &application.routes).into_iter().map(|same| same[0]);
     let routes = routes.filter(|it| atlas.is_own_file(entity_of_route(it).file));
     let name = |route: &&Route| format!("{} {}", route.method, route.url);
-    let routes = routes.map(|it| (it, route_weight(atlas, it))).collect();
+    // The folder with most of the handlers is where a new one goes.
+    let folder = |route: &Route| paths::parent(atlas.repo.path(entity_of_route(route).file));
+    let mut neighbours: BTreeMap<&str, f64> = BTreeMap::new();
+    application.routes.iter().for_each(|it| *neighbours.entry(folder(it)).or_default() += 1.0);
+    let routes =
+        routes.map(|it| (it, route_weight(atlas, it) * neighbours[folder(it)].sqrt())).collect();
     gist.extend(recipe(draft, "an endpoint", routes, name, |draft, route| {
         route_duties(draft, route)
     }));
@@ -122,7 +128,32 @@ pub(super) fn write(draft: &mut Draft<'_>, project: &Project<'_>, _: Option<Doma
             }
         });
     }
+    let guides =
+        atlas.repo.files().filter_map(|(file, _)| Some((file, guide_weight(atlas, file)?)));
+    let subject = |&file: &FileId| atlas.repo.path(file).to_owned();
+    draft.list("The project's own guides", FAMILIES, guides, subject, |draft, &file, _| {
+        draft.document(file)
+    });
     gist
+}
+
+/// Of a document that is named for adding something, or that has a heading on it.
+fn guide_weight(atlas: &Atlas<'_>, file: FileId) -> Option<f64> {
+    const STARTS: [&str; 5] = ["adding ", "add a", "to add ", "how to add ", "extending "];
+    let path = atlas.repo.path(file);
+    let name = paths::stem(path).to_lowercase().replace(['-', '_'], " ");
+    let is_for_developers = ["contribut", "develop", "architect", "hack", "agents"]
+        .iter()
+        .any(|it| name.starts_with(it));
+    let tells_it = |title: &str| STARTS.iter().any(|start| title.to_lowercase().starts_with(start));
+    let has_heading = || {
+        let sections = quote::sections(atlas.text(file).unwrap_or_default());
+        sections.iter().filter_map(|it| it.headings.last()).any(|it| tells_it(it))
+    };
+    (quote::is_markdown(path)
+        && Role::of_path(path) != Role::Test
+        && (tells_it(&name) || is_for_developers && has_heading()))
+    .then(|| 1.0 / (1.0 + path.matches('/').count() as f64))
 }
 
 /// A section on one of the examples, which keeps its place while it is about as good as any.
@@ -174,10 +205,22 @@ fn route_weight(atlas: &Atlas<'_>, route: &Route) -> f64 {
         || handler.is_some_and(|it| !atlas.users_of(it, Role::Test).is_empty());
     let size =
         handler.map_or(0.5, |it| 1.0 / (1.0 + f64::from(atlas.line_count(it).abs_diff(20)) / 40.0));
-    let method = if route.method == "POST" { 1.5 } else { 1.0 } / (route.url.len() as f64).sqrt();
+    let creates =
+        handler.is_some_and(|it| atlas.repo.name(it).to_lowercase().starts_with("create"));
+    // The home page and a file such as `robots.txt` are like no other.
+    let is_special =
+        route.url.len() < 2 || paths::extension(&route.url).is_some_and(|it| it.len() < 5);
+    let method = if is_special {
+        0.05
+    } else if route.method == "POST" {
+        2.0
+    } else {
+        1.0
+    } / (route.url.len().max(16) as f64).sqrt();
     (1.0 + 2.0 * f64::from(is_tested) + f64::from(has_client(Role::Main)))
         * size
         * method
+        * (1.0 + f64::from(creates))
         * (0.5 + atlas.importance_of(entity_of_route(route).file))
 }
 
@@ -387,6 +430,10 @@ fn plugin_duties(draft: &Draft<'_>, plugins: &Plugins<'_>, folder: &str) -> Duti
     let outside = repo.sources().filter(|(file, it)| {
         it.role != Role::Test && paths::below(plugins.folder, repo.path(*file)).is_none()
     });
+    let list = |file| {
+        let is_made = repo.role(file) == Some(Role::Generated);
+        draft.path_of(file).then(" ", is_made.then(|| Cited::plain("(generated)")))
+    };
     let is_its_test = |path: &&str| paths::file_name(paths::parent(path)) == name;
     let tests =
         repo.sources().filter(|(_, it)| it.role == Role::Test).map(|(file, _)| repo.path(file));
@@ -397,10 +444,7 @@ fn plugin_duties(draft: &Draft<'_>, plugins: &Plugins<'_>, folder: &str) -> Duti
     vec![
         ("Its folder is", vec![draft.path_link(&paths::child(folder, ""), "")]),
         ("Like most, it has", usual.map(|file| draft.path_link(repo.path(file), folder)).collect()),
-        (
-            "Listed in",
-            outside.map(|it| it.0).filter(lists_it).take(3).map(|it| draft.path_of(it)).collect(),
-        ),
+        ("Listed in", outside.map(|it| it.0).filter(lists_it).take(3).map(list).collect()),
         ("Tested in", tests.collect()),
     ]
 }
@@ -469,6 +513,7 @@ fn used_by(draft: &Draft<'_>, symbol: SymbolId, user: FileId) -> Cited {
 /// A test that is named for the code comes first.
 fn tested(draft: &Draft<'_>, symbol: SymbolId) -> (&'static str, Vec<Cited>) {
     let (repo, mut tests) = (draft.atlas.repo, draft.atlas.users_of(symbol, Role::Test));
+    tests.retain(|&test| holds_tests(repo, test));
     tests.sort_by_key(|&test| {
         !paths::file_name(repo.path(test)).contains(paths::stem(repo.path(symbol.file)))
     });

@@ -4,7 +4,7 @@ use codelore_context::domains::DomainId;
 use codelore_context::{readme_in, words};
 use codelore_frameworks::{Task, TaskKind, UNKNOWN_PART};
 use codelore_index::Role;
-use codelore_lang::{FileId, paths};
+use codelore_lang::{FileId, LoadForm, paths};
 use codelore_pages::drift::Fact;
 use codelore_pages::markdown;
 use codelore_pages::quote::{self, Section};
@@ -18,6 +18,7 @@ const TASKS: Quota = Quota { most: 10, floor: 0.0 };
 const GUIDES: Quota = Quota { most: 6, floor: 0.0 };
 const MOST_QUOTED_DOCUMENTS: usize = 3;
 const MOST_BLOCKS: usize = 7;
+const LONGEST_LEAD: usize = 240;
 const MOST_LINES: usize = 14;
 const ABOUT_RUNNING: &[&str] = &[
     "install",
@@ -37,8 +38,11 @@ pub(super) fn write(draft: &mut Draft<'_>, project: &Project<'_>, _: Option<Doma
     let (atlas, mut gist) = (draft.atlas, Gist::new());
     let programs = commands::programs(atlas, project);
     // The others that are declared in its file are its subcommands.
-    let start_of = |entry| programs.iter().copied().filter(|it| it.place.file == entry).min_by_key(|it| it.name.len());
-    let starts: Vec<&Task> = project.deployables.iter().filter_map(|it| start_of(it.entry?)).collect();
+    let start_of = |entry| {
+        programs.iter().copied().filter(|it| it.place.file == entry).min_by_key(|it| it.name.len())
+    };
+    let starts: Vec<&Task> =
+        project.deployables.iter().filter_map(|it| start_of(it.entry?)).collect();
     for (kind, heading) in [
         (TaskKind::Run, "Run"),
         (TaskKind::Test, "Test"),
@@ -58,8 +62,18 @@ pub(super) fn write(draft: &mut Draft<'_>, project: &Project<'_>, _: Option<Doma
             let qualifiers = task.name.matches([':', '-', '_', ' ']).count()
                 + command.matches(" -").count()
                 + usize::from(command.ends_with(".sh"));
-            // One that starts a database too is what a newcomer wants.
-            let qualifiers = if command == "docker compose up" { 0 } else { qualifiers };
+            // A newcomer wants one that starts a database too, unless that is all that it starts.
+            let builds_it = || atlas.text(task.place.file).is_some_and(|it| it.contains("build:"));
+            let qualifiers = match command.as_str() {
+                "docker compose up" => {
+                    if builds_it() {
+                        0
+                    } else {
+                        2
+                    }
+                }
+                _ => qualifiers,
+            };
             1.0 / (1.0 + qualifiers as f64 + task.folder.split_terminator('/').count() as f64 / 2.0)
         };
         let weighed = tasks.into_iter().map(|it| (it.clone(), weigh(it)));
@@ -91,6 +105,7 @@ pub(super) fn write(draft: &mut Draft<'_>, project: &Project<'_>, _: Option<Doma
             draft.table(heading, &["Type at the root", "It runs", "Declared in"], rows)
         });
     }
+    draft.section("Before it compiles", absent_embeds);
     let guides = guides(draft, project);
     let mut quoted = 0;
     for &(file, _) in guides.iter().filter(|it| {
@@ -102,6 +117,30 @@ pub(super) fn write(draft: &mut Draft<'_>, project: &Project<'_>, _: Option<Doma
     let subject = |&file: &FileId| atlas.repo.path(file).to_owned();
     draft.list("More", GUIDES, others, subject, |draft, &file, _| draft.document(file));
     gist
+}
+
+/// Go refuses to compile a file that embeds what is not there, which is mostly a built front end.
+fn absent_embeds(draft: &mut Draft<'_>) {
+    let (atlas, repo) = (draft.atlas, draft.atlas.repo);
+    let own =
+        repo.sources().filter(|it| atlas.is_own_file(it.0) && repo.path(it.0).ends_with(".go"));
+    for (file, _) in own {
+        let (facts, folder) = (repo.facts(file), paths::parent(repo.path(file)));
+        for load in facts.loads.iter().filter(|load| load.form == LoadForm::Path) {
+            let pattern = facts.name(load.text).trim_start_matches("all:");
+            let Some(start) = paths::join(folder, paths::fixed_part(pattern)) else { continue };
+            if repo.file_at(&start).is_none() && repo.files_in(&start).next().is_none() {
+                let words = format!(
+                    " embeds {}, which is not checked in. Build that first.",
+                    whole_snippet(&start)
+                );
+                draft.add_item(
+                    &format!("embeds {start}"),
+                    draft.path_of(file).then("", Some(Cited::plain(words))),
+                );
+            }
+        }
+    }
 }
 
 /// The settings of a tool deep in the tree are about that corner only.
@@ -173,11 +212,18 @@ fn quote_steps(draft: &mut Draft<'_>, file: FileId) -> bool {
                         Cited::plain("- ").then("", Some(need)),
                     );
                 }
-                let blocks =
-                    section.blocks.iter().filter(|(language, code)| is_shell(language, code));
-                let blocks =
-                    blocks.filter_map(|(_, code)| markdown::code_block("sh", &secrets::mask(code)));
-                for block in blocks.take(left.min(3)) {
+                let blocks = section.blocks.iter().filter(|it| is_shell(&it.language, &it.code));
+                let blocks = blocks.filter_map(|it| {
+                    Some((it.lead, markdown::code_block("sh", &secrets::mask(&it.code))?))
+                });
+                for (lead, block) in blocks.take(left.min(3)) {
+                    // Without its sentence, a command to clean up would look like a step.
+                    let lead = quote::quotation(&secrets::mask(lead), quote::Origin::Document);
+                    if (1..LONGEST_LEAD).contains(&lead.len())
+                        && lead.starts_with(char::is_alphabetic)
+                    {
+                        draft.add_distinct(format!("lead {key}"), Cited::new(lead, anchor.clone()));
+                    }
                     draft.add_distinct(format!("block {key}"), Cited::new(block, anchor.clone()));
                     left -= 1;
                 }

@@ -31,9 +31,10 @@ pub(super) fn write(draft: &mut Draft<'_>, project: &Project<'_>, part: Option<D
         SettingKind::Env => 0,
         _ => 1,
     };
-    for (at, heading) in ["Environment variables", "Configuration keys", "For tools and scripts"]
-        .into_iter()
-        .enumerate()
+    for (at, heading) in
+        ["Environment variables", "Configuration keys", "Read only by tests and tools"]
+            .into_iter()
+            .enumerate()
     {
         let here = listed(project.application).filter(|it| {
             heading_of(it) == at && project.is_on(atlas, Subject::Settings, part, it.place.file)
@@ -41,7 +42,7 @@ pub(super) fn write(draft: &mut Draft<'_>, project: &Project<'_>, part: Option<D
         draft.section(heading, |draft| table(draft, heading, here));
     }
     if part.is_none() && listed(project.application).next().is_some() {
-        files(draft);
+        files(draft, project.application);
     }
     // What is read in several places, or must be given, matters most.
     let weigh = |it: &Setting| {
@@ -59,7 +60,14 @@ pub(super) fn write(draft: &mut Draft<'_>, project: &Project<'_>, part: Option<D
 }
 
 /// The files that are named for settings: a sample to copy, or code with defaults that no rule reads.
-fn files(draft: &mut Draft<'_>) {
+fn files(draft: &mut Draft<'_>, application: &Application) {
+    let declaring: rustc_hash::FxHashSet<FileId> =
+        listed(application).map(|it| it.place.file).collect();
+    let is_sample = |name: &str| {
+        ["example", "sample", "template", "dist"]
+            .iter()
+            .any(|it| name.split(['.', '_', '-']).any(|word| word == *it))
+    };
     const FILES: Quota = Quota { most: 4, floor: 0.3 };
     let (atlas, repo) = (draft.atlas, draft.atlas.repo);
     let weigh = |(file, entry): (FileId, &codelore_index::File)| {
@@ -68,9 +76,14 @@ fn files(draft: &mut Draft<'_>) {
         let has = |wanted: &str| words().any(|word| wanted.split(' ').any(|it| it == word));
         let depth = entry.path.matches('/').count() as f64;
         let weight = match &entry.source {
-            None if has("env config settings") && has("example sample template dist") => 1.0,
+            None if name == ".env" || has("env config settings") && is_sample(&name) => 1.0,
             Some(source) if atlas.is_own_file(file) && has("settings config configuration") => {
                 let is_plain = words().count() == 2 || has("global default defaults");
+                // A page or a feature of the product may be called so too.
+                let is_about_it = has("global default defaults")
+                    || declaring.contains(&file)
+                    || paths::file_name(paths::parent(&entry.path)) == "config";
+                let is_plain = is_plain && is_about_it;
                 f64::from(is_plain) * (f64::from(source.line_count) / 300.0).min(1.0)
             }
             _ => return None,
@@ -84,7 +97,8 @@ fn files(draft: &mut Draft<'_>) {
         repo.files().filter_map(weigh),
         subject,
         |draft, &file, _| {
-            let sample = repo.source(file).is_none().then(|| Cited::plain("A sample to copy."));
+            let sample = (repo.source(file).is_none() && is_sample(repo.path(file)))
+                .then(|| Cited::plain("A sample to copy."));
             draft.path_of(file).explained([sample, atlas.file_doc(file, 0)])
         },
     );
