@@ -141,7 +141,8 @@ impl Snapshot {
             return Err(Error::new(ErrorKind::Argument, format!("{id} was not fetched"), hint));
         }
         let (report, sequel): (Report, _) = self.with_any_code(|code| {
-            let options = Options { force: false, writes_prose: true, code, observer };
+            let options =
+                Options { force: false, writes_prose: true, reviews: true, code, observer };
             let operations = operations.iter().cloned().map(LineOperation::unchecked).collect();
             match task {
                 Task::Build => work::mend(&wiki, options).map(|report| (report, None)),

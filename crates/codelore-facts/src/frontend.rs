@@ -66,6 +66,8 @@ pub struct Customs {
     pub heading_statements: &'static [&'static str],
     /// How a field starts that a method declares by assigning to it.
     pub own_field_prefixes: &'static [&'static str],
+    /// The names that need no import, which prose may use though the code does not. Spaces separate them.
+    pub built_in_names: &'static str,
     pub unwritten: Unwritten,
 }
 
@@ -84,6 +86,7 @@ impl Customs {
         is_tool_file: |_| false,
         heading_statements: &[],
         own_field_prefixes: &[],
+        built_in_names: "",
         unwritten: Unwritten::NOTHING,
     };
 }

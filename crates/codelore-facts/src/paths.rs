@@ -80,6 +80,13 @@ pub fn has_test_part(path: &str) -> bool {
         .any(|part| matches!(part, "test" | "spec" | "test-d" | "cy" | "e2e"))
 }
 
+/// Whether a file lies in a folder of things for tests, although it may be shipped.
+pub fn is_test_aid(path: &str) -> bool {
+    const FOLDERS: [&str; 7] =
+        ["testing", "testutil", "testutils", "fixtures", "mock", "mocks", "fakes"];
+    parent(path).split('/').any(|folder| FOLDERS.contains(&folder))
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -104,11 +111,4 @@ mod tests {
         assert_eq!(extension("a/.py"), None);
         assert_eq!((stem("a/b.d.ts"), extension("a/b.d.ts")), ("b.d", Some("ts")));
     }
-}
-
-/// Whether a file lies in a folder of things for tests, although it may be shipped.
-pub fn is_test_aid(path: &str) -> bool {
-    const FOLDERS: [&str; 7] =
-        ["testing", "testutil", "testutils", "fixtures", "mock", "mocks", "fakes"];
-    parent(path).split('/').any(|folder| FOLDERS.contains(&folder))
 }

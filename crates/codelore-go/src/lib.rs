@@ -25,6 +25,8 @@ pub static FRONTEND: Frontend = Frontend {
     customs: Customs {
         has_folder_packages: true,
         index_stems: &["doc"],
+        built_in_names: "true false nil iota error any panic recover defer go chan map make new len cap append \
+            copy delete close select string byte rune int int32 int64 uint64 float64 bool",
         is_standard: resolve::is_standard,
         is_test_file: |path, _| is_test_file(path),
         test_place: TestPlace::BesideTheCode,

@@ -32,6 +32,13 @@ pub static FRONTEND: Frontend = Frontend {
     customs: Customs {
         has_folder_packages: true,
         index_stems: &["package-info"],
+        built_in_names: "true false null Object String Integer Long Double Boolean List Map Set Optional Thread \
+            Throwable Error Exception RuntimeException ArithmeticException \
+            ArrayIndexOutOfBoundsException ClassCastException ConcurrentModificationException \
+            IllegalArgumentException IllegalStateException IndexOutOfBoundsException \
+            InterruptedException IOException NoSuchElementException NullPointerException \
+            NumberFormatException OutOfMemoryError StackOverflowError \
+            UnsupportedOperationException equals hashCode toString MAX_VALUE MIN_VALUE",
         is_standard: |package| {
             ["java.", "javax.", "jdk.", "sun."].iter().any(|it| package.starts_with(it))
         },

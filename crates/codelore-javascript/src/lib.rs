@@ -44,6 +44,15 @@ pub static FRONTEND: Frontend = Frontend {
     customs: Customs {
         runs_imports: true,
         index_stems: &["index"],
+        built_in_names: "true false null undefined NaN Infinity Object Array Map Set WeakMap WeakSet WeakRef \
+            Promise Proxy Symbol BigInt Number String Boolean Date RegExp Math JSON Intl Error \
+            AggregateError RangeError ReferenceError SyntaxError TypeError URIError DOMException \
+            ArrayBuffer Uint8Array AbortController AbortSignal URL URLSearchParams Request \
+            Response Headers FormData Blob ReadableStream WebSocket XMLHttpRequest EventTarget \
+            fetch setTimeout setInterval setImmediate clearTimeout clearInterval queueMicrotask \
+            requestAnimationFrame structuredClone localStorage sessionStorage window document \
+            globalThis console process then catch finally all allSettled race resolve reject \
+            stringify parse is assign freeze keys entries now prototype await async",
         is_standard: |package| package.starts_with("node:"),
         interpreters: &[
             ("bun", "ts"),

@@ -32,6 +32,15 @@ pub static FRONTEND: Frontend = Frontend {
     customs: Customs {
         runs_imports: true,
         index_stems: &["__init__"],
+        built_in_names: "True False None bool int float str bytes list tuple dict set frozenset object type len \
+            iter next repr isinstance getattr super Exception BaseException ArithmeticError \
+            AssertionError AttributeError ConnectionError EOFError FileExistsError \
+            FileNotFoundError GeneratorExit ImportError IndexError IsADirectoryError KeyError \
+            KeyboardInterrupt LookupError MemoryError ModuleNotFoundError NameError NotImplemented \
+            NotImplementedError OSError OverflowError PermissionError RecursionError RuntimeError \
+            StopAsyncIteration StopIteration SyntaxError SystemExit TimeoutError TypeError \
+            UnboundLocalError UnicodeDecodeError UnicodeEncodeError ValueError ZeroDivisionError \
+            DeprecationWarning",
         is_standard: standard_library::contains,
         package_marker: Some("__init__.py"),
         is_test_file: |path, _| {

@@ -23,6 +23,11 @@ pub static FRONTEND: Frontend = Frontend {
     },
     customs: Customs {
         index_stems: &["mod", "lib"],
+        built_in_names: "true false Option Some None Result Ok Err Vec Box String Rc Arc Weak Cell RefCell \
+            Mutex RwLock Pin Future Poll Send Sync Sized Unpin Copy Clone Drop Default Debug \
+            Display Eq PartialEq Ord PartialOrd Hash From Into Iterator Fn FnMut FnOnce panic \
+            unwrap expect drop unsafe await usize isize u8 u16 u32 u64 i32 i64 f64 str bool MAX \
+            MIN",
         is_standard: |package| matches!(package, "std" | "core" | "alloc" | "proc_macro" | "test"),
         is_test_file: |path, _| paths::stem(path) == "tests",
         unwritten: unwritten::UNWRITTEN,

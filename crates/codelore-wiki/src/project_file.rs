@@ -14,6 +14,10 @@ pub const PATH: &str = ".lore/project.toml";
 #[derive(Default, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub struct ProjectFile {
+    /// For whom prose is written, and what it should dwell on or skip.
+    pub brief: Option<String>,
+    /// That of new prose.
+    pub language: Option<String>,
     pub domains: BTreeMap<String, Side>,
     pub forbid: Vec<Forbidden>,
     pub layers: Vec<Layers>,

@@ -17,6 +17,7 @@ use crate::{Codelore, DeletedLine, Error, ErrorKind, Event, RunSummary};
 pub struct CompileQuery {
     force: bool,
     skips_prose: bool,
+    skips_review: bool,
 }
 
 /// What a compile did.
@@ -123,6 +124,12 @@ impl CompileQuery {
         CompileQuery { skips_prose: !prose, ..self }
     }
 
+    /// Whether a second call checks each new or kept sentence against its code, which is the default.
+    /// Otherwise the sentence waits for a later compile.
+    pub fn review(self, review: bool) -> CompileQuery {
+        CompileQuery { skips_review: !review, ..self }
+    }
+
     fn task(&self) -> &'static str {
         if self.skips_prose { "compile --no-prose" } else { "compile" }
     }
@@ -132,7 +139,13 @@ impl CompileQuery {
         code: Option<Evidence<'a>>,
         observer: &'a dyn Fn(Progress<'_>),
     ) -> Options<'a> {
-        Options { force: self.force, writes_prose: !self.skips_prose, code, observer }
+        Options {
+            force: self.force,
+            writes_prose: !self.skips_prose,
+            reviews: !self.skips_review,
+            code,
+            observer,
+        }
     }
 }
 

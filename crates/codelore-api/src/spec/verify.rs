@@ -25,7 +25,7 @@ pub struct Verification {
     pub baseline: f64,
     /// The least score that passes.
     pub threshold: f64,
-    /// Whether the score reaches it.
+    /// Whether the score reaches it, and is above the baseline.
     pub passed: bool,
     /// Whether generation set the files aside. If not, the specs' authors may have known them.
     pub blind: bool,
@@ -173,7 +173,7 @@ impl Codelore {
             },
             baseline: report.baseline,
             threshold,
-            passed: report.score >= threshold,
+            passed: report.score >= threshold && report.score > report.baseline,
             blind,
             failures: report.files.iter().flat_map(failures).collect(),
             files: report.files.into_iter().map(describe).collect(),

@@ -1,4 +1,5 @@
-//! What git knows of a tree. [`compare`], [`recent_commits`] and [`versions`] run the program; the rest reads its files.
+//! What git knows of a tree. [`compare`], [`recent_commits`], [`versions`] and [`recent_versions`] run
+//! the program; the rest reads its files.
 
 mod changes;
 mod checkout;
@@ -21,7 +22,7 @@ pub use operation::{Operation, operation_in_progress};
 pub use revisions::{Comparison, compare};
 pub use tracked::is_left_out_by_checkout;
 pub(crate) use tracked::{Tracked, declared_submodules};
-pub use versions::versions;
+pub use versions::{recent_versions, versions};
 
 /// Each `folder` is where git was run.
 #[derive(Debug, thiserror::Error)]

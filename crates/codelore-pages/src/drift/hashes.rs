@@ -1,9 +1,10 @@
 //! The hashes that the parts of the code have now, in each version that an anchor may store.
 
+use codelore_index::git;
 use codelore_lang::{FileId, Fingerprint, Kind, Outline, Span, SymbolId, paths};
 
 use super::CurrentCode;
-use crate::anchor::{Hash, HashVersion, HashedPart};
+use crate::anchor::{Anchor, Basis, Hash, HashVersion, HashedPart};
 use crate::quote;
 
 impl CurrentCode<'_> {
@@ -46,6 +47,26 @@ impl CurrentCode<'_> {
             _ => value?,
         };
         Some(Hash { version, value })
+    }
+
+    /// The definition that an anchor's hash was taken from, if one of the last commits has it.
+    pub fn as_it_was(&self, anchor: &Anchor) -> Option<String> {
+        let (path, local_id) = (&anchor.target.path, anchor.target.symbol.as_ref()?);
+        let Basis::Hash(HashedPart::Body, Some(hash)) = anchor.basis else { return None };
+        let language = self.repo.source(self.repo.file_at(path)?)?.language;
+        git::recent_versions(self.repo.root(), path).into_iter().find_map(|text| {
+            let facts = language.collect(path, &text);
+            let (_, definition) =
+                facts.indexed_definitions().find(|it| facts.local_id(it.0) == *local_id)?;
+            let mut value = language.canonical(path, &text).of_definition(definition)?;
+            let parent = definition.parent.map(|it| facts.definition(it));
+            if let Some(block) = parent.filter(|it| it.kind == Kind::Implementation) {
+                let heads =
+                    language.canonical_signatures(path, &text, &facts, Outline::with(block));
+                value = value.within(heads.of_definition(block)?);
+            }
+            (value == hash.value).then(|| definition.span.of(&text).to_owned())
+        })
     }
 
     /// The hashes that a part of a file may have. Where there are several, those of both versions

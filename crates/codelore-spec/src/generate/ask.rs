@@ -1,7 +1,7 @@
 //! Makes a stage's calls, and keeps what the code bears out.
 
-use codelore_lang::{FileId, Language};
-use codelore_wiki::compile::code::grounds::CodeGrounds;
+use codelore_lang::FileId;
+use codelore_wiki::compile::code::proof::Proof;
 use serde_json::json;
 
 use super::draft::{Draft, draft};
@@ -65,12 +65,9 @@ impl Desk<'_> {
     }
 
     fn call(&self, job: &Job, prompt: &Prompt<'_>) -> Result<Harvest, codelore_llm::Error> {
-        // Such as "JavaScript", which is spelled like code and need not be in any.
-        let titles: Vec<&str> = Language::all().map(Language::title).collect();
-        let documents =
-            [titles.join(" "), prompt.application.clone()].map(|text| (String::new(), text));
+        let documents = [(String::new(), prompt.application.clone())];
         let (exhibit, files) = (&prompt.exhibit, &prompt.files);
-        let names = CodeGrounds::new(exhibit, &documents);
+        let names = Proof::new(exhibit, &documents).withholding(self.held_out.iter().copied());
         let (application, held_out) = (self.project.application, &self.held_out);
         let shown = Shown { exhibit, application, files, held_out, names };
         let mut is_retry = false;

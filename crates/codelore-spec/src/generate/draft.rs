@@ -3,11 +3,11 @@
 use codelore_context::application::is_method;
 use codelore_lang::{FileId, Kind};
 use codelore_pages::markdown::mermaid_label;
-use codelore_wiki::compile::code::grounds::identifiers;
+use codelore_wiki::compile::code::proof::{identifiers, mentions};
 use xxhash_rust::xxh3::xxh3_64;
 
 use super::application::stored_as;
-use super::grounds::{Shown, Subject, mentions};
+use super::grounds::{Shown, Subject};
 use super::members::{Finder, check_command, field, parameter, relationship};
 use super::proposal::{CALL, COMMAND, Named, Proposal, Scenario};
 use super::wording::{code, inline, normative, sentence, title};

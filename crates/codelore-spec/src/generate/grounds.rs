@@ -7,7 +7,8 @@ use codelore_index::Repo;
 use codelore_lang::{FileId, SymbolId};
 use codelore_pages::anchor::{Anchor, Basis, HashVersion, HashedPart, Target};
 use codelore_wiki::compile::code::exhibit::Exhibit;
-use codelore_wiki::compile::code::grounds::{CodeGrounds, identifiers, looks_like_code};
+use codelore_wiki::compile::code::footing::footing;
+use codelore_wiki::compile::code::proof::{Proof, identifiers, looks_like_code, mentions};
 use codelore_wiki::operations::words::Words;
 
 const LONGEST_TEXT: usize = 500;
@@ -20,7 +21,7 @@ pub(super) struct Shown<'a> {
     pub(super) application: &'a Application,
     pub(super) files: &'a [FileId],
     pub(super) held_out: &'a BTreeSet<FileId>,
-    pub(super) names: CodeGrounds<'a>,
+    pub(super) names: Proof<'a>,
 }
 
 /// The definition or file that a requirement is about.
@@ -77,11 +78,11 @@ impl<'a> Shown<'a> {
         if let Some(name) = names.find(|name| self.is_hidden(name)) {
             return Err(format!("the code has no `{name}`"));
         }
-        let anchors = self.names.anchors_of_names(text)?;
+        let named = self.names.check_names(text)?.into_iter();
         let is_visible = |anchor: &Anchor| {
             self.repo().file_at(&anchor.target.path).is_some_and(|it| !self.held_out.contains(&it))
         };
-        Ok(anchors.iter().map(|stored| Anchor::parse(stored)).filter(is_visible).collect())
+        Ok(named.filter_map(|it| self.names.anchor_of_mention(it)).filter(is_visible).collect())
     }
 
     fn is_hidden(&self, name: &str) -> bool {
@@ -93,16 +94,25 @@ impl<'a> Shown<'a> {
 }
 
 impl Subject<'_> {
-    /// Checks a text's names and figures, and rests the requirement on what bears them out.
+    /// Checks a text against the index, and rests the requirement on what bears it out.
     pub(super) fn check(&mut self, text: &str) -> Result<(), String> {
-        let mut anchors = self.shown.check_names(text)?;
-        let (stated, own) = (Words::of(text), Words::of(self.source));
-        for figure in stated.figures().into_iter().filter(|it| !own.has_figure(it)) {
-            let anchor = self.shown.exhibit.constant_with(figure, self.used());
-            let missing = || format!("the code that it cites does not have the figure {figure}");
-            anchors.insert(0, anchor.ok_or_else(missing)?);
-        }
-        anchors.into_iter().for_each(|anchor| self.rest_on(anchor));
+        let Shown { exhibit, names, held_out, .. } = self.shown;
+        let named = self.shown.check_names(text)?;
+        let mut below = match self.symbol {
+            Some(symbol) => footing(exhibit.code, text, &[symbol]),
+            None => {
+                self.used().filter(|&it| self.shown.repo().definition(it).kind.is_data()).collect()
+            }
+        };
+        below.retain(|it| !held_out.contains(&it.file));
+        let sources: Vec<&str> =
+            below.iter().map(|&it| exhibit.source(it)).chain([self.source]).collect();
+        names.check(text, &sources)?;
+        below
+            .into_iter()
+            .filter_map(|it| exhibit.code.anchor(it))
+            .chain(named)
+            .for_each(|it| self.rest_on(it));
         Ok(())
     }
 
@@ -136,9 +146,4 @@ impl Subject<'_> {
         };
         used.into_iter().filter(|it| !self.shown.held_out.contains(&it.file))
     }
-}
-
-/// Whether `name` is in `text` as a whole identifier.
-pub(super) fn mentions(text: &str, name: &str) -> bool {
-    identifiers(text).any(|word| word == name)
 }

@@ -4,10 +4,10 @@ use codelore_context::{lookup, words};
 use codelore_frameworks::Field;
 use codelore_lang::SymbolId;
 use codelore_pages::anchor::{Anchor, Basis, HashedPart};
-use codelore_wiki::compile::code::grounds::identifiers;
+use codelore_wiki::compile::code::proof::{identifiers, mentions};
 
 use super::application::stored_as;
-use super::grounds::{Subject, mentions};
+use super::grounds::Subject;
 use super::wording::code;
 
 /// Looks for a name in the cited code, and gives the anchor that it adds, if any.

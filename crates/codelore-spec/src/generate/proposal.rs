@@ -1,7 +1,7 @@
 //! What a model replies, before any of it is believed.
 
 use codelore_llm::schema::{at_most, object, one_of, string};
-use codelore_wiki::compile::code::grounds::HTTP_METHODS;
+use codelore_wiki::compile::code::proof::HTTP_METHODS;
 use serde::Deserialize;
 use serde_json::Value;
 

@@ -26,6 +26,8 @@ pub struct Options<'a> {
     pub force: bool,
     /// Whether pages that have no prose get some.
     pub writes_prose: bool,
+    /// Whether new and kept prose gets a second look.
+    pub reviews: bool,
     /// Absent if no page is about code.
     pub code: Option<Evidence<'a>>,
     pub observer: &'a dyn Fn(Progress<'_>),

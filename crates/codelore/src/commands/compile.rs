@@ -28,6 +28,9 @@ pub(crate) enum Command {
         /// Write no new prose for the pages of `build`; stale prose is still repaired
         #[arg(long)]
         no_prose: bool,
+        /// Leave the second look at new and repaired prose to a later compile
+        #[arg(long)]
+        no_review: bool,
         /// Show the calls and tokens ahead, and write nothing
         #[arg(long)]
         dry_run: bool,
@@ -43,9 +46,11 @@ impl Command {
         json: bool,
         console: &Console,
     ) -> Result<Text, Error> {
-        let Command::Compile { force, no_prose, dry_run, model } = self;
-        let (codelore, query) =
-            (model.apply(codelore), CompileQuery::new().force(*force).prose(!no_prose));
+        let Command::Compile { force, no_prose, no_review, dry_run, model } = self;
+        let (codelore, query) = (
+            model.apply(codelore),
+            CompileQuery::new().force(*force).prose(!no_prose).review(!no_review),
+        );
         if *dry_run {
             return Ok(render(json, &codelore.plan_compile(&query)?, show_plan));
         }

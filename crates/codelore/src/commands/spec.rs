@@ -189,8 +189,10 @@ fn show_verification(result: &Verification) -> Text {
     if !result.blind {
         text.note("no files were set aside for these specs, so their authors may have known them");
     }
-    if !result.passed {
+    if result.score < result.threshold {
         text.note(format!("the score is under the threshold of {threshold}"));
+    } else if !result.passed {
+        text.note("the model does as well without the specs, so they are not shown to help");
     }
     text
 }

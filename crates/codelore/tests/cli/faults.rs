@@ -101,7 +101,7 @@ fn compile_survives_every_fault() {
     project.set_variables(server.environment());
     project.json(&["build"]);
     project.json(&["ingest", "a.md"]);
-    survives_every_fault(3, &["compile"], &project);
+    survives_every_fault(5, &["compile"], &project);
 }
 
 #[cfg(debug_assertions)]
@@ -114,6 +114,7 @@ fn spec_generate_survives_every_fault() {
 pub(crate) fn writer(call: &Call) -> Response {
     let line = json!({"section": "purpose", "text": "`add_tax` adds the tax to a price.", "cites": ["add_tax"]});
     match call.step() {
+        "review" => crate::prose::approval(call),
         "prose" => Response::json(json!({"lines": [line]})),
         _ => crate::compile::copyist(call),
     }

@@ -6,6 +6,7 @@ mod answers;
 mod application;
 mod callers;
 mod check;
+mod claims;
 mod compile;
 mod documents;
 mod drift;

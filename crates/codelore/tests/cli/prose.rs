@@ -15,6 +15,9 @@ fn sentence(section: &str, text: &str, cites: &[&str]) -> Value {
 
 /// The pricing page gets three sentences and `more`, and every other page one.
 fn prose(call: &Call, more: &[Value]) -> Response {
+    if call.step() == "review" {
+        return approval(call);
+    }
     let lines = match call.user().starts_with("The page: \"pricing\"") {
         true => vec![
             sentence("rules", ROUNDED, &["round_price"]),
@@ -31,6 +34,14 @@ fn prose(call: &Call, more: &[Value]) -> Response {
         false => vec![sentence("purpose", "`pay` takes the total of a cart.", &["pay"])],
     };
     Response::json(json!({"lines": lines}))
+}
+
+/// A review or a repair that finds every line true.
+pub(crate) fn approval(call: &Call) -> Response {
+    let lines =
+        call.user().lines().filter(|it| it.contains(" [check] ") || it.contains(" [stale] "));
+    let keep = |line: &str| json!({"line": line.split(' ').next(), "op": "keep"});
+    Response::json(json!({"operations": lines.map(keep).collect::<Vec<_>>()}))
 }
 
 fn built(server: &Server) -> Project {
@@ -84,18 +95,18 @@ fn prose_is_written_from_the_leaves_up_and_only_once() {
     let page = project.read(PRICING);
     let start = page.find("It turns").unwrap();
     expect![[r#"
-        It turns a net price and a `Rate` into a price with tax. <!-- code:shop/pricing/tax.py#Rate@b2:53cda1a2 by:model sum:7c4cd7 -->
+        It turns a net price and a `Rate` into a price with tax. <!-- code:shop/pricing/tax.py#Rate@b2:53cda1a2 cites:1 by:model sum:7c4cd7 -->
 
         ## How it flows <!-- by:model sum:d375f9 -->
 
-        1. `add_tax` rounds the price last, through `round_price`. <!-- code:shop/pricing/tax.py#add_tax@b2:a1783dc9 code:shop/pricing/rounding.py#round_price@p1 by:model sum:bdd16d -->
+        1. `add_tax` rounds the price last, through `round_price`. <!-- code:shop/pricing/tax.py#add_tax@b2:a1783dc9 code:shop/pricing/rounding.py#round_price@b2:ccf52190 cites:1 by:model sum:bdd16d -->
 
         ## Rules and traps <!-- by:model sum:220bec -->
 
-        - `round_price` hands the price back as it is. <!-- code:shop/pricing/rounding.py#round_price@b2:ccf52190 by:model sum:881313 -->
+        - `round_price` hands the price back as it is. <!-- code:shop/pricing/rounding.py#round_price@b2:ccf52190 cites:1 by:model sum:881313 -->
 
     "#]].assert_eq(&page[start..page.find("## Key files").unwrap()]);
-    let overview = server.calls().pop().unwrap();
+    let overview = server.calls().into_iter().rfind(|it| it.step() == "prose").unwrap();
     assert!(overview.user().starts_with("The page: \"Overview") && overview.user().contains(TAXED));
 
     let unchanged = difference(&project, || {
@@ -105,7 +116,7 @@ fn prose_is_written_from_the_leaves_up_and_only_once() {
     });
     assert_eq!(
         (unchanged, project.read(PRICING), server.calls().len()),
-        (Default::default(), page, 3)
+        (Default::default(), page, 6)
     );
     assert_eq!(project.json(&["drift"])["stale"], json!([]));
     assert_eq!(project.json(&["lint"])["diagnostics"], json!([]));
@@ -115,7 +126,8 @@ fn prose_is_written_from_the_leaves_up_and_only_once() {
 fn a_dry_run_counts_the_pages_and_no_prose_skips_them() {
     let server = Server::scripted([]);
     let project = built(&server);
-    assert_eq!(project.json(&["compile", "--dry-run"])["calls"], 3);
+    assert_eq!(project.json(&["compile", "--dry-run"])["calls"], 6);
+    assert_eq!(project.json(&["compile", "--dry-run", "--no-review"])["calls"], 3);
     assert_eq!(project.json(&["compile", "--no-prose"])["described"], 0);
     assert!(server.calls().is_empty());
 }
@@ -133,7 +145,6 @@ fn nothing_ungrounded_reaches_the_page() {
         ("The price goes to TaxService for rounding.", "add_tax", "the code has no `TaxService`"),
         ("`add_tax` reads the price from `Rate.total`.", "add_tax", "`Rate` has no `total`"),
         ("`add_tax` adds 19 percent to the price.", "add_tax", "the figure 19"),
-        ("Customers love the quarterly newsletter.", "add_tax", "not about the code"),
         ("See [the price](https://example.com) of `add_tax`.", "add_tax", "has a link"),
         ("flowchart price --> rate of `add_tax`", "add_tax", "not a plain sentence"),
     ] {
@@ -195,40 +206,55 @@ fn a_page_that_fails_is_skipped_and_stays_pending() {
     let run = project.run(&["compile"]);
     assert_eq!(run.status, 1);
     assert!(run.stderr.contains("skipped .lore/wiki/articles/orders.md"), "{}", run.stderr);
-    assert_eq!(project.json(&["compile", "--dry-run"])["calls"], 1);
+    assert_eq!(project.json(&["compile", "--dry-run"])["calls"], 2);
 }
 
 #[test]
 fn repair_touches_only_the_lines_that_cite_the_change() {
     let (project, server) = compiled(|call| {
-        json!([operation(
-            call,
-            ROUNDED,
-            "replace",
-            "`round_price` hands the price back in whole cents."
-        )])
+        json!([
+            operation(call, TAXED, "keep", ""),
+            operation(
+                call,
+                ROUNDED,
+                "replace",
+                "`round_price` hands the price back in whole cents."
+            )
+        ])
     });
     project.replace("shop/pricing/rounding.py", "return price", "return whole_cents(price)");
     assert_eq!(project.run(&["drift"]).status, 1);
-    let (old, new) = difference(&project, || assert_eq!(project.json(&["compile"])["repaired"], 1));
-    assert!(old.len() == 1 && old[0].starts_with(&format!("- {ROUNDED}")), "{old:?}");
+    let (old, new) = difference(&project, || assert_eq!(project.json(&["compile"])["repaired"], 2));
+    assert!(old.len() == 2 && old[1].starts_with(&format!("- {ROUNDED}")), "{old:?}");
     assert!(
-        new.len() == 1
-            && new[0].starts_with("- `round_price` hands the price back in whole cents. <!--"),
+        new.len() == 2
+            && new[0].starts_with(&format!("1. {TAXED}"))
+            && new[1].starts_with("- `round_price` hands the price back in whole cents. <!--"),
         "{new:?}"
     );
     expect![[r#"
         <article slug="pricing" title="pricing">
         …
-        ¶1 [locked] ## Rules and traps
-        ¶2 [stale] - `round_price` hands the price back as it is.
-        ¶3 [locked] ## Key files
+        ¶1 [locked] ## How it flows
+        ¶2 [stale] 1. `add_tax` rounds the price last, through `round_price`.
+        ¶3 [locked] ## Rules and traps
+        ¶4 [stale] - `round_price` hands the price back as it is.
+        ¶5 [locked] ## Key files
         …
         </article>
         <changes>
         shop/pricing/rounding.py#round_price has changed.
         </changes>
         <code>
+        ## `shop/pricing/tax.py` (excerpts; cited)
+
+        ```python
+        # ... line 8:
+        def add_tax(price: int, rate: Rate) -> int:
+            """Adds the tax to a net price."""
+            return round_price(price)
+        ```
+
         ## `shop/pricing/rounding.py` (whole; cited)
 
         ```python
@@ -238,10 +264,10 @@ fn repair_touches_only_the_lines_that_cite_the_change() {
         ```
         </code>
         <symbols>
-        round_price
+        add_tax, round_price
         </symbols>
     "#]]
-    .assert_eq(server.calls()[3].user());
+    .assert_eq(server.calls()[6].user());
     assert_eq!(project.json(&["drift"])["stale"], json!([]));
 }
 
@@ -273,7 +299,7 @@ fn a_line_cannot_be_kept_with_a_name_that_is_gone() {
     let (old, _) = difference(&project, || assert_eq!(project.run(&["compile"]).status, 1));
     assert_eq!(old, [""; 0]);
     assert!(
-        server.calls()[3].user().contains("#round_price is now shop/pricing/rounding.py#to_cents.")
+        server.calls()[6].user().contains("#round_price is now shop/pricing/rounding.py#to_cents.")
     );
 }
 
@@ -299,13 +325,14 @@ fn moved_and_deleted_code_needs_no_model() {
         !project.read(PRICING).contains(ROUNDED)
             && !project.read(PRICING).contains("## How it flows")
     );
-    assert_eq!(server.calls().len(), 3);
+    assert_eq!(server.calls().len(), 6);
 }
 
 #[test]
 fn prose_that_a_person_changed_or_deleted_stays_so() {
     let (project, server) = compiled(|_| json!([]));
     project.replace(PRICING, "hands the price back as it is", "does nothing yet");
+    project.replace(PRICING, "rounds the price last", "ends");
     let orders = ".lore/wiki/articles/orders.md";
     let kept: Vec<String> = project
         .read(orders)
@@ -316,7 +343,7 @@ fn prose_that_a_person_changed_or_deleted_stays_so() {
     project.write(orders, kept.join("\n") + "\n");
     project.replace("shop/pricing/rounding.py", "return price", "return price or 0");
     assert_eq!(difference(&project, || drop(project.json(&["compile"]))), Default::default());
-    assert_eq!(server.calls().len(), 3);
+    assert_eq!(server.calls().len(), 6);
     assert!(
         project
             .run(&["drift"])
@@ -336,4 +363,86 @@ fn an_answer_leaves_out_stale_lines() {
     assert!(answer().contains(ROUNDED));
     project.replace("shop/pricing/rounding.py", "return price", "return price or 0");
     assert!(!answer().contains(ROUNDED));
+}
+
+#[test]
+fn the_second_look_mends_or_drops_what_the_code_does_not_bear_out() {
+    const FALSE: &str = "`add_tax` rounds the price before anything else.";
+    const MENDED: &str = "`add_tax` rounds the price and does nothing else.";
+    const ASTRAY: &str = "Customers love the quarterly newsletter.";
+    let server = Server::new(|call| match call.step() {
+        "review" => {
+            let lines = call.user().lines().filter(|it| it.contains(" [check] "));
+            let judge = |line: &str| {
+                let op = if line.contains(FALSE) {
+                    "replace"
+                } else if line.contains(ASTRAY) {
+                    "delete"
+                } else {
+                    "keep"
+                };
+                json!({"line": line.split(' ').next(), "op": op, "content": MENDED})
+            };
+            Response::json(json!({"operations": lines.map(judge).collect::<Vec<_>>()}))
+        }
+        _ => prose(
+            call,
+            &[FALSE, ASTRAY].map(|it| sentence("rules", it, &["add_tax"]))
+                [..2 * usize::from(call.user().starts_with("The page: \"pricing"))],
+        ),
+    });
+    let project = built(&server);
+    project.json(&["compile", "--no-review"]);
+    assert_eq!(project.read(PRICING).matches("review:none").count(), 5);
+    assert_eq!(project.json(&["compile", "--dry-run"])["calls"], 3);
+    assert_eq!(project.json(&["compile"])["deleted"][0]["text"], format!("- {ASTRAY}"));
+    let page = project.read(PRICING);
+    assert!(page.contains(MENDED) && page.contains(TAXED), "{page}");
+    assert!([FALSE, ASTRAY, "review:none"].iter().all(|it| !page.contains(it)), "{page}");
+    assert_eq!(project.json(&["compile", "--dry-run"])["calls"], 0);
+}
+
+#[test]
+fn only_the_refused_sentence_is_asked_for_again() {
+    const MENDED: &str = "`add_tax` hands the price to `round_price`.";
+    let server = Server::new(|call| match call.user().split_once("<refused>") {
+        Some((_, refused)) => {
+            assert!(refused.contains("apply_discount") && !refused.contains(TAXED));
+            Response::json(json!({"lines": [sentence("rules", MENDED, &["add_tax"])]}))
+        }
+        None => prose(
+            call,
+            &[sentence("rules", "`add_tax` hands the price to `apply_discount`.", &["add_tax"])],
+        ),
+    });
+    let project = built(&server);
+    assert_eq!(project.json(&["compile"])["declined"], json!([]));
+    assert!([MENDED, TAXED, ROUNDED].iter().all(|it| project.read(PRICING).contains(it)));
+}
+
+#[test]
+fn a_repair_sees_the_code_as_it_was_in_an_earlier_commit() {
+    let (project, server) = compiled(|call| json!([operation(call, TAXED, "keep", "")]));
+    project.git(&["init", "-q", "-b", "main"]);
+    project.commit();
+    project.replace("shop/pricing/tax.py", "round_price(price)", "round_price(price + 0)");
+    project.commit();
+    project.json(&["compile"]);
+    let prompt = server.calls()[6].user().to_owned();
+    let (_, before) = prompt.split_once("<before of=\"shop/pricing/tax.py#add_tax\">").unwrap();
+    assert!(before.split("</before>").next().unwrap().contains("round_price(price)\n"));
+}
+
+#[test]
+fn a_line_that_rests_on_a_signature_alone_is_deepened_with_no_call() {
+    let (project, server) = compiled(|_| json!([]));
+    let page = project.read(PRICING);
+    let line = page.lines().find(|it| it.contains(TAXED)).unwrap();
+    let (start, end) = (line.find("code:").unwrap(), line.find("by:model").unwrap());
+    let mut fields = page.split_whitespace();
+    let signature =
+        fields.find(|it| it.starts_with("code:shop/pricing/tax.py#add_tax@s2:")).unwrap();
+    project.replace(PRICING, line, &format!("{}{signature} {}", &line[..start], &line[end..]));
+    project.json(&["compile"]);
+    assert_eq!((project.read(PRICING), server.calls().len()), (page, 6));
 }

@@ -52,6 +52,9 @@ pub(crate) fn shop() -> String {
 /// Every page gets two sentences about the first function that its prompt shows.
 pub(crate) fn writer() -> Server {
     Server::new(|call| {
+        if call.step() != "prose" {
+            return crate::prose::approval(call);
+        }
         let name = call.user().split("def ").nth(1).and_then(|it| it.split('(').next()).unwrap();
         let line = |text: &str| json!({"section": "purpose", "text": format!("`{name}` {text}"), "cites": [name]});
         let long = "takes `x`, and it is the one that is to return it, as it is or as it was, to those that are after it.";
@@ -101,9 +104,9 @@ fn a_filter_deletes_nothing_and_drift_counts_what_it_hides() {
     project.check(
         &["drift", "--include", "shop/cart/"],
         expect![[r#"
-            94 of 120 lines that rest on code could not be checked. The others hold.
+            96 of 120 lines that rest on code could not be checked. The others hold.
             --- stderr
-            note: 94 lines: their code is left out by --include or --exclude, which `build` remembers
+            note: 96 lines: their code is left out by --include or --exclude, which `build` remembers
         "#]],
     );
     check_nothing_changes(&project, &["--include", "shop/cart/"]);
@@ -120,7 +123,7 @@ fn a_filter_deletes_nothing_and_drift_counts_what_it_hides() {
           See who uses a file  codelore -C . deps shop/cart/part0.py --reverse
     "#]]);
     check_nothing_changes(&project, &["--include", ""]);
-    assert_eq!((server.calls().len(), &project.json(&["drift"])["stale"]), (6, &json!([])));
+    assert_eq!((server.calls().len(), &project.json(&["drift"])["stale"]), (12, &json!([])));
 }
 
 #[test]
@@ -196,7 +199,7 @@ fn hiding_and_restoring_any_folders_leaves_the_wiki_as_it_was() {
         Ok(())
     });
     trial.unwrap();
-    assert_eq!(server.calls().len(), 6);
+    assert_eq!(server.calls().len(), 12);
 }
 
 #[test]
@@ -219,7 +222,7 @@ fn force_replaces_no_prose_whose_code_is_out_of_sight() {
         project.json(&["compile", "--force", "--include", "shop/cart/"])["deleted"],
         json!([])
     );
-    assert_eq!((server.calls().len(), project.read(&page("overview"))), (7, overview));
+    assert_eq!((server.calls().len(), project.read(&page("overview"))), (13, overview));
 }
 
 #[test]
@@ -252,9 +255,11 @@ fn prune_drops_what_is_out_of_sight_and_says_so() {
           updated  .lore/wiki/articles/stock.md
           removed  .lore/wiki/articles/mail.md
         Kept .lore/wiki/articles/mail.md as .lore/wiki/retired/mail.txt, until its code comes back.
-        Took off 2 lines that a model wrote:
+        Took off 4 lines that a model wrote:
           .lore/wiki/articles/mail.md:11  its page is retired  `mail_0` takes `x`, and it is the one that is to return it, as it is o…
           .lore/wiki/articles/mail.md:12  its page is retired  `mail_0` is where to start.
+          .lore/wiki/articles/cart.md:11  pruned               `cart_0` takes `x`, and it is the one that is to return it, as it is o…
+          .lore/wiki/articles/cart.md:12  pruned               `cart_0` is where to start.
 
         Next
           Read                 ./.lore/wiki/articles/overview.md
@@ -294,19 +299,25 @@ fn every_deletion_is_reported_ahead_and_when_it_happens() {
     let server = writer();
     let project = with_prose(&server);
     project.write("shop/mail/part0.py", "def other(): ...\n");
-    project.check(&["compile", "--dry-run"], expect![[r#"
-        Would delete 2 lines that a model wrote:
-          .lore/wiki/articles/mail.md:11  its code is gone  `mail_0` takes `x`, and it is the one that is to return it, as it is o…
-          .lore/wiki/articles/mail.md:12  its code is gone  `mail_0` is where to start.
-          stage  calls  prompt tokens
-          prose      1            894
-          total      1            894
-        --- stderr
-        note: the stages after the first depend on the model's replies, so those are estimates
-    "#]]);
+    project.check(
+        &["compile", "--dry-run"],
+        expect![[r#"
+            Would delete 2 lines that a model wrote:
+              .lore/wiki/articles/mail.md:11  its code is gone  `mail_0` takes `x`, and it is the one that is to return it, as it is o…
+              .lore/wiki/articles/mail.md:12  its code is gone  `mail_0` is where to start.
+              stage   calls  prompt tokens
+              repair      1            741
+              prose       1            937
+              review      2          1,678
+              total       4          3,356
+            --- stderr
+            note: the stages after the first depend on the model's replies, so those are estimates
+        "#]],
+    );
     let ahead = project.json(&["compile", "--dry-run"])["deleted"].take();
     let compile = project.json(&["compile"]);
-    assert_eq!((&compile["deleted"], &compile["repaired"]), (&ahead, &json!(0)));
+    // The two lines on its caller are kept.
+    assert_eq!((&compile["deleted"], &compile["repaired"]), (&ahead, &json!(2)));
 }
 
 #[test]

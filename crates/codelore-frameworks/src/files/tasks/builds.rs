@@ -26,12 +26,14 @@ pub(super) fn cargo(file: &mut TaskFile) {
     }
 }
 
-/// A crate with the feature `full` leaves most of its code and its tests out without it.
+/// A crate with the feature `full` leaves most of its code and its tests out without it, and those
+/// tests may need its `test-util`.
 pub(crate) fn usual_features(manifest: &Node) -> &'static str {
-    if manifest.entries_at("features").any(|(name, _)| name == "full") {
-        " --features full"
-    } else {
-        ""
+    let has = |feature| manifest.entries_at("features").any(|(name, _)| name == feature);
+    match (has("full"), has("test-util")) {
+        (true, true) => " --features full,test-util",
+        (true, false) => " --features full",
+        _ => "",
     }
 }
 

@@ -10,6 +10,7 @@ use codelore_pages::{Error, Wiki, sum};
 use super::exhibit::Exhibit;
 use super::grounds::CodeGrounds;
 use super::prose::{MOST_LINES, Reply, Sentence};
+use super::repair::StaleLine;
 use super::{Desk, LINES_IN_A_CALL, Trouble, is_prose, material};
 use crate::compile::draft::Draft;
 use crate::compile::work::{Accepted, Piece, Refusal, Task, check_locks, whole};
@@ -33,7 +34,7 @@ impl<'a> Desk<'a> {
         let mut sound = articles.iter().filter(|it| it.defect.is_none());
         Ok(!articles.iter().any(Page::is_built)
             || sound.any(|it| it.passages.iter().any(is_outdated) || self.after_moves(it) != *it)
-            || self.stale_lines(articles).iter().any(|line| line.symbols.is_empty())
+            || self.stale_lines(articles).iter().any(|line| line.cited.is_empty())
             || !crate::uncovered(wiki, self.evidence, self.checker, &wiki.anchored_pages()?)?
                 .is_empty())
     }
@@ -41,7 +42,7 @@ impl<'a> Desk<'a> {
     /// Repairs come first, and a page after those below it, whose prose it is shown.
     pub(in crate::compile) fn pending(&self, articles: &Articles) -> Vec<(Task, String)> {
         let mut stale = self.stale_lines(articles);
-        stale.retain(|line| !line.symbols.is_empty());
+        stale.retain(|line| !line.cited.is_empty());
         let repairs = stale.chunk_by(|a, b| a.slug == b.slug).map(|lines| {
             let noun = if lines.len() == 1 { "line" } else { "lines" };
             (Task::Repair(lines[0].slug.clone()), format!("check {} stale {noun}", lines.len()))
@@ -53,7 +54,12 @@ impl<'a> Desk<'a> {
             let about = format!("write the prose of {title:?}");
             (Task::Prose(subject.slug), about)
         });
-        repairs.chain(prose).collect()
+        let reviews = articles.iter().filter_map(|page| {
+            let count = Some(self.unreviewed(page).len()).filter(|&it| it > 0)?;
+            let noun = if count == 1 { "line" } else { "lines" };
+            Some((Task::Review(page.slug.clone()), format!("take a second look at {count} {noun}")))
+        });
+        repairs.chain(prose).chain(reviews).collect()
     }
 
     pub(in crate::compile) fn piece<'b>(
@@ -70,7 +76,17 @@ impl<'a> Desk<'a> {
         };
         match task {
             Task::Prose(slug) => self.prose_piece(page(slug)?, articles),
-            Task::Repair(slug) => self.repair_piece(page(slug)?, articles),
+            Task::Repair(slug) => {
+                let mut lines = self.stale_lines(articles);
+                lines.retain(|line| line.slug == *slug && !line.cited.is_empty());
+                self.repair_piece(page(slug)?, lines, "stale prose", articles)
+            }
+            Task::Review(slug) => self.repair_piece(
+                page(slug)?,
+                self.unreviewed(page(slug)?),
+                "prose to review",
+                articles,
+            ),
             Task::Edit(slug) => Ok(self.edit_piece(slug.as_ref().map(page).transpose()?, articles)),
             Task::Build | Task::Source(..) => {
                 Err(Refusal::NoSuchWork(format!("{task} is no page")))
@@ -115,14 +131,17 @@ impl<'a> Desk<'a> {
     fn repair_piece<'b>(
         &'b self,
         page: &'b Page,
+        mut lines: Vec<StaleLine>,
+        kind: &str,
         articles: &'b Articles,
     ) -> Result<Piece<'b>, Refusal> {
-        let mut lines = self.stale_lines(articles);
-        lines.retain(|line| line.slug == page.slug && !line.symbols.is_empty());
-        lines.truncate(LINES_IN_A_CALL);
         if lines.is_empty() {
-            return Err(Refusal::NoSuchWork(format!("{} has no stale prose", page.slug)));
+            return Err(Refusal::NoSuchWork(format!("{} has no {kind}", page.slug)));
         }
+        lines.truncate(LINES_IN_A_CALL);
+        lines.truncate(
+            self.briefs(&measurer(), &lines, articles).first().map_or(1, |it| it.0.len()),
+        );
         let material = self.repair_brief(&measurer(), &lines, articles)?.request.user;
         Ok(Piece::new(material, move |operations| {
             let brief = self.repair_brief(&measurer(), &lines, articles)?;

@@ -9,8 +9,6 @@ use codelore_pages::anchor::{Anchor, HashedPart};
 use codelore_pages::drift::CurrentCode;
 use serde_json::Value;
 
-use crate::operations::words::Words;
-
 const MOST_CITATIONS: usize = 4;
 
 pub struct Exhibit<'a> {
@@ -102,19 +100,6 @@ impl<'a> Exhibit<'a> {
         self.code
             .text(symbol.file)
             .map_or("", |text| self.code.repo.definition(symbol).span.of(text))
-    }
-
-    /// The anchor of the first of `symbols` that is a value with this figure in it.
-    pub fn constant_with(
-        &self,
-        figure: &str,
-        mut symbols: impl Iterator<Item = SymbolId>,
-    ) -> Option<Anchor> {
-        let has_it = |&it: &SymbolId| {
-            self.code.repo.definition(it).kind.is_data()
-                && Words::of(self.source(it)).has_figure(figure)
-        };
-        self.code.anchor(symbols.find(has_it)?)
     }
 
     /// Fields may be cited, but are too many to list.

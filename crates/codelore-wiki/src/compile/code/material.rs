@@ -2,15 +2,17 @@
 
 use std::collections::BTreeSet;
 
+use codelore_context::application::entity_of_route;
 use codelore_context::domains::{DomainId, Domains, Evidence};
 use codelore_context::pack::{self, Format, Pack, Shape, Want};
 use codelore_context::words;
 use codelore_index::Repo;
-use codelore_lang::{Kind, SymbolId};
-use codelore_llm::count_tokens;
+use codelore_lang::{FileId, Kind, SymbolId};
+use codelore_llm::{count_tokens, split_to_fit};
 use codelore_text::secrets;
 
-use super::exhibit::Exhibit;
+use super::exhibit::{Exhibit, element};
+use crate::project_file::ProjectFile;
 use crate::sources::Sources;
 
 /// About what a definition takes in a pack.
@@ -31,6 +33,7 @@ pub(super) fn code(
         |&node: &u32| domains.ancestry(domains.domain_of[node as usize]).any(|it| it == domain);
     let mut symbols: Vec<(SymbolId, f64)> = Vec::new();
     let mut files = Vec::new();
+    let workers = workers(repo);
     for node in evidence.deciding_nodes().into_iter().filter(is_inside) {
         files.push(repo.file_of(node));
         // What the parts have is told on their own pages.
@@ -45,6 +48,13 @@ pub(super) fn code(
         }
     }
     symbols.sort_by(|a, b| b.1.total_cmp(&a.1));
+    // Nothing calls a handler, yet it is what the code is for. They get every other place.
+    let (handlers, others): (Vec<_>, Vec<_>) =
+        symbols.into_iter().partition(|it| workers.contains(&it.0));
+    let mut turns: Vec<_> =
+        [handlers, others].into_iter().flat_map(|it| it.into_iter().enumerate()).collect();
+    turns.sort_by_key(|(turn, _)| *turn);
+    let symbols: Vec<(SymbolId, f64)> = turns.into_iter().map(|(_, symbol)| symbol).collect();
     let want = |file, symbols| Want {
         file,
         symbols,
@@ -60,6 +70,72 @@ pub(super) fn code(
         wants.extend(files.into_iter().map(|file| want(file, Vec::new())));
     }
     pack::wanted(repo, &wants, shape)
+}
+
+/// The handlers of the routes, the commands and the jobs.
+fn workers(repo: &Repo) -> BTreeSet<SymbolId> {
+    let Ok(application) = repo.application() else { return BTreeSet::new() };
+    let of_routes = application.routes.iter().flat_map(|route| entity_of_route(route).symbols);
+    of_routes.chain(application.tasks.iter().filter_map(|task| task.handler)).collect()
+}
+
+/// The routes, the stored entities and the settings of a domain, or of all, each kind within its share.
+pub(super) fn facts(
+    repo: &Repo,
+    domains: &Domains,
+    domain: Option<DomainId>,
+    budget: usize,
+) -> String {
+    let Ok(application) = repo.application() else { return String::new() };
+    let is_inside = |file: FileId| {
+        let own = repo.node_of(file).and_then(|node| domains.domain_of.get(node as usize));
+        domain.is_none_or(|domain| {
+            own.is_some_and(|&own| domains.ancestry(own).any(|it| it == domain))
+        })
+    };
+    let routes =
+        application.routes.iter().filter(|it| is_inside(entity_of_route(it).file)).map(|route| {
+            let handler = entity_of_route(route)
+                .symbols
+                .first()
+                .map(|&it| format!(" -> {}", repo.qualified_name(it)));
+            let guards =
+                (!route.guards.is_empty()).then(|| format!(" after {}", route.guards.join(", ")));
+            let condition = route.condition.as_ref().map(|it| format!(" if {it}"));
+            let details: String = [handler, guards, condition].into_iter().flatten().collect();
+            format!("{} {}{details}\n", route.method, route.url)
+        });
+    let entities =
+        application.entities.iter().filter(|it| is_inside(it.place.file)).map(|entity| {
+            let relations = entity.relations.iter().map(|it| format!("{} -> {}", it.field, it.to));
+            let fields: Vec<String> =
+                entity.fields.iter().map(|it| it.name.clone()).chain(relations).collect();
+            format!("stored {}: {}\n", entity.name, fields.join(", "))
+        });
+    let settings =
+        application.settings.iter().filter(|it| is_inside(it.place.file)).map(|setting| {
+            let default = setting.default.as_ref().map(|it| format!(", by default {it:?}"));
+            format!("setting {}{}\n", setting.name, default.unwrap_or_default())
+        });
+    let mut text = String::new();
+    for (all, share) in
+        [(routes.collect::<String>(), 2), (entities.collect(), 3), (settings.collect(), 6)]
+    {
+        let pieces = split_to_fit(&all, budget / share);
+        text.extend(
+            pieces.first().map(|it| format!("{}\n", it.trim_end())).filter(|_| !all.is_empty()),
+        );
+        text.extend((pieces.len() > 1).then_some("...\n"));
+    }
+    if text.is_empty() { text } else { element("facts", "", &secrets::mask(&text)) }
+}
+
+pub(super) fn wishes(file: &ProjectFile) -> String {
+    let brief = file.brief.as_ref().map(|it| format!("The team says of its wiki: {it:?}\n"));
+    let language = file.language.as_ref().map(|it| {
+        format!("Write each sentence in the language {it:?}, and leave names from the code as they are.\n")
+    });
+    brief.into_iter().chain(language).collect()
 }
 
 /// The domains for which [`code`] has something to cite, and none for the overview.

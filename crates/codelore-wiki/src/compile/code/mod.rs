@@ -1,20 +1,26 @@
-//! The pass over the code: it mends stale prose, and writes prose for the pages that have none.
+//! The pass over the code: it mends stale prose, writes prose for the pages that have none, and has
+//! both reviewed.
 
 mod agent;
 pub mod exhibit;
-pub mod grounds;
+pub mod footing;
+mod grounds;
 mod material;
+pub mod proof;
 mod prose;
 mod repair;
+mod review;
 
 use std::collections::BTreeSet;
 
 use codelore_context::domains::{Domains, Evidence, PlannedDomain};
 use codelore_context::pack;
 use codelore_index::Role;
+use codelore_lang::SymbolId;
 use codelore_llm::{Client, Request};
+use codelore_pages::anchor::{Anchor, Basis};
 use codelore_pages::drift::{AnchorChecker, refreshed};
-use codelore_pages::page::{Articles, Owner, Page, Passage, Slug, written};
+use codelore_pages::page::{Articles, Owner, Page, Passage, Provenance, Slug, written};
 use codelore_pages::{Error, Wiki};
 use serde_json::json;
 
@@ -37,6 +43,8 @@ pub(super) struct Desk<'a> {
     /// The domains, and none for the overview, of whose own code some is out of sight.
     unseen: BTreeSet<Option<usize>>,
     setting: Setting<'a>,
+    /// What the team asks of new prose, for a prompt.
+    wishes: String,
 }
 
 /// Why one piece of work failed.
@@ -70,12 +78,14 @@ pub(super) fn compile(
         run.begin(&format!("repairing line {} of {}", number * LINES_IN_A_CALL + 1, stale.len()));
         desk.repair_all(run, client, batch)?;
     }
+    let mut reviewed = Vec::new();
+    desk.review(run, client, &mut reviewed)?;
     let mut levels = desk.levels(&run.articles, run.options.force);
     for level in &mut levels {
         level.retain(|subject| !has_landed(client, &run.articles, &subject.slug));
     }
     levels.retain(|level| run.options.writes_prose && !level.is_empty());
-    for level in levels {
+    for mut level in levels {
         let (articles, mut done, mut fatal) = (run.articles.clone(), 0, None);
         let progress =
             |done: usize| format!("writing prose for page {} of {}", done + 1, level.len());
@@ -103,6 +113,12 @@ pub(super) fn compile(
             },
         )?;
         fatal.map_or(Ok(()), Err)?;
+        // The pages above are shown this prose, so it is made true first.
+        level.retain(|subject| has_landed(client, &run.articles, &subject.slug));
+        reviewed.retain(|line| level.iter().all(|subject| subject.slug != line.slug));
+        let outcome = desk.review(run, client, &mut reviewed);
+        level.iter().for_each(|it| client.remember(&prose_of(&run.articles, &it.slug), &true));
+        outcome?;
     }
     Ok(())
 }
@@ -128,8 +144,10 @@ pub(super) fn forecast(
     forecast.deleted.extend(draft.deletions());
     forecast.gap.clone_from(&checker.unseen);
     let articles = &draft.articles;
-    let repairs =
-        stale.chunks(LINES_IN_A_CALL).filter_map(|it| desk.repair_brief(client, it, articles).ok());
+    let requests = |lines| desk.briefs(client, lines, articles).into_iter().map(|it| it.1);
+    let repairs = stage("repair", stale.chunks(LINES_IN_A_CALL).flat_map(requests).collect());
+    let waiting = desk.reviews(articles);
+    let mut reviews = stage("review", waiting.iter().flat_map(|it| requests(it)).collect());
     let subjects = desk.levels(articles, options.force).into_iter().flatten();
     let subjects = subjects
         .filter(|subject| options.writes_prose && !has_landed(client, articles, &subject.slug));
@@ -143,9 +161,11 @@ pub(super) fn forecast(
             forecast.deleted.extend(deletion::between([old], [&cleared], Cause::Revised));
         }
     }
-    forecast
-        .stages
-        .extend([stage("repair", repairs.map(|it| it.request).collect()), stage("prose", prose)]);
+    // What is not written yet is reviewed with about as much code as it is written from.
+    let prose = stage("prose", prose);
+    reviews.calls += prose.calls + stale.chunk_by(|a, b| a.slug == b.slug).count();
+    reviews.prompt_tokens += prose.prompt_tokens + repairs.prompt_tokens;
+    forecast.stages.extend([repairs, prose].into_iter().chain(options.reviews.then_some(reviews)));
     Ok(())
 }
 
@@ -172,7 +192,8 @@ impl<'a> Desk<'a> {
         let ids =
             around.filter_map(|planned| domains.list.iter().position(|it| it.name == planned.name));
         let unseen = ids.map(Some).chain(checker.unseen.as_ref().map(|_| None)).collect();
-        Ok(Desk { evidence, checker, domains, unseen, setting })
+        let wishes = material::wishes(&crate::project_file::read(wiki)?.0);
+        Ok(Desk { evidence, checker, domains, unseen, setting, wishes })
     }
 
     fn after_moves(&self, article: &Page) -> Page {
@@ -198,15 +219,41 @@ impl<'a> Desk<'a> {
         let mut draft = Draft { cause: Cause::CodeGone, ..Draft::of(articles.iter()) };
         draft.articles = articles.iter().map(|it| self.after_moves(it)).collect();
         let (orphans, stale): (Vec<_>, Vec<_>) =
-            self.stale_lines(&draft.articles).into_iter().partition(|it| it.symbols.is_empty());
+            self.stale_lines(&draft.articles).into_iter().partition(|it| it.cited.is_empty());
         let revised = draft.revise(self.setting, |article, revision| {
             let is_orphan =
                 |&index: &usize| orphans.iter().any(|it| it.is(article, &article.passages[index]));
             (0..article.passages.len())
                 .filter(is_orphan)
                 .for_each(|index| drop(revision.remove(index)));
+            for (index, passage) in article.passages.iter().enumerate() {
+                self.deepened(passage)
+                    .into_iter()
+                    .for_each(|it| revision.rewrite(index, &passage.text, it));
+            }
         });
         (draft, stale, revised)
+    }
+
+    /// A line that an earlier release wrote may rest on a signature alone, and on no helper. While
+    /// it holds, it is given the footing that a new one has.
+    fn deepened(&self, passage: &Passage) -> Option<Provenance> {
+        let is_shallow = is_prose(passage) && grounds::cited_count(&passage.provenance).is_none();
+        if !is_shallow
+            || self.checker.unseen.is_some()
+            || !self.checker.verdicts(passage).is_empty()
+        {
+            return None;
+        }
+        let (code, mut deeper) = (&self.checker.code, passage.provenance.clone());
+        let stored: Vec<Anchor> = deeper.anchors.iter().map(|it| Anchor::parse(it)).collect();
+        let hashed = stored.iter().filter(|it| matches!(it.basis, Basis::Hash(..)));
+        let cited: Vec<SymbolId> =
+            hashed.filter_map(|it| self.checker.symbol(&it.target)).collect();
+        cited.first()?;
+        let below = footing::footing(code, &passage.text, &cited);
+        grounds::rest_on(&mut deeper, code, [&cited, &below], stored);
+        Some(deeper)
     }
 
     /// A batch that fails is split, so that one line cannot keep the others stale.
@@ -218,19 +265,28 @@ impl<'a> Desk<'a> {
     ) -> Result<(), Failure> {
         let articles = run.articles.clone();
         match (self.repair(client, lines, &articles), lines) {
-            (Ok(outcome), _) => {
-                let deleted = run.report.deleted.len();
-                let settled = lines.len() * self.land(run, client, &articles, outcome)?;
-                run.report.repaired += settled.saturating_sub(run.report.deleted.len() - deleted);
-            }
+            (Ok(outcome), _) => self.land_mended(run, client, &articles, lines, outcome)?,
             (Err(Trouble::Model(error)), _) if error.is_fatal() => return Err(error.into()),
-            (Err(trouble), [line]) => {
-                skip(run, client, &line.slug, &format!("a stale line was not repaired: {trouble}"))
-            }
+            (Err(trouble), [line]) => skip_line(run, client, line, &trouble),
             (Err(_), _) => lines
                 .chunks(lines.len().div_ceil(2))
                 .try_for_each(|half| self.repair_all(run, client, half))?,
         }
+        Ok(())
+    }
+
+    fn land_mended(
+        &self,
+        run: &mut Run<'_>,
+        client: &Client,
+        before: &Articles,
+        lines: &[StaleLine],
+        outcome: Outcome,
+    ) -> Result<(), Error> {
+        let deleted = run.report.deleted.len();
+        let stale = lines.iter().filter(|line| !line.changes.is_empty()).count();
+        let settled = stale * self.land(run, client, before, outcome)?;
+        run.report.repaired += settled.saturating_sub(run.report.deleted.len() - deleted);
         Ok(())
     }
 
@@ -304,6 +360,15 @@ fn prose_of<'a>(articles: &'a Articles, slug: &'a Slug) -> (&'a str, Vec<&'a str
     let passages = articles.get(slug).into_iter().flat_map(|article| &article.passages);
     let prose = passages.filter(|passage| is_prose(passage));
     (slug.as_str(), prose.map(|passage| passage.text.as_str()).collect())
+}
+
+fn skip_line(run: &mut Run<'_>, client: &Client, line: &StaleLine, trouble: &Trouble) {
+    let failure = if line.changes.is_empty() {
+        "a line was not reviewed"
+    } else {
+        "a stale line was not repaired"
+    };
+    skip(run, client, &line.slug, &format!("{failure}: {trouble}"))
 }
 
 fn skip(run: &mut Run<'_>, client: &Client, slug: &Slug, reason: &str) {

@@ -2,15 +2,17 @@
 
 use codelore_context::domains::DomainId;
 use codelore_llm::{Client, Request, count_tokens, schema, split_to_fit};
-use codelore_pages::page::{Articles, Kind, Owner, Page, Slug};
+use codelore_pages::page::{Articles, Confidence, Kind, Owner, Page, Slug};
 use serde::Deserialize;
 
 use super::exhibit::{Exhibit, element};
 use super::grounds::{CodeGrounds, source_label};
 use super::{Desk, Trouble, is_prose, material};
-use crate::operations::{NewLine, Operation, Outcome, Plan, Revision, Sheet};
+use crate::operations::{Claim, Grounds, NewLine, Operation, Outcome, Plan, Revision, Sheet};
 
 const PROMPT: &str = include_str!("prompts/prose.txt");
+const OVERVIEW: &str = include_str!("prompts/overview.txt");
+const AGAIN: &str = "Your other sentences were accepted. Those in <refused> were not, for the reason after each. Reply with only their corrections, in the same sections, and leave out any that the code cannot bear out.\n";
 /// More code than this makes the prose dearer, and no better for a page of a few sentences.
 const MOST_CODE_TOKENS: usize = 8000;
 const LEAST_CODE_TOKENS: usize = 300;
@@ -43,7 +45,7 @@ pub(super) struct Reply {
     pub(super) lines: Vec<Sentence>,
 }
 
-#[derive(Deserialize)]
+#[derive(Clone, Deserialize)]
 pub(super) struct Sentence {
     pub(super) section: String,
     pub(super) text: String,
@@ -75,9 +77,10 @@ impl<'a> Desk<'a> {
             let documents = material::documents(self.setting.sources, &exhibit, title, budget / 5);
             let mut user =
                 format!("The page: {title:?}\n{}", self.parts(subject, articles, budget / 4));
-            for ((_, text), number) in documents.iter().zip(1..) {
-                user += &element("source", &format!(" id={:?}", source_label(number)), text);
-            }
+            user += if subject.domain.is_none() { OVERVIEW } else { "" };
+            user += &self.wishes;
+            user += &material::facts(self.evidence.repo, &self.domains, subject.domain, budget / 4);
+            user += &quoted_documents(&documents);
             let sentence = schema::object([
                 ("section", schema::one_of(SECTIONS.map(|it| it.0))),
                 ("text", schema::string()),
@@ -119,7 +122,19 @@ impl<'a> Desk<'a> {
         else {
             return Ok(Outcome::default());
         };
-        Ok(client.typed(&brief.request, |reply| self.accept_prose(old, &brief, reply))?)
+        let mut lines = client.typed(&brief.request, |Reply { mut lines }| {
+            lines.truncate(MOST_LINES);
+            insertion(Reply { lines: lines.clone() })?;
+            match refusals(&brief, &lines).into_iter().collect::<Option<Vec<String>>>() {
+                Some(reasons) => Err(reasons[..reasons.len().min(3)].join("; ")),
+                None => Ok(lines),
+            }
+        })?;
+        let declined = mend_refused(client, &brief, &mut lines)?;
+        let mut outcome =
+            self.accept_prose(old, &brief, Reply { lines }).map_err(Trouble::Other)?;
+        outcome.declined.extend(declined);
+        Ok(outcome)
     }
 
     /// The page with these sentences in place of the prose that it has.
@@ -175,6 +190,60 @@ impl<'a> Desk<'a> {
             element("parts", "", &text)
         }
     }
+}
+
+pub(super) fn quoted_documents(documents: &[(String, String)]) -> String {
+    let quote = |((_, text), number): (&(String, String), usize)| {
+        element("source", &format!(" id={:?}", source_label(number)), text)
+    };
+    documents.iter().zip(1..).map(quote).collect()
+}
+
+/// Why each sentence is refused, if it is.
+fn refusals(brief: &Brief<'_>, sentences: &[Sentence]) -> Vec<Option<String>> {
+    let grounds = CodeGrounds::new(&brief.exhibit, &brief.documents);
+    let refusal = |sentence: &Sentence| {
+        let (text, cited) = (&one_line(&sentence.text), &sentence.cites);
+        let claim =
+            Claim { text, kind: Kind::Prose, cited, confidence: Confidence::Inferred, context: "" };
+        grounds.ground(&claim).err()
+    };
+    sentences.iter().map(refusal).collect()
+}
+
+/// Asks once more for the refused sentences alone, and puts what passes in their places. Gives a
+/// note on each of the others, which it takes out.
+fn mend_refused(
+    client: &Client,
+    brief: &Brief<'_>,
+    sentences: &mut Vec<Sentence>,
+) -> Result<Vec<String>, Trouble> {
+    let reasons = refusals(brief, sentences);
+    let notes = sentences.iter().zip(&reasons).filter_map(|(it, reason)| {
+        Some(format!("{:?}: {}\n", one_line(&it.text), reason.as_ref()?))
+    });
+    let notes: String = notes.collect();
+    let mut request = brief.request.clone();
+    request.user += &(element("refused", "", &notes) + AGAIN);
+    let asked = (!notes.is_empty() && client.fits(&request))
+        .then(|| client.typed(&request, |it: Reply| Ok(it.lines)));
+    let mut offered = match asked {
+        Some(Err(error)) if error.is_fatal() => return Err(error.into()),
+        other => other.and_then(Result::ok).unwrap_or_default(),
+    };
+    let mut faults = refusals(brief, &offered).into_iter();
+    offered.retain(|new| {
+        faults.next() == Some(None) && sentences.iter().all(|old| old.text != new.text)
+    });
+    let mut declined = Vec::new();
+    for (old, reason) in std::mem::take(sentences).into_iter().zip(reasons) {
+        match (reason, offered.iter().position(|new| new.section == old.section)) {
+            (None, _) => sentences.push(old),
+            (Some(_), Some(new)) => sentences.push(offered.remove(new)),
+            (Some(reason), None) => declined.push(format!("{:?}: {reason}", one_line(&old.text))),
+        }
+    }
+    Ok(declined)
 }
 
 fn insertion(Reply { lines: mut sentences }: Reply) -> Result<Operation, String> {

@@ -1,34 +1,42 @@
-//! Mends the prose whose code has changed. The model sees only those lines, their neighbours, and
-//! the code that they rest on.
+//! Has lines of prose kept, mended or deleted: those whose code has changed, or those that wait for
+//! their review. The model sees only those lines and the code that they rest on.
 
 use codelore_context::pack::{self, Format, Shape};
 use codelore_lang::SymbolId;
-use codelore_llm::{Client, Request, schema};
+use codelore_llm::{Client, Request, count_tokens, schema};
 use codelore_pages::anchor::{Anchor, Basis};
-use codelore_pages::drift::State;
+use codelore_pages::drift::{Fact, State};
 use codelore_pages::page::{Articles, Page, Passage, Slug};
+use codelore_text::secrets;
+use rustc_hash::FxHashSet;
 
 use super::exhibit::{Exhibit, element};
-use super::grounds::CodeGrounds;
-use super::prose::one_line;
-use super::{Desk, Trouble, is_prose};
+use super::grounds::{CodeGrounds, cited_count};
+use super::prose::{one_line, quoted_documents};
+use super::review::is_unreviewed;
+use super::{Desk, Trouble, is_prose, material};
 use crate::deletion::SAME_SUBJECT;
 use crate::operations::words::Words;
 use crate::operations::{Operation, Operations, Outcome, Plan, Sheet};
 
-const PROMPT: &str = include_str!("prompts/repair.txt");
+const REPAIR: &str = include_str!("prompts/repair.txt");
+const REVIEW: &str = include_str!("prompts/review.txt");
 const MOST_CODE_TOKENS: usize = 12_000;
 
-/// A line of prose that no longer rests on the code.
+/// A line of prose that is not known to hold.
 #[derive(Clone)]
 pub(in crate::compile) struct StaleLine {
     pub(super) slug: Slug,
     /// Indices shift as other lines are mended, so a line is known by what it says.
     pub(super) text: String,
-    /// The code that it cites, or what has taken its place.
+    /// The code that it rests on, or what has taken its place.
     pub(super) symbols: Vec<SymbolId>,
-    /// A sentence for each anchor that does not hold.
-    changes: Vec<String>,
+    /// Those of them that it cites itself.
+    pub(super) cited: Vec<SymbolId>,
+    /// A sentence for each anchor that does not hold. A line with none only waits for its review.
+    pub(super) changes: Vec<String>,
+    /// The anchors whose code has changed.
+    outdated: Vec<Anchor>,
 }
 
 pub(super) struct Brief<'a, 'b> {
@@ -37,6 +45,7 @@ pub(super) struct Brief<'a, 'b> {
     sheet: Sheet<'b>,
     /// Each line with its reference on the sheet.
     lines: Vec<(String, &'b StaleLine)>,
+    documents: Vec<(String, String)>,
 }
 
 impl StaleLine {
@@ -54,15 +63,19 @@ impl<'a> Desk<'a> {
                     .passages
                     .iter()
                     .filter(|it| is_prose(it))
-                    .filter_map(|it| self.stale_line(article, it)),
+                    .filter_map(|it| self.line_of(article, it))
+                    .filter(|it| !it.changes.is_empty()),
             );
         }
         lines
     }
 
-    fn stale_line(&self, article: &Page, passage: &Passage) -> Option<StaleLine> {
-        let (mut symbols, mut changes) = (Vec::new(), Vec::new());
-        for anchor in passage.provenance.anchors.iter().map(|stored| Anchor::parse(stored)) {
+    /// None if nothing can be said of it, or if nothing is to be done with it.
+    pub(super) fn line_of(&self, article: &Page, passage: &Passage) -> Option<StaleLine> {
+        let (mut symbols, mut changes, mut outdated) = (Vec::new(), Vec::new(), Vec::new());
+        let (cited_count, mut cited) = (cited_count(&passage.provenance), Vec::new());
+        for (stored, at) in passage.provenance.anchors.iter().zip(0..) {
+            let anchor = Anchor::parse(stored);
             let (verdict, old) = (self.checker.verdict(&anchor), &anchor.target);
             let now =
                 verdict.as_ref().map_or(Some(old), |it| it.now.as_ref().map(|now| &now.target));
@@ -72,15 +85,26 @@ impl<'a> Desk<'a> {
                 // It may only have moved out of sight.
                 (Some(State::Gone), None) if self.checker.unseen.is_some() => return None,
                 (_, Some(now)) if now != old => changes.push(format!("{old} is now {now}.")),
+                (Some(state), _) if let Basis::Fact(key, _) = &anchor.basis => {
+                    let fate = if state == State::Gone { "is gone" } else { "has changed" };
+                    changes.push(format!("The {} {fate}.", Fact::in_words(key)))
+                }
                 (Some(State::Gone), _) => changes.push(format!("{old} is gone.")),
                 _ => changes.push(format!("{old} has changed.")),
             }
             // A name that is only mentioned needs no code, unless it is a new one.
             let is_needed = anchor.basis != Basis::Presence || verdict.is_some();
-            symbols.extend(now.filter(|_| is_needed).and_then(|it| self.checker.symbol(it)));
+            let symbol = now.filter(|_| is_needed).and_then(|it| self.checker.symbol(it));
+            symbols.extend(symbol);
+            cited.extend(symbol.filter(|_| cited_count.is_none_or(|count| at < count)));
+            outdated.extend(verdict.is_some_and(|it| it.state == State::Changed).then_some(anchor));
         }
+        if changes.is_empty() && !is_unreviewed(passage) {
+            return None;
+        }
+
         let (slug, text) = (article.slug.clone(), passage.text.clone());
-        (!changes.is_empty()).then_some(StaleLine { slug, text, symbols, changes })
+        Some(StaleLine { slug, text, symbols, cited, changes, outdated })
     }
 
     pub(super) fn repair_brief<'b>(
@@ -95,9 +119,13 @@ impl<'a> Desk<'a> {
             let passage = pages[page].passages.get(index)?;
             lines.iter().find(|line| line.is(pages[page], passage))
         };
+        let is_review = is_review(lines);
+        let (step, prompt) = if is_review { ("review", REVIEW) } else { ("repair", REPAIR) };
         let is_shown = |page: usize, index: usize| {
+            // A reviewer sees nothing that could stand in for the code.
+            let reach = usize::from(!is_review);
             let is_near =
-                (index.saturating_sub(1)..=index + 1).any(|it| line_at(page, it).is_some());
+                (index.saturating_sub(reach)..=index + reach).any(|it| line_at(page, it).is_some());
             is_near && pages[page].passages[index].kind.is_body()
         };
         let places = (0..pages.len())
@@ -114,23 +142,88 @@ impl<'a> Desk<'a> {
             lines.iter().flat_map(|it| &it.changes).map(String::as_str).collect();
         changes.sort_unstable();
         changes.dedup();
-        let user = sheet.text(|it| Some(if is_stale(it) { "stale" } else { "locked" }))
-            + &element("changes", "", &changes.join("\n"));
-
-        let room = client.room(&Request::new("repair", PROMPT, &user));
-        let exhibit = self.exhibit_of(
-            lines.iter().flat_map(|it| it.symbols.clone()).collect(),
-            (room * 3 / 4).min(MOST_CODE_TOKENS),
-        )?;
+        let due = if is_review { "check" } else { "stale" };
+        let mut user = sheet.text(|it| Some(if is_stale(it) { due } else { "locked" }));
+        if !is_review {
+            user += &element("changes", "", &changes.join("\n"));
+            user += &self.old_code(lines, client.room(&Request::new(step, prompt, &user)) / 6);
+        }
+        let room = client.room(&Request::new(step, prompt, &user));
+        let most = if is_review { 2 * MOST_CODE_TOKENS } else { MOST_CODE_TOKENS };
+        let (cited, all) =
+            (lines.iter().flat_map(|it| &it.cited), lines.iter().flat_map(|it| &it.symbols));
+        let exhibit =
+            self.exhibit_of(cited.clone().chain(all).copied().collect(), (room * 2 / 3).min(most))?;
+        let label = |symbol: &SymbolId| {
+            exhibit.symbols.iter().find(|it| it.symbol == *symbol).map(|it| &*it.label)
+        };
+        if lines.len() > 1 && { cited }.any(|it| label(it).is_none()) {
+            return Err(Trouble::Other("their code does not fit in one prompt".to_owned()));
+        }
+        let rests_on_documents = pages
+            .iter()
+            .flat_map(|it| &it.passages)
+            .any(|it| is_stale(it) && !it.provenance.sources.is_empty());
+        let budget = if rests_on_documents { room / 8 } else { 0 };
+        let documents =
+            material::documents(self.setting.sources, &exhibit, pages[0].title(), budget);
+        user += &quoted_documents(&documents);
+        if is_review {
+            let cites = numbered.iter().map(|(reference, line)| {
+                format!(
+                    "{reference} {}\n",
+                    Vec::from_iter(line.cited.iter().filter_map(label)).join(", ")
+                )
+            });
+            user += &element("cites", "", &cites.collect::<String>());
+        }
         let operation = schema::object([
             ("line", schema::one_of(numbered.iter().map(|it| it.0.clone()))),
             ("op", schema::one_of(["keep", "replace", "delete"])),
             ("content", schema::string()),
             ("sources", exhibit.schema(std::iter::empty())),
         ]);
-        let request = Request::new("repair", PROMPT, user + &exhibit.quoted())
+        let request = Request::new(step, prompt, user + &exhibit.quoted())
             .schema(schema::object([("operations", schema::at_most(numbered.len(), operation))]));
-        Ok(Brief { request, exhibit, sheet, lines: numbered })
+        Ok(Brief { request, exhibit, sheet, lines: numbered, documents })
+    }
+
+    /// The lines in groups whose code fits in one prompt, each with that prompt.
+    pub(super) fn briefs<'b>(
+        &self,
+        client: &Client,
+        lines: &'b [StaleLine],
+        articles: &'b Articles,
+    ) -> Vec<(&'b [StaleLine], Request)> {
+        match self.repair_brief(client, lines, articles) {
+            Ok(brief) => vec![(lines, brief.request)],
+            Err(_) if lines.len() == 1 => Vec::new(),
+            Err(_) => lines
+                .chunks(lines.len().div_ceil(2))
+                .flat_map(|half| self.briefs(client, half, articles))
+                .collect(),
+        }
+    }
+
+    /// What the changed definitions were when the lines were written, as far as git has that.
+    fn old_code(&self, lines: &[StaleLine], mut budget: usize) -> String {
+        let (mut seen, mut text) = (Vec::new(), String::new());
+        for anchor in lines.iter().flat_map(|it| &it.outdated) {
+            let old =
+                (!seen.contains(&anchor)).then(|| self.checker.code.as_it_was(anchor)).flatten();
+            seen.push(anchor);
+            if let Some(old) = old
+                && let Some(left) = budget.checked_sub(count_tokens(&old))
+            {
+                text += &element(
+                    "before",
+                    &format!(" of={:?}", anchor.target.to_string()),
+                    &secrets::mask(&old),
+                );
+                budget = left;
+            }
+        }
+        text
     }
 
     pub(super) fn exhibit_of(
@@ -139,8 +232,8 @@ impl<'a> Desk<'a> {
         budget: usize,
     ) -> Result<Exhibit<'a>, Trouble> {
         let repo = self.evidence.repo;
-        symbols.sort_unstable();
-        symbols.dedup();
+        let mut seen = FxHashSet::default();
+        symbols.retain(|&symbol| seen.insert(symbol));
         let pack = pack::definitions(repo, &symbols, Shape { budget, format: Format::Markdown })?;
         Ok(Exhibit::new(&self.checker.code, pack))
     }
@@ -160,11 +253,16 @@ impl<'a> Desk<'a> {
         brief: &Brief<'_, '_>,
         reply: Operations,
     ) -> Result<Outcome, String> {
-        let grounds = CodeGrounds::new(&brief.exhibit, &[]);
+        let mut grounds = CodeGrounds::new(&brief.exhibit, &brief.documents);
+        grounds.is_review = brief.lines.iter().all(|(_, line)| line.changes.is_empty());
         let outcome =
             Plan::check(&brief.sheet, &brief.operations(reply)?, &grounds)?.apply(self.setting)?;
         if outcome.declined.is_empty() { Ok(outcome) } else { Err(outcome.declined.join("; ")) }
     }
+}
+
+fn is_review(lines: &[StaleLine]) -> bool {
+    lines.iter().all(|line| line.changes.is_empty())
 }
 
 impl Brief<'_, '_> {
@@ -185,7 +283,10 @@ impl Brief<'_, '_> {
                 .iter()
                 .find(|it| is_for(it, reference))
                 .ok_or(format!("{reference} has no operation"))?;
-            let cited = self.exhibit.symbols.iter().filter(|it| line.symbols.contains(&it.symbol));
+            let cited = line
+                .cited
+                .iter()
+                .filter_map(|&symbol| self.exhibit.symbols.iter().find(|it| it.symbol == symbol));
             let old_sources: Vec<String> = cited.map(|it| it.label.clone()).collect();
             let with = |op: &str, content: String, sources| Operation {
                 op: op.to_owned(),

@@ -34,6 +34,8 @@ pub enum Task {
     Source(String, usize),
     /// The stale prose of a page.
     Repair(Slug),
+    /// The prose of a page that has had no second look.
+    Review(Slug),
     /// The first prose of a page.
     Prose(Slug),
     /// Any change to a page, or with none a new page. It is never pending.
@@ -221,6 +223,7 @@ impl Task {
             ("new", "") => Task::Edit(None),
             ("edit", _) => Task::Edit(Some(page()?)),
             ("prose", _) => Task::Prose(page()?),
+            ("review", _) => Task::Review(page()?),
             ("repair", _) => Task::Repair(page()?),
             ("source", _) => {
                 let (id, part) = subject.split_once('/').unwrap_or((subject, "1"));
@@ -237,6 +240,7 @@ impl Task {
             Task::Build => include_str!("prompts/build.txt").to_owned(),
             Task::Source(..) => [include_str!("prompts/source.txt"), documents::LINES].concat(),
             Task::Repair(_) => [include_str!("prompts/repair.txt"), SENTENCES].concat(),
+            Task::Review(_) => [include_str!("prompts/review.txt"), SENTENCES].concat(),
             Task::Prose(_) => [include_str!("prompts/prose.txt"), SENTENCES].concat(),
             Task::Edit(_) => [include_str!("prompts/edit.txt"), SENTENCES].concat(),
         }
@@ -250,6 +254,7 @@ impl fmt::Display for Task {
             Task::Source(id, 1) => write!(formatter, "source:{id}"),
             Task::Source(id, part) => write!(formatter, "source:{id}/{part}"),
             Task::Repair(page) => write!(formatter, "repair:{page}"),
+            Task::Review(page) => write!(formatter, "review:{page}"),
             Task::Prose(page) => write!(formatter, "prose:{page}"),
             Task::Edit(Some(page)) => write!(formatter, "edit:{page}"),
             Task::Edit(None) => write!(formatter, "new"),

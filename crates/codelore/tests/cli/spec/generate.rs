@@ -87,9 +87,9 @@ fn what_the_code_does_not_bear_out_is_dropped_and_reported() {
         dropped.map(|it| format!("{}: {}\n", it["claim"], it["reason"])).collect();
     expect![[r#"
         "Parcel: colour": "the type has no such field"
-        "Parcel: Flask": "the code has no `Flask`"
+        "Parcel: Flask": "neither type names the other"
         "Invoice": "it is not in the code that was shown"
-        "accept: It refuses 45 kg.": "the code that it cites does not have the figure 45"
+        "accept: It refuses 45 kg.": "what it cites does not have the figure 45"
         "accept: It calls `send_mail`.": "the code has no `send_mail`"
         "accept: create_parcel": "the code that it cites does not use it"
         "create_parcel": "its statement is not about the code that it cites"
@@ -154,7 +154,7 @@ fn a_rerun_redoes_only_what_is_stale() {
     });
     let project = depot(&server);
     generate(&project);
-    let (mut before, calls) = (project.files_in("openspec"), server.calls().len());
+    let (before, calls) = (project.files_in("openspec"), server.calls().len());
     let answer = || {
         let mut without_model = project.command(env!("CARGO_BIN_EXE_codelore"), &project.root());
         server.environment().iter().for_each(|it| _ = without_model.env_remove(it.0));
@@ -168,13 +168,16 @@ fn a_rerun_redoes_only_what_is_stale() {
     assert!(drift.status == 1 && drift.stdout.contains(ORDERS), "{}", drift.stdout);
     assert!(!answer().contains("31 kg"));
 
-    assert_eq!(generate(&project)["repaired"], 1);
-    assert_eq!(steps(&server, calls), "services");
-    let mut after = project.files_in("openspec");
-    let [old, new] = [&mut before, &mut after].map(|it| it.remove("specs/orders/spec.md").unwrap());
-    let changed: Vec<_> = old.lines().zip(new.lines()).filter(|it| it.0 != it.1).collect();
+    // All but the entity read the limit, themselves or through a helper.
+    assert_eq!(generate(&project)["repaired"], 5);
+    assert!(!steps(&server, calls).contains("entities"));
+    let [old, new] = [before, project.files_in("openspec")].map(|files| {
+        let lines = files.values().flat_map(|text| text.lines());
+        Vec::from_iter(lines.map(|line| line.split(" <!--").next().unwrap().to_owned()))
+    });
+    let changed: Vec<_> = old.iter().zip(&new).filter(|it| it.0 != it.1).collect();
     assert!(matches!(changed[..], [(_, line)] if line.contains("above 25 kg")), "{changed:?}");
-    assert_eq!((before, project.run(&["drift"]).status), (after, 0));
+    assert_eq!((old.len(), project.run(&["drift"]).status), (new.len(), 0));
 }
 
 #[test]
@@ -284,7 +287,8 @@ fn a_requirement_with_an_edited_scenario_is_accepted_as_a_person_s() {
     project.replace(ORDERS, "it is refused", "it is sent back");
     project.replace("depot/orders/intake.py", "LIMIT = 30", "LIMIT = 25");
     assert_eq!(project.json(&["drift", "--accept"])["accepted"][0]["owner"], "person");
-    assert_eq!(project.run(&["drift"]).status, 0);
+    let stale = project.json(&["spec", "generate"])["stale"].clone();
+    assert_eq!((stale, project.run(&["drift"]).status), (json!([]), 0));
 }
 
 #[test]
@@ -302,7 +306,10 @@ fn what_people_wrote_changed_or_deleted_stays_so() {
     project.write(ORDERS, text.replace(&text[entity], "").replace('\n', "\r\n"));
     std::fs::remove_file(project.root().join(PRICING)).unwrap();
     project.replace("depot/orders/intake.py", "LIMIT = 30", "LIMIT = 25");
+    let edited = project.read(ORDERS);
+    project.run(&["spec", "generate"]);
     let before = project.files_in("openspec/specs");
+    assert!(before["orders/spec.md"] == edited && !before.contains_key("pricing/spec.md"));
     for flags in [&[][..], &["--force"]] {
         let run = project.run(&[&["spec", "generate"], flags].concat());
         assert!(run.status == 1 && run.stderr.contains("you edited it"), "{}", run.stderr);

@@ -105,6 +105,7 @@ fn changing(call: &Call, number: usize) -> Response {
     let word: String = number.to_string().bytes().map(|digit| (digit + 49) as char).collect();
     let source = TOPICS.iter().find(|topic| call.user().contains(&format!("{topic} uses the")));
     match (call.step(), source) {
+        ("review", _) => crate::prose::approval(call),
         ("prose", _) => {
             let name =
                 if call.user().starts_with("The page: \"pricing") { "add_tax" } else { "accept" };

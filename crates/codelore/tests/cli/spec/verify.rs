@@ -117,7 +117,10 @@ fn a_failed_call_is_reported_and_never_flatters_the_specs() {
             Server::new(move |it| if fails(it) { Response::text("No.") } else { examinee(it) });
         let project = depot(&server);
         generate(&project);
-        let report = project.json(&["spec", "verify", "--samples", "1", "--threshold", "0"]);
+        let run = project.run(&["spec", "verify", "--samples", "1", "--threshold", "0", "--json"]);
+        let report: serde_json::Value = serde_json::from_str(&run.stdout).unwrap();
+        // Specs that do no better than none fail at any threshold.
+        assert_eq!(run.status == 1, report["score"] == report["baseline"]);
         format!("{} {} {}", report["score"], report["baseline"], report["failures"][0]["step"])
     };
     assert_eq!(outcome(|it| it.user().contains("<specs>")), "0.0 0.0 \"predict\"");
