@@ -27,7 +27,7 @@ test("the tools that read are fresh, mask secrets and write nothing", async (t) 
   assert.match(await call("read", { entity: "shop/pricing/tax.py:8-9" }), /lines\.\n8\tdef add_tax.*\n9\t.*\n$/);
   assert.match(await call("read", { entity: "README.md:3" }), /3\tShop takes orders/);
   assert.match(await call("impact", { entity: "add_tax" }), /Tests to run.*\n- tests\/test_cart\.py/);
-  assert.match(await call("impact", { entity: "add_tax", limit: 1 }), /and 2 more: raise limit/);
+  assert.match(await call("impact", { entity: "add_tax", limit: 1 }), /and 1 more: raise limit/);
   assert.match(await call("search", { query: "add_tax" }), /- shop\/pricing\/tax\.py#add_tax \(line 8\)/);
   assert.match(await call("map"), /- orders \(domain, files: \d+\) uses pricing[^]*Cycles/);
   assert.match(await call("map", { focus: "shop/pricing" }), /shop\/pricing\/tax\.py \(lines: 10\)/);
@@ -90,9 +90,13 @@ test("an agent writes a page through the work list, and is refused a false citat
     assert.equal(shop.read(PAGE), before);
   }
   assert.match(await call("wiki_edit", { id, operations: PROSE }), /Wrote \.lore\/wiki\/articles\/pricing\.md/);
-  assert.match(shop.read(PAGE), /with tax\. <!-- code:shop\/pricing\/tax\.py#add_tax@b2:\w{8} by:model sum:/);
-  assert.match(await call("wiki_read", { page: "pricing" }), /with tax\. \[from shop\/pricing\/tax\.py#add_tax\]/);
+  assert.match(shop.read(PAGE), /with tax\. <!-- code:shop\/pricing\/tax\.py#add_tax@b2:\w{8} .*review:none by:model sum:/);
+  assert.match(await call("wiki_read", { page: "pricing" }), /with tax\. \[from shop\/pricing\/tax\.py#add_tax, .*#round_price\]/);
   assert.doesNotMatch(await call("wiki_work"), /prose:pricing/);
+  const review = await fetch("review:pricing");
+  const checked = [...review.text.matchAll(/^(¶\d+) \[check\]/gm)].map((it) => ({ op: "keep", line: it[1] }));
+  await call("wiki_edit", { id: review.id, operations: checked });
+  assert.doesNotMatch(shop.read(PAGE), /review:none/);
   assert.match(await refusal("wiki_edit", { id, operations: PROSE }), /not waiting for prose/);
 
   shop.replace("shop/pricing/tax.py", "1.2", "1.25");

@@ -63,7 +63,7 @@ async function searchReadAndDrill(page) {
   await heading(page, "pricing");
 
   const line = page.locator(".line", { hasText: "turns a net price" });
-  await line.getByRole("button", { name: "1 source" }).click();
+  await line.getByRole("button", { name: "2 sources" }).click();
   assert.match(await line.locator(".sources").innerText(), /Written by a model\s*inferred/);
   await line.locator(".sources").getByRole("link", { name: "add_tax" }).click();
   await heading(page, "tax.py");
@@ -263,8 +263,8 @@ test("by default, an export shows a signature and links to the forge", async (t)
   await page.keyboard.press("Enter");
   await heading(page, "pricing");
   const line = page.locator(".line", { hasText: "turns a net price" });
-  await line.getByRole("button", { name: "1 source" }).click();
-  assert.equal(await line.locator(".signature").innerText(), "def add_tax(price: int, rate: Rate) -> int");
+  await line.getByRole("button", { name: "2 sources" }).click();
+  assert.equal(await line.locator(".signature").first().innerText(), "def add_tax(price: int, rate: Rate) -> int");
   const link = await line.locator(".sources").getByRole("link", { name: "add_tax" }).getAttribute("href");
   assert.match(link, /^https:\/\/github\.com\/acme\/shop\/blob\/[0-9a-f]{40}\/shop\/pricing\/tax\.py#L8-L10$/);
   await close();

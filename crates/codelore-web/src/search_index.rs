@@ -35,8 +35,9 @@ pub(crate) fn script(site: &Site<'_>) -> String {
             lines.push(json!([kind, start, places.len(), format!("#L{}", line.line)]));
             for citation in &line.code {
                 let place = (places.len(), format!("#L{}", line.line));
-                // A domain's page says more of a definition than the overview does.
-                let rank = (summary.kind == PageKind::Overview, line.code.len());
+                // A domain's page says more of a definition than a list of the whole project does.
+                let rank =
+                    (matches!(summary.kind, PageKind::Overview | PageKind::Topic), line.code.len());
                 let known =
                     citing_lines.entry(citation.anchor.as_str()).or_insert((rank, place.clone()));
                 if rank < known.0 {

@@ -335,15 +335,15 @@ fn key_symbols(draft: &mut Draft<'_>, domain: DomainId) {
                 let has_namesake = atlas.own_members[domain]
                     .iter()
                     .any(|&it| atlas.symbols_of(it).iter().any(is_namesake));
+                let file = markdown::code(paths::file_name(atlas.repo.path(symbol.file)));
                 // A line that holds is not changed for the sake of a namesake that came or went.
-                let has_namesake = if draft.holds(key) {
-                    draft.old_text(key).contains(") in `")
-                } else {
-                    has_namesake
+                let has_namesake = match draft.holds(key) {
+                    true => [')', '`']
+                        .iter()
+                        .any(|end| draft.old_text(key).contains(&format!("{end} in {file}"))),
+                    false => has_namesake,
                 };
-                let file = has_namesake.then(|| {
-                    Cited::plain(markdown::code(paths::file_name(atlas.repo.path(symbol.file))))
-                });
+                let file = has_namesake.then(|| Cited::plain(file));
                 draft
                     .signature(symbol)
                     .then(" of ", owner.map(|owner| atlas.mention(owner)))

@@ -244,3 +244,18 @@ fn heirs_and_listed_files_have_an_example_to_follow() {
     "#]]
     .assert_eq(&shown(&project, "adding-a-feature"));
 }
+
+#[test]
+fn a_second_build_keeps_the_file_that_tells_namesakes_apart() {
+    let project = Project::new(&format!(
+        "//- geo/__init__.py\n//- geo/text.py\ndef parse(): pass\n\
+         //- geo/point.py\nclass Point:\n    def parse(self):\n        'Reads two numbers.'\n{}\
+         //- geo/use.py\nfrom geo.point import Point\ndef read(): Point().parse()\n",
+        "        print(self)\n".repeat(40)
+    ));
+    project.json(&["build"]);
+    let first = project.files_in(".lore/wiki");
+    assert!(first.values().any(|page| page.contains("of `Point` in `point.py`")), "{first:?}");
+    project.json(&["build"]);
+    assert_eq!(project.files_in(".lore/wiki"), first);
+}
