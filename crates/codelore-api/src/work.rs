@@ -1,6 +1,7 @@
 //! Writing the wiki with no model of ours: an agent fetches work, and submits line operations.
 
 use codelore_context::domains::Evidence;
+use codelore_spec::generate::agent as spec;
 use codelore_wiki::compile::work::{self, Refusal, Task};
 use codelore_wiki::compile::{Options, Progress, Report};
 use codelore_wiki::operations::Operation;
@@ -9,6 +10,7 @@ use serde::{Deserialize, Serialize};
 use crate::deletion::deleted_lines;
 use crate::domains::has_code;
 use crate::error::from_wiki;
+use crate::spec::from_spec;
 use crate::{Codelore, DeletedLine, Error, ErrorKind, PageState, Snapshot};
 
 /// What the wiki is waiting for.
@@ -64,6 +66,8 @@ pub struct LineOperation {
     pub sources: Vec<String>,
     /// For a line from a document: `extracted`, `inferred` or `ambiguous`.
     pub confidence: String,
+    /// For a spec: those of a requirement, or of the project's profile.
+    pub fields: serde_json::Map<String, serde_json::Value>,
 }
 
 /// What a piece of work came to.
@@ -86,7 +90,7 @@ impl Codelore {
         self.with_snapshot(Snapshot::pending_work)
     }
 
-    /// A pending piece of work, `edit:PAGE` to change any page, or `new` to start one. Fetching
+    /// A pending piece of work, `edit:PAGE` to change any page, `new` to start one, or `spec` for the next piece of the specs. Fetching
     /// writes nothing and reserves nothing.
     pub fn fetch_work(&self, id: &str) -> Result<Work, Error> {
         self.with_snapshot(|snapshot| snapshot.fetch_work(id))
@@ -105,20 +109,30 @@ impl Snapshot {
             .with_any_code(|code| work::pending(&self.codelore.wiki(), code).map_err(from_wiki))?;
         let work =
             tasks.into_iter().map(|(task, about)| PendingWork { id: task.to_string(), about });
-        Ok(WorkList { work: work.collect() })
+        let has_specs =
+            self.codelore.wiki().is_taken(codelore_spec::RECORD) && has_code(self.any_repo()?);
+        let spec = has_specs.then(|| self.with_project(|it| spec::pending(it).map_err(from_spec)));
+        let spec =
+            spec.transpose()?.flatten().map(|about| PendingWork { id: spec::ID.to_owned(), about });
+        Ok(WorkList { work: work.chain(spec).collect() })
     }
 
     /// See [`Codelore::fetch_work`].
     pub fn fetch_work(&self, id: &str) -> Result<Work, Error> {
-        let (task, _) = parse(id)?;
-        let work::Assignment { id, instructions, material } = self.with_any_code(|code| {
-            work::hand_out(&self.codelore.wiki(), code, &task).map_err(refused)
-        })?;
+        let work::Assignment { id, instructions, material } = match spec_seal(id) {
+            Some(_) => self.with_project(|it| spec::hand_out(it).map_err(from_spec))?,
+            None => self.with_any_code(|code| {
+                work::hand_out(&self.codelore.wiki(), code, &parse(id)?.0).map_err(refused)
+            })?,
+        };
         Ok(Work { id, instructions, material })
     }
 
     /// See [`Codelore::submit_work`], and afterwards [`Snapshot::reread_wiki`].
     pub fn submit_work(&self, id: &str, operations: &[LineOperation]) -> Result<Submitted, Error> {
+        if let Some(seal) = spec_seal(id) {
+            return self.submit_spec(seal, operations);
+        }
         let (task, seal) = parse(id)?;
         let (wiki, mut pages, mut deleted) = (self.codelore.wiki(), Vec::new(), Vec::new());
         let observer = &|progress: Progress<'_>| {
@@ -136,9 +150,7 @@ impl Snapshot {
             let built = build.pages.into_iter();
             pages.extend(built.filter(|it| it.state != PageState::Unchanged).map(|it| it.path));
         } else if task != Task::Build && seal.is_empty() {
-            let hint =
-                "fetch the work, and give the id that comes with it, which ends in @ and a sum";
-            return Err(Error::new(ErrorKind::Argument, format!("{id} was not fetched"), hint));
+            return Err(not_fetched(id));
         }
         let (report, sequel): (Report, _) = self.with_any_code(|code| {
             let options =
@@ -160,6 +172,22 @@ impl Snapshot {
         let (pages, removed) = pages.into_iter().partition(|path| wiki.is_taken(path));
         deleted.extend(deleted_lines(report.deleted));
         Ok(Submitted { pages, removed, deleted, sequel: sequel.map(|task| task.to_string()) })
+    }
+
+    fn submit_spec(&self, seal: &str, operations: &[LineOperation]) -> Result<Submitted, Error> {
+        if seal.is_empty() {
+            return Err(not_fetched(spec::ID));
+        }
+        let submission = |it: &LineOperation| spec::Submission {
+            fields: it.fields.clone(),
+            operation: it.clone().unchecked(),
+        };
+        let submitted = operations.iter().map(submission).collect();
+        let report =
+            self.with_project(|it| spec::take_back(it, seal, submitted).map_err(from_spec))?;
+        let wiki = self.codelore.wiki();
+        let (pages, removed) = report.specs.into_keys().partition(|path| wiki.is_taken(path));
+        Ok(Submitted { pages, removed, deleted: deleted_lines(report.deleted), sequel: None })
     }
 
     fn with_any_code<T>(
@@ -185,6 +213,7 @@ impl LineOperation {
             content,
             sources,
             confidence,
+            fields: _,
         } = self;
         Operation {
             op,
@@ -201,12 +230,23 @@ impl LineOperation {
     }
 }
 
+/// The seal in an id of work on the specs, which is empty if it has none.
+fn spec_seal(id: &str) -> Option<&str> {
+    let (name, seal) = id.trim().split_once('@').unwrap_or((id.trim(), ""));
+    (name == spec::ID).then_some(seal)
+}
+
+fn not_fetched(id: &str) -> Error {
+    let hint = "fetch the work, and give the id that comes with it, which ends in @ and a sum";
+    Error::new(ErrorKind::Argument, format!("{id} was not fetched"), hint)
+}
+
 fn parse(id: &str) -> Result<(Task, &str), Error> {
-    let hint = "take an id from the work list, or give edit:PAGE or new";
+    let hint = "take an id from the work list, or give edit:PAGE, new or spec";
     Task::parse(id).ok_or(Error::new(ErrorKind::Argument, format!("{id:?} is no id of work"), hint))
 }
 
-fn refused(refusal: Refusal) -> Error {
+pub(crate) fn refused(refusal: Refusal) -> Error {
     let (kind, hint) = match refusal {
         Refusal::Wiki(error) => return from_wiki(error),
         Refusal::NoSuchWork(_) => (ErrorKind::Argument, "list the work again"),

@@ -48,6 +48,10 @@ pub enum Error {
     Index(#[from] codelore_index::Error),
     #[error(transparent)]
     Model(#[from] codelore_llm::Error),
+    #[error(transparent)]
+    Refused(#[from] codelore_wiki::compile::work::Refusal),
+    #[error("the specs are written, but not all of them had their second look: {0}")]
+    Review(codelore_llm::Error),
     #[error("the stage `{}` failed, and wrote nothing: {cause}", stage.name())]
     Stage { stage: Stage, cause: codelore_llm::Error },
     #[error("there is no domain `{name}`")]

@@ -1,5 +1,6 @@
 //! Writing specs from the code.
 
+use codelore_spec::Stage;
 use codelore_spec::generate::{self, Fate, Options, StageReport};
 use codelore_wiki::deletion::Deletion;
 use serde::Serialize;
@@ -13,6 +14,7 @@ use crate::{Codelore, Error, RunSummary};
 pub struct SpecQuery {
     domain: Option<String>,
     force: bool,
+    skips_review: bool,
 }
 
 /// What generation reads and sends.
@@ -21,9 +23,11 @@ pub struct SpecQuery {
 pub struct SpecPlan {
     /// All five, in order. One with nothing to do has no files.
     pub stages: Vec<SpecStage>,
+    /// The second look at what they write. Ahead of a run, it is taken to cost as much as they do.
+    pub review: SpecStage,
     /// The source files that no stage sees, for [`Codelore::verify_specs`].
     pub held_out: Vec<String>,
-    /// The requirements that are taken out. Ahead of a run, these are those whose code is gone.
+    /// The requirements, and the lines of requirements, that are taken out. Ahead of a run, these are those whose code is gone.
     pub deleted: Vec<DeletedLine>,
 }
 
@@ -31,7 +35,7 @@ pub struct SpecPlan {
 #[derive(Clone, Debug, PartialEq, Serialize)]
 #[non_exhaustive]
 pub struct SpecStage {
-    /// `survey`, `entities`, `services`, `api` or `architecture`.
+    /// `survey`, `entities`, `services`, `api`, `architecture` or `review`.
     pub name: String,
     /// The files that its prompts show, whole or in part.
     pub files: Vec<String>,
@@ -131,12 +135,21 @@ impl SpecQuery {
         SpecQuery { force, ..self }
     }
 
+    /// Whether new and mended requirements get their second look now, as they do by default.
+    pub fn review(self, review: bool) -> SpecQuery {
+        SpecQuery { skips_review: !review, ..self }
+    }
+
     fn task(&self) -> String {
         format!("spec generate {}", self.domain.as_deref().unwrap_or_default())
     }
 
     fn options(&self) -> Options<'_> {
-        Options { domain: self.domain.as_deref(), force: self.force }
+        Options {
+            domain: self.domain.as_deref(),
+            force: self.force,
+            skips_review: self.skips_review,
+        }
     }
 }
 
@@ -171,8 +184,8 @@ impl Codelore {
             edited: it.is_edited,
         });
         Ok(Specs {
-            removed: report.deleted.len(),
-            plan: plan(report.stages, report.held_out, report.deleted),
+            removed: report.removed,
+            plan: plan(report.stages, report.review, report.held_out, report.deleted),
             specs: specs.collect(),
             written: report.written,
             repaired: report.repaired,
@@ -188,17 +201,28 @@ impl Codelore {
         let client = self.resuming(self.planning_client()?, &query.task(), query.force);
         self.with_project(|project| {
             let report = generate::plan(project, &client, query.options()).map_err(from_spec)?;
-            Ok(plan(report.stages, report.held_out, report.deleted))
+            Ok(plan(report.stages, report.review, report.held_out, report.deleted))
         })
     }
 }
 
-fn plan(stages: Vec<StageReport>, held_out: Vec<String>, deleted: Vec<Deletion>) -> SpecPlan {
-    let stages = stages.into_iter().map(|StageReport { stage, files, calls, tokens }| SpecStage {
-        name: stage.name().to_owned(),
+fn plan(
+    stages: Vec<StageReport>,
+    review: StageReport,
+    held_out: Vec<String>,
+    deleted: Vec<Deletion>,
+) -> SpecPlan {
+    let named = |name: &str, StageReport { files, calls, tokens }| SpecStage {
+        name: name.to_owned(),
         files,
         calls,
         tokens,
-    });
-    SpecPlan { stages: stages.collect(), held_out, deleted: deleted_lines(deleted) }
+    };
+    let stages = Stage::ALL.iter().zip(stages).map(|(stage, sent)| named(stage.name(), sent));
+    SpecPlan {
+        stages: stages.collect(),
+        review: named("review", review),
+        held_out,
+        deleted: deleted_lines(deleted),
+    }
 }

@@ -15,38 +15,45 @@ pub use self::verify::{
 };
 use crate::error::{from_index, from_wiki};
 use crate::models::from_llm;
-use crate::{Codelore, Error, ErrorKind, Event};
+use crate::{Codelore, Error, ErrorKind, Event, Snapshot};
 
 impl Codelore {
     fn with_project<T>(
         &self,
         work: impl FnOnce(Project<'_>) -> Result<T, Error>,
     ) -> Result<T, Error> {
+        self.lazy_snapshot()?.with_project(work)
+    }
+}
+
+impl Snapshot {
+    pub(crate) fn with_project<T>(
+        &self,
+        work: impl FnOnce(Project<'_>) -> Result<T, Error>,
+    ) -> Result<T, Error> {
         let observer = &|progress: Progress<'_>| {
-            (self.observer)(match progress {
+            (self.codelore.observer)(match progress {
                 Progress::Waiting => Event::Note("waiting for another codelore that is writing"),
                 Progress::Calls { step, done, total } => {
                     Event::Progress { stage: step, done, total }
                 }
             })
         };
-        let wiki = &self.wiki();
-        self.with_evidence(|evidence| {
-            let stored = Domains::from_plan(
-                evidence,
-                &codelore_wiki::stored_plan(wiki, evidence.repo).map_err(from_wiki)?,
-            );
-            let domains = &stored.unwrap_or_else(|| Domains::find(evidence));
-            let application = evidence.repo.application().map_err(from_index)?;
-            work(Project { wiki, evidence, application, domains, observer })
-        })
+        let (wiki, evidence) = (&self.codelore.wiki(), self.evidence()?);
+        let stored = Domains::from_plan(
+            evidence,
+            &codelore_wiki::stored_plan(wiki, evidence.repo).map_err(from_wiki)?,
+        );
+        let domains = &stored.unwrap_or_else(|| Domains::find(evidence));
+        let application = evidence.repo.application().map_err(from_index)?;
+        work(Project { wiki, evidence, application, domains, observer })
     }
 }
 
-fn from_spec(error: codelore_spec::Error) -> Error {
+pub(crate) fn from_spec(error: codelore_spec::Error) -> Error {
     use codelore_pages::Error::{Conflict, Settings};
     use codelore_spec::Error::{
-        Index, Model, NoSpecs, NoSuchDomain, NothingToPredict, Stage, Wiki,
+        Index, Model, NoSpecs, NoSuchDomain, NothingToPredict, Refused, Review, Stage, Wiki,
     };
     const MOST_DOMAINS: usize = 12;
     let (kind, hint) = match error {
@@ -62,6 +69,10 @@ fn from_spec(error: codelore_spec::Error) -> Error {
         Wiki(error) => return from_wiki(error),
         Index(error) => return from_index(error),
         Model(error) => return from_llm(error),
+        Refused(refusal) => return crate::work::refused(refusal),
+        Review(ref cause) => {
+            (ErrorKind::Model, format!("{}; the next run reviews the rest", cause.hint()))
+        }
         Stage { ref cause, .. } if cause.is_of_limit() => {
             (ErrorKind::Model, cause.hint().to_owned())
         }

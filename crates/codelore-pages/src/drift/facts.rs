@@ -26,10 +26,9 @@ pub(super) type Facts = FxHashMap<String, Vec<(FileId, Fingerprint)>>;
 impl Fact {
     pub fn route(repo: &Repo, route: &Route) -> Fact {
         let handler = match &route.handler {
-            Handler::Definition(symbol) => repo.id(*symbol),
-            Handler::Inline { file, .. } => repo.path(*file).to_owned(),
+            Handler::Definition(symbol) => repo.qualified_name(*symbol),
             Handler::Outside(path) => path.clone(),
-            Handler::Unknown => String::new(),
+            Handler::Inline { .. } | Handler::Unknown => String::new(),
         };
         let optional = [&route.condition, &route.request, &route.response].map(or_empty);
         let guards = route.guards.iter().map(String::as_str);
@@ -43,6 +42,15 @@ impl Fact {
 
     pub fn entity(entity: &Entity) -> Fact {
         Fact::new(entity.place.file, format!("entity:{}", entity.name), [or_empty(&entity.table)])
+    }
+
+    /// With all of its fields and relations, so that a new one changes it too.
+    pub fn whole_entity(entity: &Entity) -> Fact {
+        let fields = entity.fields.iter().map(|field| Fact::field(entity, field));
+        let relations = entity.relations.iter().map(|relation| Fact::relation(entity, relation));
+        let parts = fields.chain(relations).chain([Fact::entity(entity)]);
+        let parts = Vec::from_iter(parts.map(|part| format!("{} {}", part.key, part.hash.0)));
+        Fact::new(entity.place.file, format!("model:{}", entity.name), parts.iter().map(|it| &**it))
     }
 
     pub fn field(entity: &Entity, field: &Field) -> Fact {
@@ -89,6 +97,10 @@ impl Fact {
         key.replacen(':', " ", 1 + usize::from(has_two_names)).trim_end().to_owned()
     }
 
+    pub fn key(&self) -> &str {
+        &self.key
+    }
+
     pub fn anchor(self, repo: &Repo) -> Anchor {
         Target::file(repo.path(self.file)).anchor(Basis::Fact(self.key, self.hash))
     }
@@ -118,6 +130,7 @@ pub(super) fn all(repo: &Repo, application: &Application) -> Facts {
     }
     for entity in &application.entities {
         add(Fact::entity(entity));
+        add(Fact::whole_entity(entity));
         entity.fields.iter().for_each(|field| add(Fact::field(entity, field)));
         entity.relations.iter().for_each(|relation| add(Fact::relation(entity, relation)));
         entity.accesses.iter().for_each(|&access| add(Fact::access(repo, entity, access)));

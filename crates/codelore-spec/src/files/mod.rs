@@ -15,10 +15,11 @@ use codelore_pages::{Error, Wiki};
 pub use self::record::RECORD;
 pub(crate) use self::record::Record;
 pub use self::spec::mark_edited;
-pub(crate) use self::spec::{Part, Requirement, Spec, Stamp, without_comments};
+pub(crate) use self::spec::{Part, Requirement, Spec, Stamp, Standing, without_comments};
 use crate::Stage;
 
 /// The folder as it was read, with the changes made since.
+#[derive(Clone)]
 pub(crate) struct Shelf {
     /// By path.
     pub(crate) specs: BTreeMap<String, Spec>,
@@ -91,6 +92,19 @@ impl Shelf {
     /// Whether a person has deleted the generated spec that was here.
     pub(crate) fn was_deleted(&self, path: &str) -> bool {
         self.record.specs.contains(path) && !self.specs.contains_key(path)
+    }
+
+    /// The specs that have lost their last requirement since they were read, and have nothing of a person's.
+    pub(crate) fn emptied(&self) -> Vec<String> {
+        let emptied = self
+            .specs
+            .iter()
+            .filter(|(path, spec)| spec.is_husk() && self.stored.0.get(*path) != Some(spec));
+        emptied.map(|(path, _)| path.clone()).collect()
+    }
+
+    pub(crate) fn was_stored(&self, path: &str) -> bool {
+        self.stored.0.contains_key(path)
     }
 
     pub(crate) fn changes(&self) -> Vec<Change> {

@@ -28,6 +28,9 @@ pub(crate) struct Record {
     pub(crate) specs: BTreeSet<String>,
     /// The same for requirements, by their keys.
     pub(crate) written: BTreeSet<String>,
+    /// The same for routes and stored entities, by the keys of their facts.
+    #[serde(skip_serializing_if = "BTreeSet::is_empty")]
+    pub(crate) covered: BTreeSet<String>,
     /// Keys that a later version or a person added.
     #[serde(flatten)]
     others: serde_json::Map<String, serde_json::Value>,

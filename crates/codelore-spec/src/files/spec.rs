@@ -1,8 +1,9 @@
 //! One spec: its requirements, who owns each, and edits that leave every other byte alone.
 
+use std::collections::BTreeSet;
 use std::ops::Range;
 
-use codelore_pages::anchor::Anchor;
+use codelore_pages::anchor::{Anchor, Basis};
 use codelore_pages::page::{Kind, Owner, Page, Passage, Slug};
 use codelore_pages::{sum, text_sum};
 
@@ -42,6 +43,15 @@ pub(crate) struct Stamp {
     pub(crate) key: String,
     /// Its subject first.
     pub(crate) anchors: Vec<Anchor>,
+    pub(crate) standing: Standing,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum Standing {
+    /// No model had a part in it.
+    FromIndex,
+    Unreviewed,
+    Reviewed,
 }
 
 /// A generated block outside the requirements, between two markers.
@@ -113,8 +123,16 @@ impl Spec {
         ends.scan(0, |start, end| self.text.get(std::mem::replace(start, end)..end))
     }
 
-    pub(crate) fn add(&mut self, name: &str, body: &str, stamp: &Stamp) {
-        let block = stamp.on(name, body);
+    /// The names of the other requirements, in lower case.
+    pub(crate) fn names_but(&self, replaced: Option<&Requirement>) -> BTreeSet<String> {
+        let others = self.requirements.iter().filter(|it| Some(*it) != replaced);
+        others.map(|it| it.name.to_lowercase()).collect()
+    }
+
+    /// Takes each one's name, body and stamp.
+    pub(crate) fn add<'a>(&mut self, all: impl IntoIterator<Item = (String, &'a str, &'a Stamp)>) {
+        let blocks = all.into_iter().map(|(name, body, stamp)| stamp.on(&name, body));
+        let block = Vec::from_iter(blocks).join("\n\n");
         match self.end_of_requirements {
             Some(end) => self.splice(end..end, &format!("\n\n{block}")),
             None => {
@@ -175,7 +193,12 @@ impl Requirement {
         let stamped = passages.iter().filter(|it| it.kind == Kind::Prose).find_map(|it| {
             let (stage, key) = (Stage::named(field(it, "stage:")?)?, field(it, "key:")?.to_owned());
             let anchors = it.provenance.anchors.iter().map(|it| Anchor::parse(it)).collect();
-            Some((it, Stamp { stage, key, anchors }))
+            let standing = match field(it, "review:") {
+                _ if it.owner == Owner::Build => Standing::FromIndex,
+                Some("none") => Standing::Unreviewed,
+                _ => Standing::Reviewed,
+            };
+            Some((it, Stamp { stage, key, anchors, standing }))
         });
         let statement = stamped.as_ref().map(|it| it.0);
         let body = unwrapped(passages);
@@ -195,11 +218,29 @@ impl Requirement {
 }
 
 impl Stamp {
+    /// The key of the route or the stored entity that the requirement is about.
+    pub(crate) fn declared(&self) -> Option<&str> {
+        let kind = match self.stage {
+            Stage::Api => "route:",
+            Stage::Entities => "model:",
+            _ => return None,
+        };
+        self.anchors.iter().find_map(|anchor| match &anchor.basis {
+            Basis::Fact(key, _) if key.starts_with(kind) => Some(key.as_str()),
+            _ => None,
+        })
+    }
+
     /// A whole requirement. The heading gets no comment, since OpenSpec would take it into the name.
     fn on(&self, name: &str, body: &str) -> String {
         let (statement, rest) = body.split_at(body.find('\n').unwrap_or(body.len()));
+        let author = match self.standing {
+            Standing::FromIndex => "by:build",
+            Standing::Unreviewed => "review:none by:model",
+            Standing::Reviewed => "by:model",
+        };
         format!(
-            "### Requirement: {name}\n\n{statement} <!-- {}stage:{} key:{} whole:{} by:model sum:{} -->{rest}",
+            "### Requirement: {name}\n\n{statement} <!-- {}stage:{} key:{} whole:{} {author} sum:{} -->{rest}",
             fields(&self.anchors),
             self.stage.name(),
             self.key,
@@ -281,7 +322,12 @@ mod tests {
     const BODY: &str = "It SHALL weigh.\n\n#### Scenario: Heavy\n\n- **WHEN** a > b\n- **THEN** no";
 
     fn stamp() -> Stamp {
-        Stamp { stage: Stage::Api, key: "1f".into(), anchors: vec![Anchor::parse("a.py#f@p1")] }
+        Stamp {
+            stage: Stage::Api,
+            key: "1f".into(),
+            anchors: vec![Anchor::parse("a.py#f@p1")],
+            standing: Standing::Unreviewed,
+        }
     }
 
     #[test]
@@ -289,7 +335,7 @@ mod tests {
         let plain = "# A\n\n## Requirements\n\n### Requirement: Mine\nText\n```\n## Fenced\n```\n\n## Notes\nx";
         for original in [plain.to_owned(), format!("\u{feff}{}", plain.replace('\n', "\r\n"))] {
             let mut spec = Spec::parse(original.clone());
-            spec.add("Weight", BODY, &stamp());
+            spec.add([("Weight".to_owned(), BODY, &stamp())]);
             let [mine, added] = spec.requirements() else { panic!("{}", spec.text()) };
             assert!(!mine.is_ours && added.is_ours);
             assert_eq!((added.body.as_str(), &added.stamp), (BODY, &Some(stamp())));

@@ -5,7 +5,6 @@ use codelore_wiki::compile::code::proof::Proof;
 use serde_json::json;
 
 use super::draft::{Draft, draft};
-use super::grounds::Shown;
 use super::prompt::Prompt;
 use super::proposal::Reply;
 use super::work::{Job, Work};
@@ -65,14 +64,9 @@ impl Desk<'_> {
     }
 
     fn call(&self, job: &Job, prompt: &Prompt<'_>) -> Result<Harvest, codelore_llm::Error> {
-        let documents = [(String::new(), prompt.application.clone())];
-        let (exhibit, files) = (&prompt.exhibit, &prompt.files);
-        let names = Proof::new(exhibit, &documents).withholding(self.held_out.iter().copied());
-        let (application, held_out) = (self.project.application, &self.held_out);
-        let shown = Shown { exhibit, application, files, held_out, names };
         let mut is_retry = false;
         let harvest = self.client.typed(&prompt.request, |reply: Reply| {
-            let harvest = self.harvest(job, &shown, &reply);
+            let harvest = self.harvest(job, prompt, &reply);
             if harvest.read.is_empty() && !std::mem::replace(&mut is_retry, true) {
                 let reasons =
                     harvest.dropped.iter().map(|it| format!("{}: {}", it.what, it.reason));
@@ -89,7 +83,9 @@ impl Desk<'_> {
         Ok(harvest)
     }
 
-    fn harvest<'a>(&self, job: &Job, shown: &'a Shown<'a>, reply: &Reply) -> Harvest {
+    pub(super) fn harvest(&self, job: &Job, prompt: &Prompt<'_>, reply: &Reply) -> Harvest {
+        let (exhibit, documents) = (&prompt.exhibit, [(String::new(), prompt.application.clone())]);
+        let shown = &self.shown(exhibit, &prompt.files, Proof::new(exhibit, &documents));
         let mut harvest = Harvest::default();
         for proposal in &reply.requirements {
             match draft(job.stage, shown, proposal, &mut harvest.dropped) {

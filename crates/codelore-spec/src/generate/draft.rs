@@ -1,19 +1,26 @@
 //! Turns a proposal into a requirement, without whatever the code does not bear out.
 
+use std::collections::BTreeSet;
+
 use codelore_context::application::is_method;
-use codelore_lang::{FileId, Kind};
+use codelore_frameworks::Route;
+use codelore_index::Repo;
+use codelore_lang::{FileId, Kind, SymbolId};
+use codelore_pages::anchor::Target;
 use codelore_pages::markdown::mermaid_label;
 use codelore_wiki::compile::code::proof::{identifiers, mentions};
+use codelore_wiki::operations::words::Words;
 use xxhash_rust::xxh3::xxh3_64;
 
 use super::application::stored_as;
+use super::declared::{self, Declared, Entry};
 use super::grounds::{Shown, Subject};
 use super::members::{Finder, check_command, field, parameter, relationship};
 use super::proposal::{CALL, COMMAND, Named, Proposal, Scenario};
 use super::wording::{code, inline, normative, sentence, title};
 use super::{Dropped, endpoint};
 use crate::Stage;
-use crate::files::Stamp;
+use crate::files::{Stamp, Standing};
 
 /// Longer lists are a model repeating itself.
 const MOST_ITEMS: usize = 24;
@@ -35,6 +42,7 @@ pub(super) struct Draft {
 struct Drafter<'a, 'b> {
     stage: Stage,
     subject: Subject<'a>,
+    declared: Option<Declared<'a>>,
     /// What stands between the statement and the scenarios.
     paragraphs: Vec<String>,
     dropped: &'b mut Vec<Dropped>,
@@ -55,9 +63,22 @@ pub(super) fn draft<'a>(
         return Err(format!("it is no {wanted}"));
     }
     let statement = normative(&proposal.statement).ok_or("its statement has no SHALL")?;
+    if Words::of(&statement.replace("SHALL", "").replace("MUST", "")).stems.len() < 2 {
+        return Err("its statement says nothing".to_owned());
+    }
+    let method = proposal.method.trim().to_uppercase();
+    let declared = match stage {
+        Stage::Entities => stored_as(shown.application, subject.symbol).map(Declared::Entity),
+        Stage::Api if is_method(&method) => {
+            Some(Declared::Route(endpoint::meant(&subject, &method, proposal.route.trim())?))
+        }
+        _ => None,
+    };
+    let (paragraphs, anchors) = declared.map(|it| it.particulars(shown)).unwrap_or_default();
+    anchors.into_iter().for_each(|anchor| subject.rest_on(anchor));
+    subject.may_name_routes = stage != Stage::Api || declared.is_some();
     subject.check(&statement)?;
-    subject.check_is_about(&statement)?;
-    let mut drafter = Drafter { stage, subject, paragraphs: Vec::new(), dropped };
+    let mut drafter = Drafter { stage, subject, declared, paragraphs, dropped };
     let own_name = Some(&proposal.name).filter(|it| shown.check_names(it).is_ok());
     let own_name = own_name.map(|it| title(it)).filter(|it| it.contains(char::is_alphanumeric));
     let own_name = own_name.unwrap_or_else(|| title(&drafter.subject.label));
@@ -69,9 +90,9 @@ pub(super) fn draft<'a>(
             drafter.operation(proposal);
             (own_name, String::new())
         }
-        Stage::Api => {
-            drafter.endpoint(proposal)?.map_or((own_name, String::new()), |it| (it.clone(), it))
-        }
+        Stage::Api => drafter
+            .endpoint(proposal, &method)?
+            .map_or((own_name, String::new()), |it| (it.clone(), it)),
         Stage::Architecture => {
             let name = format!("{}: {own_name}", drafter.structure(proposal)?);
             (name.clone(), name)
@@ -79,20 +100,40 @@ pub(super) fn draft<'a>(
     };
     let scenarios = drafter.scenarios(&proposal.scenarios, &name)?;
     let Drafter { subject: Subject { file, symbol, label, anchors, .. }, paragraphs, .. } = drafter;
-    let place = code(shown.repo().path(file));
-    let place = symbol.map_or(place.clone(), |_| format!("{} in {place}", code(&label)));
     let paragraphs = [sentence(&statement)].into_iter().chain(paragraphs);
-    let paragraphs = paragraphs.chain([format!("**Source**: {place}")]).chain(scenarios);
-    let about = format!("{} {} {}", stage.name(), anchors[0].target, aspect.to_lowercase());
-    let key = format!("{:010x}", xxh3_64(about.as_bytes()) >> 24);
+    let paragraphs = paragraphs.chain([source_line(shown.repo(), file, symbol)]).chain(scenarios);
+    let key = key_of(stage, &anchors[0].target, &aspect);
     Ok(Draft {
         name,
         body: paragraphs.collect::<Vec<_>>().join("\n\n"),
-        stamp: Stamp { stage, key, anchors },
+        stamp: Stamp { stage, key, anchors, standing: Standing::Unreviewed },
         file,
         label,
         is_sole: aspect.is_empty(),
     })
+}
+
+/// `aspect` is what tells a requirement from others on the same subject.
+pub(super) fn key_of(stage: Stage, subject: &Target, aspect: &str) -> String {
+    let about = format!("{} {subject} {}", stage.name(), aspect.to_lowercase());
+    format!("{:010x}", xxh3_64(about.as_bytes()) >> 24)
+}
+
+pub(super) fn source_line(repo: &Repo, file: FileId, symbol: Option<SymbolId>) -> String {
+    let name = symbol.map(|it| format!("{} in ", code(&repo.qualified_name(it))));
+    format!("**Source**: {}{}", name.unwrap_or_default(), code(repo.path(file)))
+}
+
+impl Draft {
+    /// The validator refuses two requirements of one name. `taken` is in lower case, and gains this one.
+    pub(super) fn free_name(&self, taken: &mut BTreeSet<String>) -> String {
+        let Draft { name, label, .. } = self;
+        let told_apart =
+            Some(title(label)).filter(|it| it != name).map(|it| format!("{name} ({it})"));
+        let numbered = (2..).map(|number: usize| format!("{name} ({number})"));
+        let mut names = [name.clone()].into_iter().chain(told_apart).chain(numbered);
+        names.find(|name| taken.insert(name.to_lowercase())).unwrap_or_default()
+    }
 }
 
 /// Whether a stage may be about a definition of this kind or, with none, about a whole file. Some
@@ -107,11 +148,12 @@ pub(super) fn suits(stage: Stage, kind: Option<Kind>, is_stored: bool) -> bool {
 
 impl Drafter<'_, '_> {
     fn entity(&mut self, proposal: &Proposal) -> String {
-        let stored = stored_as(self.subject.shown.application, self.subject.symbol);
-        let table = stored.and_then(|entity| entity.table.as_deref());
-        self.paragraphs.extend(table.map(|table| format!("**Table**: {}", code(table))));
-        self.named_list("Fields", &proposal.fields, field);
-        self.named_list("Relationships", &proposal.relationships, relationship);
+        let (fields, relationships) = match self.declared {
+            Some(Declared::Entity(it)) => (declared::fields(it), declared::relationships(it)),
+            _ => Default::default(),
+        };
+        self.named_list("Fields", &fields, &proposal.fields, field);
+        self.named_list("Relationships", &relationships, &proposal.relationships, relationship);
         title(&self.subject.label)
     }
 
@@ -134,10 +176,11 @@ impl Drafter<'_, '_> {
     }
 
     /// Gives the name of an endpoint or a command.
-    fn endpoint(&mut self, proposal: &Proposal) -> Result<Option<String>, String> {
-        let (method, route) = (proposal.method.trim().to_uppercase(), proposal.route.trim());
-        let name = if is_method(&method) {
-            Some(endpoint::check(&mut self.subject, &method, route)?)
+    fn endpoint(&mut self, proposal: &Proposal, method: &str) -> Result<Option<String>, String> {
+        let route = proposal.route.trim();
+        let name = if let Some(Declared::Route(route)) = self.declared {
+            let method = if route.method == Route::ANY { method } else { &route.method };
+            Some(format!("{method} {}", route.url))
         } else if method == COMMAND {
             check_command(&self.subject, route)?;
             Some(format!("Command {route}"))
@@ -146,7 +189,7 @@ impl Drafter<'_, '_> {
         } else {
             return Err(format!("`{method}` is no method"));
         };
-        self.named_list("Request", &proposal.request, parameter);
+        self.named_list("Request", &[], &proposal.request, parameter);
         let response = std::slice::from_ref(&proposal.response);
         let response =
             self.kept(response, |it| it, |it, text| it.check(text).map(|()| inline(text)));
@@ -195,8 +238,7 @@ impl Drafter<'_, '_> {
             |it| &it.when,
             |subject, scenario| {
                 let clause = |keyword: &str, text: &str| {
-                    // An example has values of its own, so only what is spelled like code is checked.
-                    subject.shown.check_names(&text.replace('`', " "))?;
+                    subject.shown.check_example(text)?;
                     let opening = text.trim().split_once(' ');
                     let rest = opening.filter(|it| it.0.eq_ignore_ascii_case(keyword));
                     match inline(rest.map_or(text, |it| it.1)) {
@@ -216,11 +258,12 @@ impl Drafter<'_, '_> {
 
     fn sentences(&mut self, heading: &str, texts: &[String]) {
         let kept = self.kept(texts, |it| it, |it, text| it.check(text).map(|()| sentence(text)));
-        self.list(heading, &kept);
+        self.paragraphs.extend(declared::list(heading, &kept));
     }
 
-    fn named_list(&mut self, heading: &str, items: &[Named], find: Finder) {
-        let kept = self.kept(
+    /// All of `known`, each with the model's meaning for it, and then the model's other items.
+    fn named_list(&mut self, heading: &str, known: &[Entry<'_>], items: &[Named], find: Finder) {
+        let mut kept = self.kept(
             items,
             |it| &it.name,
             |subject, Named { name, meaning }| {
@@ -231,13 +274,13 @@ impl Drafter<'_, '_> {
                 Ok(item(name, meaning))
             },
         );
-        self.list(heading, &kept);
-    }
-
-    fn list(&mut self, heading: &str, items: &[String]) {
-        if !items.is_empty() {
-            self.paragraphs.push(format!("**{heading}**:\n\n- {}", items.join("\n- ")));
-        }
+        let mut with_meaning = |entry: &Entry<'_>| {
+            let name = code(entry.name);
+            let own = kept.iter().position(|it| it.starts_with(&name)).map(|at| kept.remove(at));
+            format!("{name}{}{}", entry.detail, own.as_ref().map_or("", |it| &it[name.len()..]))
+        };
+        let known = Vec::from_iter(known.iter().map(&mut with_meaning));
+        self.paragraphs.extend(declared::list(heading, &[known, kept].concat()));
     }
 
     /// The texts of the items that pass `check`. Blank and repeated items are passed over.

@@ -9,11 +9,10 @@ use codelore_pages::anchor::{Anchor, Basis, HashVersion, HashedPart, Target};
 use codelore_wiki::compile::code::exhibit::Exhibit;
 use codelore_wiki::compile::code::footing::footing;
 use codelore_wiki::compile::code::proof::{Proof, identifiers, looks_like_code, mentions};
-use codelore_wiki::operations::words::Words;
+
+use super::Desk;
 
 const LONGEST_TEXT: usize = 500;
-/// The share of a statement's words that the cited code must have, unless it names that code.
-const ABOUT_CITED: f64 = 0.25;
 
 /// All that one call showed.
 pub(super) struct Shown<'a> {
@@ -34,6 +33,26 @@ pub(super) struct Subject<'a> {
     pub(super) source: &'a str,
     /// Its own first, and then those of whatever else the requirement rests on.
     pub(super) anchors: Vec<Anchor>,
+    /// If not, a route that it names gets no anchor, since that would pass for the one that it is about.
+    pub(super) may_name_routes: bool,
+}
+
+impl Desk<'_> {
+    pub(super) fn shown<'a>(
+        &'a self,
+        exhibit: &'a Exhibit<'a>,
+        files: &'a [FileId],
+        names: Proof<'a>,
+    ) -> Shown<'a> {
+        let names = names.withholding(self.held_out.iter().copied());
+        Shown {
+            exhibit,
+            application: self.project.application,
+            files,
+            held_out: &self.held_out,
+            names,
+        }
+    }
 }
 
 impl<'a> Shown<'a> {
@@ -44,16 +63,27 @@ impl<'a> Shown<'a> {
     pub(super) fn subject(&'a self, cited: &str) -> Option<Subject<'a>> {
         let repo = self.repo();
         let (file, symbol, source, anchor) = match self.exhibit.find(cited) {
-            Some(it) => {
-                (it.symbol.file, Some(it.symbol), self.exhibit.source(it.symbol), it.anchor.clone())
-            }
+            Some(it) => (
+                it.symbol.file,
+                Some(it.symbol),
+                self.exhibit.source(it.symbol),
+                self.exhibit.code.anchor(it.symbol)?,
+            ),
             None => {
                 let file = *self.files.iter().find(|&&file| repo.path(file) == cited.trim())?;
                 (file, None, self.exhibit.code.text(file)?, self.file_anchor(file)?)
             }
         };
         let label = symbol.map_or_else(|| repo.path(file).to_owned(), |it| repo.qualified_name(it));
-        Some(Subject { shown: self, file, symbol, label, source, anchors: vec![anchor] })
+        Some(Subject {
+            shown: self,
+            file,
+            symbol,
+            label,
+            source,
+            anchors: vec![anchor],
+            may_name_routes: false,
+        })
     }
 
     pub(super) fn file_anchor(&self, file: FileId) -> Option<Anchor> {
@@ -85,6 +115,11 @@ impl<'a> Shown<'a> {
         Ok(named.filter_map(|it| self.names.anchor_of_mention(it)).filter(is_visible).collect())
     }
 
+    /// An example has values of its own, so only what is spelled like code is checked.
+    pub(super) fn check_example(&self, text: &str) -> Result<(), String> {
+        self.check_names(&text.replace('`', " ")).map(drop)
+    }
+
     fn is_hidden(&self, name: &str) -> bool {
         let definitions = self.exhibit.code.named(name);
         !definitions.is_empty()
@@ -107,32 +142,25 @@ impl Subject<'_> {
         below.retain(|it| !held_out.contains(&it.file));
         let sources: Vec<&str> =
             below.iter().map(|&it| exhibit.source(it)).chain([self.source]).collect();
-        names.check(text, &sources)?;
+        let mut routes = names.check(text, &sources)?;
+        routes.retain(|it| self.may_name_routes && matches!(it.basis, Basis::Fact(..)));
         below
             .into_iter()
             .filter_map(|it| exhibit.code.anchor(it))
             .chain(named)
+            .chain(routes)
             .for_each(|it| self.rest_on(it));
         Ok(())
     }
 
-    /// Filler is what could be said of any code.
-    pub(super) fn check_is_about(&self, statement: &str) -> Result<(), String> {
-        let words = Words::of(&statement.replace("SHALL", "").replace("MUST", ""));
-        let is_named =
-            self.symbol.is_some_and(|it| mentions(statement, self.shown.repo().name(it)));
-        if words.stems.len() < 2 {
-            Err("its statement says nothing".to_owned())
-        } else if !is_named && words.share_in(&[&Words::of(self.source)]) < ABOUT_CITED {
-            Err("its statement is not about the code that it cites".to_owned())
-        } else {
-            Ok(())
-        }
-    }
-
     pub(super) fn rest_on(&mut self, anchor: Anchor) {
-        match self.anchors.iter_mut().find(|known| known.target == anchor.target) {
-            Some(known) if known.basis == Basis::Presence => *known = anchor,
+        match self.anchors.iter_mut().find(|known| is_same(known, &anchor)) {
+            Some(known)
+                if known.basis == Basis::Presence
+                    || matches!(anchor.basis, Basis::Hash(HashedPart::Body, _)) =>
+            {
+                *known = anchor
+            }
             Some(_) => {}
             None => self.anchors.push(anchor),
         }
@@ -146,4 +174,10 @@ impl Subject<'_> {
         };
         used.into_iter().filter(|it| !self.shown.held_out.contains(&it.file))
     }
+}
+
+/// A file may declare many facts, and a definition needs one anchor.
+fn is_same(a: &Anchor, b: &Anchor) -> bool {
+    let is_fact = |it: &Anchor| matches!(it.basis, Basis::Fact(..));
+    if is_fact(a) || is_fact(b) { a == b } else { a.target == b.target }
 }

@@ -1,8 +1,6 @@
 //! Whether the cited code has a field, a relationship, a parameter or a command.
 
-use codelore_context::{lookup, words};
-use codelore_frameworks::Field;
-use codelore_lang::SymbolId;
+use codelore_context::words;
 use codelore_pages::anchor::{Anchor, Basis, HashedPart};
 use codelore_wiki::compile::code::proof::{identifiers, mentions};
 
@@ -14,34 +12,23 @@ use super::wording::code;
 pub(super) type Finder = fn(&Subject<'_>, &str) -> Result<Option<Anchor>, String>;
 
 pub(super) fn field(subject: &Subject<'_>, name: &str) -> Result<Option<Anchor>, String> {
-    let (repo, code) = (subject.shown.repo(), subject.shown.exhibit.code);
-    let stored = stored_as(subject.shown.application, subject.symbol);
-    let is_visible = |field: &&Field| !subject.shown.held_out.contains(&field.place.file);
-    let columns = stored.into_iter().flat_map(|entity| &entity.fields).filter(is_visible);
-    // A stored entity has the fields of its bases and mixins too, and the requirement rests on those.
-    let inherited = columns.filter(|field| field.name == name).find_map(|field| {
-        let holder = lookup::at_line(repo, field.place.file, field.place.line).symbols.pop()?;
-        (![Some(holder), repo.owner(holder)].contains(&subject.symbol)).then_some(holder)
-    });
-    if let Some(holder) = inherited {
-        return Ok(code.anchor(holder));
-    }
-    let is_own =
-        |&it: &SymbolId| repo.definition(it).kind.is_data() && repo.owner(it) == subject.symbol;
-    let mut fields = repo.symbols_of(subject.file).map(|it| it.0).filter(is_own).peekable();
+    let (shown, repo) = (subject.shown, subject.shown.repo());
+    let ancestry = subject.symbol.map(|it| shown.names.ancestry(it)).unwrap_or_default();
+    let mut fields =
+        shown.fields_of(&ancestry).filter(|it| !shown.held_out.contains(&it.file)).peekable();
     // The index lists no fields for some types, such as an alias of a union.
-    if fields.peek().is_none() && mentions(subject.source, name) {
-        return Ok(None);
+    let is_unlisted = fields.peek().is_none() && mentions(subject.source, name);
+    let stored = stored_as(shown.application, subject.symbol).into_iter().flat_map(|it| &it.fields);
+    match fields.filter(|&it| repo.name(it) == name).last() {
+        Some(field) => {
+            // The anchor of a type without methods covers its own fields already.
+            let is_covered = repo.owner(field) == subject.symbol
+                && matches!(subject.anchors[0].basis, Basis::Hash(HashedPart::Body, _));
+            Ok(shown.exhibit.code.anchor(field).filter(|_| !is_covered))
+        }
+        None if is_unlisted || { stored }.any(|it| it.name == name) => Ok(None),
+        None => Err("the type has no such field".to_owned()),
     }
-    let Some(field) = fields.find(|&it| repo.name(it) == name) else {
-        let is_stored = stored.is_some_and(|entity| {
-            entity.fields.iter().filter(is_visible).any(|it| it.name == name)
-        });
-        return if is_stored { Ok(None) } else { Err("the type has no such field".to_owned()) };
-    };
-    // The anchor of a type without methods covers its fields already.
-    let is_covered = matches!(subject.anchors[0].basis, Basis::Hash(HashedPart::Body, _));
-    Ok(code.anchor(field).filter(|_| !is_covered))
 }
 
 pub(super) fn relationship(subject: &Subject<'_>, name: &str) -> Result<Option<Anchor>, String> {
@@ -59,7 +46,7 @@ pub(super) fn relationship(subject: &Subject<'_>, name: &str) -> Result<Option<A
     }
 }
 
-/// A parameter is in the handler, or in a type that the handler names.
+/// A parameter is in the handler, or in a type that the handler names or a base of that.
 pub(super) fn parameter(subject: &Subject<'_>, name: &str) -> Result<Option<Anchor>, String> {
     let (repo, exhibit) = (subject.shown.repo(), subject.shown.exhibit);
     // `--dry-run`, `dry_run` and `dryRun` are one name.
@@ -69,7 +56,10 @@ pub(super) fn parameter(subject: &Subject<'_>, name: &str) -> Result<Option<Anch
     if has_it(subject.source) {
         return Ok(None);
     }
-    let mut types = subject.used().filter(|&it| repo.definition(it).kind.is_type());
+    let types = subject.used().filter(|&it| repo.definition(it).kind.is_type());
+    let mut types = types
+        .flat_map(|it| subject.shown.names.ancestry(it))
+        .filter(|it| !subject.shown.held_out.contains(&it.file));
     let holder = types.find(|&it| has_it(exhibit.source(it)));
     holder.map(|it| exhibit.code.anchor(it)).ok_or("the code that it cites does not take it".into())
 }

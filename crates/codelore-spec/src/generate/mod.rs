@@ -3,8 +3,12 @@
 //! A stage works out its [`work::Work`] from the specs on disk, makes its calls, and lands all that
 //! they gave as one transaction. So the specs are the only thing that passes between stages and runs.
 
+pub mod agent;
 mod application;
 mod ask;
+mod claims;
+mod completion;
+mod declared;
 mod draft;
 mod endpoint;
 mod frame;
@@ -13,6 +17,7 @@ mod landing;
 mod members;
 mod prompt;
 mod proposal;
+mod review;
 mod wording;
 mod work;
 
@@ -24,7 +29,7 @@ use codelore_lang::FileId;
 use codelore_llm::Client;
 use codelore_pages::drift::{AnchorChecker, State};
 use codelore_pages::markdown::single_spaced;
-use codelore_pages::store::Change;
+use codelore_pages::store::{Change, Lock};
 use codelore_text::secrets;
 use codelore_wiki::deletion::{Cause, Deletion};
 use serde_json::json;
@@ -39,25 +44,29 @@ pub struct Options<'a> {
     pub domain: Option<&'a str>,
     /// Whether to write again what is not stale, too.
     pub force: bool,
+    /// Whether to leave the second look to a later run.
+    pub skips_review: bool,
 }
 
 #[derive(Debug, Default)]
 pub struct Report {
+    /// In the order of [`Stage::ALL`].
     pub stages: Vec<StageReport>,
+    pub review: StageReport,
     pub held_out: Vec<String>,
     /// The specs that changed, by path.
     pub specs: BTreeMap<String, Fate>,
     pub written: usize,
     pub repaired: usize,
-    /// The requirements that were taken out or, in a plan, whose code is gone.
+    pub removed: usize,
+    /// The requirements and their lines that were taken out or, in a plan, whose code is gone.
     pub deleted: Vec<Deletion>,
     pub dropped: Vec<Dropped>,
     pub stale: Vec<StaleRequirement>,
 }
 
-#[derive(Debug)]
+#[derive(Debug, Default)]
 pub struct StageReport {
-    pub stage: Stage,
     /// What its prompts show.
     pub files: Vec<String>,
     /// Without retries.
@@ -104,6 +113,7 @@ struct Desk<'a> {
     checker: AnchorChecker<'a>,
     /// For prompts.
     cycles: String,
+    is_forecast: bool,
 }
 
 /// Runs the stages. Those that landed before an error stay.
@@ -123,29 +133,49 @@ pub fn generate(
     lock.apply(&wiki.scaffold()?)?;
     let mut shelf = Shelf::load(wiki, project.evidence.repo)?;
     let desk = Desk::new(project, client, options, &shelf)?;
-    let existing: BTreeSet<String> = shelf.specs.keys().cloned().collect();
     let mut report = desk.new_report();
+    // A person may have edited a spec while the model was at work.
+    let reload = || {
+        desk.checker.code.check_is_unchanged()?;
+        let shelf = Shelf::load(wiki, project.evidence.repo)?;
+        shelf.check_is_writable().map(|()| shelf).map_err(Error::from)
+    };
     for stage in Stage::ALL {
-        let work = desk.work(stage, &shelf)?;
-        report.stages.push(desk.measure(&work, &shelf, false)?);
+        let (mut work, mut sent) = (desk.work(stage, &shelf)?, StageReport::default());
         client.log().event("step_start", stage.name(), json!({"calls": work.jobs.len()}));
-        let harvests = desk.ask_all(&work, &shelf).map_err(|error| match error {
-            Error::Model(cause) => Error::Stage { stage, cause },
+        loop {
+            desk.measure(&work, &shelf, &mut sent)?;
+            let harvests = desk.ask_all(&work, &shelf).map_err(|error| match error {
+                Error::Model(cause) => Error::Stage { stage, cause },
+                other => other,
+            })?;
+            shelf = reload()?;
+            desk.land(&work, harvests, &mut shelf, &mut report);
+            report.store(&shelf, &lock)?;
+            client.remember(&work::landed(stage, &shelf), &true);
+            work = desk.follow_up(stage, &shelf)?;
+            if work.jobs.is_empty() {
+                break;
+            }
+        }
+        report.stages.push(sent);
+        client.log().event("step_end", stage.name(), json!({}));
+    }
+    let groups = if options.skips_review { Vec::new() } else { desk.reviews(&shelf)? };
+    if !groups.is_empty() {
+        for group in &groups {
+            desk.count(desk.review_prompt(group)?, &mut report.review);
+        }
+        let (reviewed, outcome) = desk.review_all(&groups);
+        shelf = reload()?;
+        desk.land_reviewed(reviewed, &mut shelf, &mut report);
+        desk.close_review(&mut shelf, &mut report);
+        report.store(&shelf, &lock)?;
+        Stage::ALL.iter().for_each(|&it| client.remember(&work::landed(it, &shelf), &true));
+        outcome.map_err(|error| match error {
+            Error::Model(cause) => Error::Review(cause),
             other => other,
         })?;
-        desk.checker.code.check_is_unchanged()?;
-        // A person may have edited a spec while the model was at work.
-        shelf = Shelf::load(wiki, project.evidence.repo)?;
-        shelf.check_is_writable()?;
-        desk.land(&work, harvests, &mut shelf, &mut report);
-        let changes = shelf.changes();
-        lock.apply(&changes)?;
-        client.remember(&work::landed(stage, &shelf), &true);
-        for Change { path, content } in changes.into_iter().filter(|it| it.path != RECORD) {
-            let written = if existing.contains(&path) { Fate::Updated } else { Fate::Created };
-            report.specs.insert(path, content.map_or(Fate::Removed, |_| written));
-        }
-        client.log().event("step_end", stage.name(), json!({}));
     }
     report.stale = desk.still_stale(&shelf);
     Ok(report)
@@ -154,16 +184,45 @@ pub fn generate(
 /// What [`generate`] would read and send. It writes nothing and calls no model.
 pub fn plan(project: Project<'_>, client: &Client, options: Options<'_>) -> Result<Report, Error> {
     let shelf = Shelf::load(project.wiki, project.evidence.repo)?;
-    let desk = Desk::new(project, client, options, &shelf)?;
+    let desk = Desk { is_forecast: true, ..Desk::new(project, client, options, &shelf)? };
     let mut report = desk.new_report();
     for stage in Stage::ALL {
-        let work = desk.work(stage, &shelf)?;
-        report.stages.push(desk.measure(&work, &shelf, true)?);
+        let (work, mut sent) = (desk.work(stage, &shelf)?, StageReport::default());
+        desk.measure(&work, &shelf, &mut sent)?;
+        desk.measure(&desk.follow_up(stage, &shelf)?, &shelf, &mut sent)?;
+        report.stages.push(sent);
         report.deleted.extend(
             work.gone.iter().filter_map(|key| landing::deletion(&shelf, key, Cause::CodeGone)),
         );
     }
+    if !options.skips_review {
+        for group in desk.reviews(&shelf)? {
+            desk.count(desk.review_prompt(&group)?, &mut report.review);
+        }
+        // What is not written yet is reviewed with about as much code as it is written from.
+        report.review.calls += report.stages.iter().map(|it| it.calls).sum::<usize>();
+        report.review.tokens += report.stages.iter().map(|it| it.tokens).sum::<usize>();
+    }
     Ok(report)
+}
+
+impl Report {
+    /// Writes what has changed on the shelf as one transaction.
+    fn store(&mut self, shelf: &Shelf, lock: &Lock) -> Result<(), Error> {
+        let changes = shelf.changes();
+        lock.apply(&changes)?;
+        for Change { path, content } in changes.into_iter().filter(|it| it.path != RECORD) {
+            let is_new = !shelf.was_stored(&path) || self.specs.get(&path) == Some(&Fate::Created);
+            let written = if is_new { Fate::Created } else { Fate::Updated };
+            self.specs.insert(path, content.map_or(Fate::Removed, |_| written));
+        }
+        Ok(())
+    }
+
+    fn note_removal(&mut self, deletion: Option<Deletion>) {
+        self.removed += deletion.iter().len();
+        self.deleted.extend(deletion);
+    }
 }
 
 impl<'a> Desk<'a> {
@@ -193,6 +252,7 @@ impl<'a> Desk<'a> {
             ),
             cycles: prompt::describe_cycles(repo, &cycles(repo), &held_out),
             held_out,
+            is_forecast: false,
         })
     }
 

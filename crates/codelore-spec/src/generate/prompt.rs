@@ -14,7 +14,7 @@ use super::draft::suits;
 use super::work::{Job, Work};
 use super::{Desk, StageReport, frame, proposal};
 use crate::files::{Shelf, name_of};
-use crate::select::Pick;
+use crate::select::{Pick, is_properties};
 use crate::{Error, Stage, window_is_too_small};
 
 /// More than this costs money and time, and a model attends to less of it.
@@ -45,32 +45,33 @@ impl Desk<'_> {
     /// Nothing if there is no code to show.
     pub(super) fn prompt(&self, job: &Job, shelf: &Shelf) -> Result<Option<Prompt<'_>>, Error> {
         let (context, order) = (self.context(job, shelf), self.order(job));
-        let mut budget = job.budget;
+        self.fitted(&job.picks, job.budget, |exhibit, files| {
+            let labels = self.labels(job.stage, exhibit, files);
+            let (code, symbols) =
+                (element("code", "", &exhibit.text), element("symbols", "", &labels.join(", ")));
+            let application = self.application_in(job, exhibit, files);
+            let user = format!("{context}{code}{application}{symbols}{order}");
+            (!labels.is_empty()).then(|| (request(job.stage, user, &labels, job.most), application))
+        })
+    }
+
+    /// Shows less code until the request that `ask` makes of it fits. That also gives what it says of
+    /// the application, or nothing if there is nothing to ask.
+    pub(super) fn fitted(
+        &self,
+        picks: &[Pick],
+        mut budget: usize,
+        ask: impl Fn(&Exhibit<'_>, &[FileId]) -> Option<(Request, String)>,
+    ) -> Result<Option<Prompt<'_>>, Error> {
         loop {
-            let Some(pack) = self.pack(&job.picks, budget)? else { return Ok(None) };
+            let Some(pack) = self.pack(picks, budget)? else { return Ok(None) };
             let shown = pack.files.iter().filter(|it| it.rung > Rung::Name);
             let (files, tokens): (Vec<FileId>, _) =
                 (shown.map(|it| it.file).collect(), pack.tokens);
             let exhibit = Exhibit::new(&self.checker.code, pack);
-            let labels = self.labels(job.stage, &exhibit, &files);
-            let (code, symbols) =
-                (element("code", "", &exhibit.text), element("symbols", "", &labels.join(", ")));
-            let application = self.application_in(job.stage, &exhibit, &files);
-            let request = request(
-                job.stage,
-                format!("{context}{code}{application}{symbols}{order}"),
-                &labels,
-                job.most,
-            );
+            let Some((request, application)) = ask(&exhibit, &files) else { return Ok(None) };
             match request.tokens().saturating_sub(self.client.prompt_limit()) {
-                0 => {
-                    return Ok((!labels.is_empty()).then_some(Prompt {
-                        request,
-                        exhibit,
-                        application,
-                        files,
-                    }));
-                }
+                0 => return Ok(Some(Prompt { request, exhibit, application, files })),
                 excess => budget = tokens.saturating_sub(excess.min(tokens / 3).max(20)),
             }
         }
@@ -122,26 +123,28 @@ impl Desk<'_> {
         }))
     }
 
-    /// A forecast leaves out the calls that are paid for already.
+    /// Adds the calls of some work to a report.
     pub(super) fn measure(
         &self,
         work: &Work,
         shelf: &Shelf,
-        is_forecast: bool,
-    ) -> Result<StageReport, Error> {
-        let mut report = StageReport { stage: work.stage, files: Vec::new(), calls: 0, tokens: 0 };
-        for job in &work.jobs {
-            let Some(prompt) = self.prompt(job, shelf)? else { continue };
-            if is_forecast && self.client.estimate(&prompt.request).is_cached {
-                continue;
-            }
-            report.calls += 1;
-            report.tokens += prompt.request.tokens();
-            for path in prompt.files.iter().map(|&file| self.repo.path(file).to_owned()) {
-                report.files.extend((!report.files.contains(&path)).then_some(path));
-            }
+        report: &mut StageReport,
+    ) -> Result<(), Error> {
+        work.jobs
+            .iter()
+            .try_for_each(|job| self.prompt(job, shelf).map(|it| self.count(it, report)))
+    }
+
+    /// A forecast leaves out the calls that are paid for already.
+    pub(super) fn count(&self, prompt: Option<Prompt<'_>>, report: &mut StageReport) {
+        let is_due =
+            |it: &Prompt<'_>| !(self.is_forecast && self.client.estimate(&it.request).is_cached);
+        let Some(prompt) = prompt.filter(is_due) else { return };
+        report.calls += 1;
+        report.tokens += prompt.request.tokens();
+        for path in prompt.files.iter().map(|&file| self.repo.path(file).to_owned()) {
+            report.files.extend((!report.files.contains(&path)).then_some(path));
         }
-        Ok(report)
     }
 
     fn room(&self, stage: Stage) -> usize {
@@ -153,7 +156,12 @@ impl Desk<'_> {
             let definition = self.repo.definition(it.symbol);
             let is_detail = definition.kind.is_data() && definition.parent.is_some();
             let is_stored = stored_as(self.project.application, Some(it.symbol)).is_some();
-            suits(stage, Some(definition.kind), is_stored) && !definition.is_test && !is_detail
+            suits(stage, Some(definition.kind), is_stored)
+                && !definition.is_test
+                && !is_detail
+                && (is_stored
+                    || stage != Stage::Entities
+                    || !is_properties(self.project, it.symbol))
         });
         let files =
             files.iter().filter(|&&it| suits(stage, None, false) && self.repo.source(it).is_some());
@@ -205,7 +213,14 @@ impl Desk<'_> {
 
     fn order(&self, job: &Job) -> String {
         let Some(stale) = &job.stale else {
-            return format!("Give at most {} requirements, the most important first.", job.most);
+            let rest = job.only.as_ref().map_or(
+                "",
+                |_| " Give them only for the entries of <routes> or <stored>: the rest is done.",
+            );
+            return format!(
+                "Give at most {} requirements, the most important first.{rest}",
+                job.most
+            );
         };
         let text = format!("{}\n\n{}", stale.name, stale.body);
         let most = (self.room(job.stage) / 4).min(count_tokens(&text));
@@ -215,6 +230,11 @@ impl Desk<'_> {
 }
 
 fn request(stage: Stage, user: String, labels: &[String], most: usize) -> Request {
+    let system = instructions(stage) + "Reply with one JSON object and nothing else.\n";
+    Request::new(stage.name(), system, user).schema(proposal::schema(stage, labels, most))
+}
+
+pub(super) fn instructions(stage: Stage) -> String {
     let task = match stage {
         Stage::Survey => include_str!("prompts/survey.txt"),
         Stage::Entities => include_str!("prompts/entities.txt"),
@@ -222,8 +242,7 @@ fn request(stage: Stage, user: String, labels: &[String], most: usize) -> Reques
         Stage::Api => include_str!("prompts/api.txt"),
         Stage::Architecture => include_str!("prompts/architecture.txt"),
     };
-    let system = include_str!("prompts/common.txt").replace("{task}", task.trim_end());
-    Request::new(stage.name(), system, user).schema(proposal::schema(stage, labels, most))
+    include_str!("prompts/common.txt").replace("{task}", task.trim_end())
 }
 
 /// The most harmful loops. One through a held-out file would tell what that file imports.

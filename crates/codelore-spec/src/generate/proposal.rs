@@ -68,7 +68,7 @@ pub(super) struct Named {
 
 /// The shape of a stage's reply, in which only `labels` can be cited.
 pub(super) fn schema(stage: Stage, labels: &[String], most: usize) -> Value {
-    let named = || at_most(12, object([("name", string()), ("meaning", string())]));
+    let named = || at_most(24, object([("name", string()), ("meaning", string())]));
     let choice = |choices: &[&str]| one_of(choices.iter().copied());
     let (name, statement) = (("name", string()), ("statement", string()));
     let own = match stage {

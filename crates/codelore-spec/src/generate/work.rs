@@ -3,12 +3,12 @@
 use std::collections::BTreeSet;
 
 use codelore_lang::{FileId, SymbolId};
-use codelore_pages::anchor::Anchor;
+use codelore_pages::anchor::{Anchor, Basis};
 use codelore_pages::drift::State;
 
 use super::{Desk, endpoint};
 use crate::area::area_of;
-use crate::files::{Requirement, Shelf, Stamp};
+use crate::files::{Requirement, Shelf, Stamp, Standing};
 use crate::select::{Pick, Selector};
 use crate::{Error, Stage};
 
@@ -28,6 +28,8 @@ pub(super) struct Work {
     pub(super) moved: Vec<String>,
     /// Files that were read under another name.
     pub(super) renamed: BTreeSet<String>,
+    /// The files of the stage's other jobs, if only some are done now.
+    pub(super) later: BTreeSet<FileId>,
 }
 
 /// One call.
@@ -41,13 +43,20 @@ pub(super) struct Job {
     pub(super) most: usize,
     /// The stale requirement that it is to mend.
     pub(super) stale: Option<Requirement>,
+    /// The keys of the routes or entities that it is for, if their files have been read before.
+    pub(super) only: Option<BTreeSet<String>>,
+}
+
+impl Work {
+    fn new(stage: Stage) -> Work {
+        let (jobs, gone, moved, renamed, later) = Default::default();
+        Work { stage, jobs, gone, moved, renamed, later }
+    }
 }
 
 impl Desk<'_> {
     pub(super) fn work(&self, stage: Stage, shelf: &Shelf) -> Result<Work, Error> {
-        let (jobs, gone, moved, renamed) = Default::default();
-        let mut work = Work { stage, jobs, gone, moved, renamed };
-        let budget = self.code_budget(stage)?;
+        let (mut work, budget) = (Work::new(stage), self.code_budget(stage)?);
         let own = shelf.generated().filter(|it| it.2.stage == stage && self.is_in_scope(it.2));
         for (_, requirement, stamp) in own {
             self.triage(requirement, stamp, budget, &mut work);
@@ -57,6 +66,27 @@ impl Desk<'_> {
             let is_read_anyway = |file| stage.is_global() || picks.iter().any(|it| it.file == file);
             work.jobs.retain(|job| !job.picks.first().is_some_and(|it| is_read_anyway(it.file)));
         }
+        work.jobs.extend(self.jobs(stage, picks, budget, None));
+        Ok(work)
+    }
+
+    /// Asks for the routes or the stored entities that are new in a file, or that a reply left out.
+    pub(super) fn follow_up(&self, stage: Stage, shelf: &Shelf) -> Result<Work, Error> {
+        let lacking = self.lacking(stage, shelf).into_iter();
+        let only = lacking.map(|it| it.fact(self.repo).key().to_owned()).collect();
+        let jobs =
+            self.jobs(stage, self.left_over(stage, shelf), self.code_budget(stage)?, Some(only));
+        Ok(Work { jobs, ..Work::new(stage) })
+    }
+
+    fn jobs(
+        &self,
+        stage: Stage,
+        picks: Vec<Pick>,
+        budget: usize,
+        only: Option<BTreeSet<String>>,
+    ) -> Vec<Job> {
+        let mut jobs = Vec::new();
         let batches = match stage.is_global() {
             true => vec![picks.into_iter().take((budget / LEAST_SHARE).max(1)).collect()],
             false => self.batches(stage, picks, budget),
@@ -68,12 +98,15 @@ impl Desk<'_> {
                 Stage::Api => {
                     picks.iter().map(|it| self.route_count(it.file).max(6)).sum::<usize>() + 6
                 }
-                _ => 2 * picks.len() + 4,
+                _ => {
+                    picks.iter().map(|it| self.entity_count(stage, it.file).max(2)).sum::<usize>()
+                        + 4
+                }
             };
             let most = wanted.min(self.most_in_a_reply());
-            work.jobs.push(Job { stage, picks, budget, most, stale: None });
+            jobs.push(Job { stage, picks, budget, most, stale: None, only: only.clone() });
         }
-        Ok(work)
+        jobs
     }
 
     fn most_in_a_reply(&self) -> usize {
@@ -117,31 +150,32 @@ impl Desk<'_> {
         {
             work.renamed.insert(new.target.path.clone());
         }
-        let subject = now.first().and_then(Option::as_ref).filter(|_| stamp.stage == Stage::Api);
+        let subject = now
+            .first()
+            .and_then(Option::as_ref)
+            .filter(|_| stamp.stage == Stage::Api && stamp.declared().is_none());
         let has_other_url = subject.is_some_and(|anchor| self.has_other_url(requirement, anchor));
         if !requirement.is_ours || states.is_empty() && !has_other_url {
             return;
         }
-        if now[0].is_none() {
-            work.gone.push(stamp.key.clone());
-        } else if !has_other_url
+        let has_only_moved = !has_other_url
             && states.iter().all(|&it| it == State::Moved)
-            && now.iter().all(Option::is_some)
-        {
+            && now.iter().all(Option::is_some);
+        if now[0].is_none() || stamp.standing == Standing::FromIndex && !has_only_moved {
+            work.gone.push(stamp.key.clone());
+        } else if has_only_moved {
             work.moved.push(stamp.key.clone());
         } else {
-            let pick = |anchor: &Anchor| {
-                let symbols = self.checker.symbol(&anchor.target).into_iter().collect();
-                Some(Pick {
-                    file: self.repo.file_at(&anchor.target.path)?,
-                    symbols,
-                    reason: "cited",
-                })
-            };
-            let picks = now.iter().flatten().filter_map(pick).collect();
+            let code = now.iter().flatten().filter(|it| !matches!(it.basis, Basis::Fact(..)));
+            let picks = code.filter_map(|it| self.pick_of(it)).collect();
             let stale = Some(requirement.clone());
-            work.jobs.push(Job { stage: stamp.stage, picks, budget, most: 1, stale });
+            work.jobs.push(Job { stage: stamp.stage, picks, budget, most: 1, stale, only: None });
         }
+    }
+
+    pub(super) fn pick_of(&self, anchor: &Anchor) -> Option<Pick> {
+        let symbols = self.checker.symbol(&anchor.target).into_iter().collect();
+        Some(Pick { file: self.repo.file_at(&anchor.target.path)?, symbols, reason: "cited" })
     }
 
     fn has_other_url(&self, requirement: &Requirement, subject: &Anchor) -> bool {

@@ -11,6 +11,7 @@ use codelore_lang::{EntryKind, FileId, Language, SymbolId, paths};
 use codelore_pages::drift::CurrentCode;
 
 pub(crate) use interface::is_command_line;
+pub(crate) use substance::is_properties;
 
 use crate::area::Area;
 use crate::{Project, Stage};

@@ -4,6 +4,7 @@ use codelore_context::words;
 use codelore_lang::{Definition, FileId, Kind, SymbolId, Visibility, paths};
 
 use super::{Pick, Selector};
+use crate::Project;
 
 const DATA_WORDS: &[&str] = &["model", "schema", "entity", "type", "domain", "dto", "record"];
 const SERVICE_WORDS: &[&str] =
@@ -11,7 +12,16 @@ const SERVICE_WORDS: &[&str] =
 const CHORE_WORDS: &[&str] =
     &["util", "helper", "constant", "compat", "mock", "test", "testing", "migration", "macro"];
 /// Types with these last words carry data for the code's own sake.
-const PLUMBING_WORDS: &[&str] = &["error", "exception", "prop", "builder", "guard", "iter"];
+const PLUMBING_WORDS: &[&str] = &["error", "exception", "builder", "guard", "iter"];
+
+/// Whether a type only says what a component of a user interface is given.
+pub(crate) fn is_properties(project: Project<'_>, symbol: SymbolId) -> bool {
+    let repo = project.evidence.repo;
+    let is_view =
+        matches!(paths::extension(repo.path(symbol.file)), Some("tsx" | "jsx" | "vue" | "svelte"));
+    repo.name(symbol).ends_with("Props")
+        || is_view && repo.definition(symbol).visibility == Visibility::Private
+}
 
 impl Selector<'_> {
     /// What the application stores, before any other types that hold data, which count more the less
@@ -30,10 +40,12 @@ impl Selector<'_> {
             stored.retain(|_| self.repo.facts(file).line_count > super::SHORT_FILE);
             return Some((weight, Pick { file, symbols: stored, reason: "stored entities" }));
         }
-        let types = self
-            .repo
-            .symbols_of(file)
-            .filter(|(symbol, it)| it.kind.is_type() && !it.is_test && !self.is_local(*symbol));
+        let types = self.repo.symbols_of(file).filter(|(symbol, it)| {
+            it.kind.is_type()
+                && !it.is_test
+                && !self.is_local(*symbol)
+                && !is_properties(self.project, *symbol)
+        });
         let weigh = |(symbol, _): (SymbolId, &Definition)| {
             let members =
                 self.repo.symbols_of(file).filter(|it| self.repo.owner(it.0) == Some(symbol));

@@ -143,12 +143,7 @@ impl<'a> Atlas<'a> {
     /// Whether a file was copied from a kit, or is data in the form of code. Much may use it, and
     /// yet it tells nothing of this project.
     pub(super) fn is_stock(&self, file: FileId) -> bool {
-        const FOLDERS: [&str; 8] =
-            ["icons", "svg", "migrations", "versions", "locale", "locales", "seeds", "doc"];
-        let (path, folder) = (self.repo.path(file), paths::parent(self.repo.path(file)));
-        paths::is_test_aid(path)
-            || folder.split('/').any(|name| FOLDERS.contains(&name))
-            || paths::ancestors(folder).any(|it| it.ends_with("components/ui"))
+        paths::is_stock(self.repo.path(file))
     }
 
     pub(super) fn importance_of(&self, file: FileId) -> f64 {

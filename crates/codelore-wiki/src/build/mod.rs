@@ -28,6 +28,7 @@ use std::collections::BTreeMap;
 
 use codelore_context::domains::{Domains, Evidence};
 use codelore_index::git;
+use codelore_index::text::TextIndex;
 use codelore_pages::drift::{self, AnchorChecker, Redraft, StaleAnchor, State, UnseenCode};
 use codelore_pages::merge::{DraftLine, merge};
 use codelore_pages::page::{Owner, Page, Scope};
@@ -106,7 +107,14 @@ pub fn build(
         return Err(Error::OutOfSight(gap));
     }
     let declared = crate::project_file::declared_domains(wiki, repo)?;
-    let group = || Grouping::of(evidence, &checker, (&stored, &retired), &declared, regroups);
+    let group = || {
+        let grouping = Grouping::of(evidence, &checker, (&stored, &retired), &declared, regroups);
+        // The application keeps one core busy, so the first search is prepared on the others.
+        if stored.is_empty() && !options.is_dry {
+            drop(TextIndex::new(repo));
+        }
+        grouping
+    };
     let (application, grouping) = rayon::join(|| repo.application(), group);
     let application = application?;
     let (overview_path, domain_paths) =

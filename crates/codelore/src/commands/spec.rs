@@ -28,6 +28,9 @@ pub(crate) enum Command {
         /// Write again every requirement that no person has changed, or finish such a run
         #[arg(long)]
         force: bool,
+        /// Leave the second look at new and mended requirements to a later run
+        #[arg(long)]
+        no_review: bool,
         /// Show each stage's files and tokens, and write nothing
         #[arg(long)]
         dry_run: bool,
@@ -58,8 +61,9 @@ impl Command {
         console: &Console,
     ) -> Result<Text, Error> {
         match self {
-            Command::Generate { domain, force, dry_run, model } => {
-                let query = domain.iter().fold(SpecQuery::new().force(*force), SpecQuery::domain);
+            Command::Generate { domain, force, no_review, dry_run, model } => {
+                let query = SpecQuery::new().force(*force).review(!no_review);
+                let query = domain.iter().fold(query, SpecQuery::domain);
                 let codelore = model.apply(codelore);
                 if *dry_run {
                     return Ok(render(json, &codelore.plan_specs(&query)?, show_plan));
@@ -91,7 +95,7 @@ impl Command {
 fn show_plan(plan: &SpecPlan) -> Text {
     let mut text = Text::default();
     crate::show::deletions(&mut text, "Would delete", &plan.deleted);
-    let pending = || plan.stages.iter().filter(|stage| stage.calls > 0);
+    let pending = || plan.stages.iter().chain([&plan.review]).filter(|stage| stage.calls > 0);
     for stage in pending() {
         let (calls, tokens) = (counted(stage.calls, "call"), counted(stage.tokens, "token"));
         text.heading(&format!("{}: {calls}, {tokens}", stage.name));

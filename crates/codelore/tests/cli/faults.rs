@@ -108,7 +108,7 @@ fn compile_survives_every_fault() {
 #[test]
 fn spec_generate_survives_every_fault() {
     let server = Server::new(crate::spec::faithful);
-    survives_every_fault(6, &["spec", "generate"], &crate::spec::depot(&server));
+    survives_every_fault(7, &["spec", "generate"], &crate::spec::depot(&server));
 }
 
 pub(crate) fn writer(call: &Call) -> Response {

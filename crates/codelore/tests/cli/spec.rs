@@ -1,5 +1,6 @@
 //! `spec generate` and `spec verify`, against a scripted model.
 
+mod complete;
 mod generate;
 mod hostile;
 mod spending;
@@ -143,6 +144,9 @@ fn truths(stage: &str) -> Vec<Value> {
 
 /// Of `requirements`, those whose symbol the call shows, and any that the depot does not have.
 fn reply(call: &Call, mut requirements: Vec<Value>) -> Response {
+    if call.step() == "review" {
+        return crate::prose::approval(call);
+    }
     let symbols =
         call.user().rsplit_once("<symbols>").unwrap().1.split("</symbols>").next().unwrap();
     let is_shown = |name: &str| symbols.split([',', ' ', '\n']).any(|it| it == name);

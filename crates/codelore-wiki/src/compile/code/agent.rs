@@ -164,9 +164,7 @@ impl<'a> Desk<'a> {
                 cited.push(symbol);
             }
             let exhibit = match cited.is_empty() {
-                true => {
-                    Exhibit { code: &self.checker.code, text: String::new(), symbols: Vec::new() }
-                }
+                true => Exhibit::empty(&self.checker.code),
                 false => self.exhibit_of(cited, CITED_CODE_TOKENS)?,
             };
             let is_built = |title: &str| articles.find(title).filter(|it| it.is_built());
@@ -210,7 +208,7 @@ impl<'a> Desk<'a> {
 }
 
 /// A client that only measures prompts.
-fn measurer() -> Client {
+pub fn measurer() -> Client {
     Client::new(Settings { context_window: Some(WINDOW), ..Settings::new(Provider::Command, "") })
 }
 

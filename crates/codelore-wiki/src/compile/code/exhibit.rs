@@ -5,7 +5,6 @@ use std::collections::BTreeMap;
 use codelore_context::pack::Pack;
 use codelore_lang::{Kind, SymbolId};
 use codelore_llm::schema;
-use codelore_pages::anchor::{Anchor, HashedPart};
 use codelore_pages::drift::CurrentCode;
 use serde_json::Value;
 
@@ -23,8 +22,6 @@ pub struct Citable {
     pub symbol: SymbolId,
     /// Its qualified name, or its whole id if another in the pack has that name.
     pub label: String,
-    /// On its body if that was shown, and else on its signature.
-    pub anchor: Anchor,
 }
 
 impl<'a> Exhibit<'a> {
@@ -48,18 +45,9 @@ impl<'a> Exhibit<'a> {
                 if definition.kind == Kind::Implementation || !is_shown(&signature_line) {
                     continue;
                 }
-                let anchor = match lines.clone().filter(is_shown).count() * 2 > lines.count()
-                    || definition.kind.is_callable()
-                        && is_shown(&definition.lines[1].saturating_sub(1))
-                {
-                    true => code.anchor(symbol),
-                    false => code.anchor_on(symbol, HashedPart::Signature),
-                };
-                symbols.extend(anchor.map(|anchor| Citable {
-                    symbol,
-                    label: repo.qualified_name(symbol),
-                    anchor,
-                }));
+                // What did not parse has no hash to rest on.
+                let label = repo.qualified_name(symbol);
+                symbols.extend(code.anchor(symbol).map(|_| Citable { symbol, label }));
             }
         }
         let mut counts: BTreeMap<String, usize> = BTreeMap::new();
@@ -68,6 +56,10 @@ impl<'a> Exhibit<'a> {
             citable.label = repo.id(citable.symbol);
         }
         Exhibit { code, text: pack.text, symbols }
+    }
+
+    pub fn empty(code: &'a CurrentCode<'a>) -> Exhibit<'a> {
+        Exhibit { code, text: String::new(), symbols: Vec::new() }
     }
 
     /// For a prompt.
@@ -87,7 +79,7 @@ impl<'a> Exhibit<'a> {
     /// The symbol that a model means by a label, an id, or a name that only one symbol has.
     pub fn find(&self, cited: &str) -> Option<&Citable> {
         let cited = cited.trim().trim_matches('`').trim_end_matches("()").replace("::", ".");
-        let is_exact = |it: &&Citable| it.label == cited || it.anchor.target.to_string() == cited;
+        let is_exact = |it: &&Citable| it.label == cited || self.code.repo.id(it.symbol) == cited;
         let mut by_name = self.symbols.iter().filter(|it| self.code.repo.name(it.symbol) == cited);
         self.symbols
             .iter()

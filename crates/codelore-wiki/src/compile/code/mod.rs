@@ -10,6 +10,7 @@ pub mod proof;
 mod prose;
 mod repair;
 mod review;
+pub mod verdicts;
 
 use std::collections::BTreeSet;
 
@@ -24,6 +25,7 @@ use codelore_pages::page::{Articles, Owner, Page, Passage, Provenance, Slug, wri
 use codelore_pages::{Error, Wiki};
 use serde_json::json;
 
+pub use self::agent::measurer;
 use self::prose::Subject;
 use self::repair::StaleLine;
 use super::draft::Draft;

@@ -20,7 +20,7 @@ use crate::operations::words::Words;
 use crate::operations::{Operation, Operations, Outcome, Plan, Sheet};
 
 const REPAIR: &str = include_str!("prompts/repair.txt");
-const REVIEW: &str = include_str!("prompts/review.txt");
+pub(super) const REVIEW: &str = include_str!("prompts/review.txt");
 const MOST_CODE_TOKENS: usize = 12_000;
 
 /// A line of prose that is not known to hold.
@@ -261,6 +261,17 @@ impl<'a> Desk<'a> {
     }
 }
 
+fn is_for(operation: &Operation, reference: &str) -> bool {
+    operation.line.trim().trim_start_matches('¶') == reference.trim_start_matches('¶')
+}
+
+pub(super) fn operation_for<'a>(
+    all: &'a [Operation],
+    reference: &str,
+) -> Result<&'a Operation, String> {
+    all.iter().find(|it| is_for(it, reference)).ok_or(format!("{reference} has no operation"))
+}
+
 fn is_review(lines: &[StaleLine]) -> bool {
     lines.iter().all(|line| line.changes.is_empty())
 }
@@ -268,9 +279,6 @@ fn is_review(lines: &[StaleLine]) -> bool {
 impl Brief<'_, '_> {
     /// A line that is kept is written again as it is, so that it passes the same checks.
     fn operations(&self, reply: Operations) -> Result<Vec<Operation>, String> {
-        let is_for = |it: &Operation, reference: &str| {
-            it.line.trim().trim_start_matches('¶') == reference.trim_start_matches('¶')
-        };
         if let Some(odd) =
             reply.operations.iter().find(|it| !self.lines.iter().any(|line| is_for(it, &line.0)))
         {
@@ -278,11 +286,7 @@ impl Brief<'_, '_> {
         }
         let mut operations = Vec::new();
         for (reference, line) in &self.lines {
-            let asked = reply
-                .operations
-                .iter()
-                .find(|it| is_for(it, reference))
-                .ok_or(format!("{reference} has no operation"))?;
+            let asked = operation_for(&reply.operations, reference)?;
             let cited = line
                 .cited
                 .iter()

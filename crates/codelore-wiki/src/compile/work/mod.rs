@@ -21,6 +21,7 @@ use super::{Options, Report, documents, tidy};
 use crate::operations::{Operation, Outcome, Setting};
 use crate::sources::{self, Sources};
 
+pub const REVIEW: &str = include_str!("prompts/review.txt");
 /// Agents give up on a call after a minute, and a compile can hold the lock for hours.
 const LOCK_TRIES: usize = 200;
 const LOCK_PAUSE: Duration = Duration::from_millis(100);
@@ -240,7 +241,7 @@ impl Task {
             Task::Build => include_str!("prompts/build.txt").to_owned(),
             Task::Source(..) => [include_str!("prompts/source.txt"), documents::LINES].concat(),
             Task::Repair(_) => [include_str!("prompts/repair.txt"), SENTENCES].concat(),
-            Task::Review(_) => [include_str!("prompts/review.txt"), SENTENCES].concat(),
+            Task::Review(_) => [REVIEW, SENTENCES].concat(),
             Task::Prose(_) => [include_str!("prompts/prose.txt"), SENTENCES].concat(),
             Task::Edit(_) => [include_str!("prompts/edit.txt"), SENTENCES].concat(),
         }

@@ -25,7 +25,7 @@ fn five_stages_write_the_specs_and_a_rerun_changes_nothing() {
     let specs = files.iter().filter(|it| it.0.ends_with(".md"));
     let all: String = specs.map(|(path, text)| format!("=== {path}\n{text}")).collect();
     expect_test::expect_file!["depot.txt"].assert_eq(&all);
-    let last = server.calls().pop().unwrap();
+    let last = server.calls().into_iter().rfind(|it| it.step() == "architecture").unwrap();
     for earlier in ["Depot prices parcels.", "SHALL have a weight", "POST /parcels", "<cycles>"] {
         assert!(last.user().contains(earlier), "{earlier} is not in {}", last.user());
     }
@@ -68,7 +68,7 @@ fn what_the_code_does_not_bear_out_is_dropped_and_reported() {
             "services" => {
                 all[0]["rules"] = json!(["It refuses 45 kg.", "It calls `send_mail`."]);
                 all[0]["dependencies"] = json!(["create_parcel"]);
-                all.push(requirement("create_parcel", "The system SHALL be robust.", json!({})));
+                all.push(requirement("create_parcel", "It SHALL be robust.", json!({})));
                 all.push(says("create_parcel", json!({"scenarios": []})));
             }
             "api" => {
@@ -92,7 +92,7 @@ fn what_the_code_does_not_bear_out_is_dropped_and_reported() {
         "accept: It refuses 45 kg.": "what it cites does not have the figure 45"
         "accept: It calls `send_mail`.": "the code has no `send_mail`"
         "accept: create_parcel": "the code that it cites does not use it"
-        "create_parcel": "its statement is not about the code that it cites"
+        "create_parcel": "its statement says nothing"
         "create_parcel": "it has no scenario"
         "create_parcel: token": "the code that it cites does not take it"
         "create_parcel /parcels": "the code that it cites does not serve DELETE at /parcels"
@@ -132,7 +132,7 @@ fn a_failed_stage_writes_nothing_and_a_rerun_resumes() {
     is_broken.store(false, SeqCst);
     let calls = server.calls().len();
     generate(&project);
-    assert_eq!(steps(&server, calls), "services api architecture");
+    assert_eq!(steps(&server, calls), "services api architecture review");
     assert_eq!(project.files_in("openspec"), generated().0.files_in("openspec"));
 }
 
@@ -250,6 +250,7 @@ fn an_endpoint_has_its_whole_url_and_follows_its_prefixes() {
     assert!(project.read(API).contains("### Requirement: POST /api/v2/parcels\n"));
 
     project.replace("depot/orders/version.py", "/api", "/depot");
+    assert_eq!(project.run(&["drift"]).status, 1);
     assert_eq!(generate(&project)["repaired"], 1);
     assert!(project.read(API).contains("### Requirement: POST /depot/v2/parcels\n"));
     assert_eq!(generate(&project)["calls"], 0);
@@ -273,11 +274,11 @@ fn a_stored_entity_has_its_table_and_its_inherited_fields() {
     assert!(server.calls().iter().any(is_told));
     let spec = project.read(ORDERS);
     assert!(
-        spec.contains("**Table**: `parcel`\n\n**Fields**:\n\n- `stamp`: When it was made.\n\n"),
+        spec.contains("**Table**: `parcel`\n\n**Fields**:\n\n- `stamp` (`int`): When it was made.\n- `weight` (`int`)\n"),
         "{spec}"
     );
     assert_eq!(run["dropped"][0]["claim"], "Parcel: colour");
-    project.replace("depot/orders/models.py", "stamp: int", "made: int");
+    project.replace("depot/orders/models.py", "stamp: int", "stamp: int\n    made: int");
     assert_eq!(project.run(&["drift"]).status, 1);
 }
 

@@ -167,7 +167,8 @@ fn repeated_under_a_limit_a_forced_run_finishes_and_pays_for_each_piece_once() {
 #[test]
 fn a_dry_run_counts_what_a_forced_run_has_left() {
     let billed = Billed::new();
-    for command in [&COMPILE[..], &GENERATE] {
+    // How many calls the review of new requirements takes is not known ahead.
+    for command in [&COMPILE[..], &["spec", "generate", "--force", "--no-review"]] {
         let plan = || (billed.planned_calls(command), billed.server.calls().len());
         let mut plans = vec![plan()];
         billed.repeat(command, |_| plans.push(plan()));

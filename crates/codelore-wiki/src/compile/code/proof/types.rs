@@ -24,7 +24,12 @@ const GIVEN_MEMBERS: &str = "clone default fmt from into eq cmp hash to_string t
     constructor prototype name length values valueOf builder parse serialize deserialize";
 
 impl Proof<'_> {
-    pub(super) fn types_named(&self, name: &str) -> Vec<SymbolId> {
+    /// A type and all of ours that it inherits from, the nearest first.
+    pub fn ancestry(&self, class: SymbolId) -> Vec<SymbolId> {
+        self.lineage(class).types
+    }
+
+    pub fn types_named(&self, name: &str) -> Vec<SymbolId> {
         self.named(name).into_iter().filter(|&it| self.kind(it).is_type()).collect()
     }
 
