@@ -8,9 +8,10 @@ use codelore_pages::anchor::Basis;
 use codelore_pages::drift::{
     self, AnchorChecker, Fact, LineSelector, Obstacle, StaleAnchor, State,
 };
-use codelore_pages::page::{Owner, Passage};
+use codelore_pages::page::{Owner, Passage, is_cited_as};
 use codelore_pages::store::AnchoredPage;
 use codelore_text::secrets;
+use codelore_wiki::sources::Sources;
 use serde::Serialize;
 
 use crate::error::from_wiki;
@@ -27,6 +28,8 @@ pub struct Drift {
     pub uncovered: Vec<UncoveredCode>,
     /// The links in the repository's other Markdown that lead nowhere, by file and line.
     pub broken_links: Vec<BrokenLink>,
+    /// The ingested documents that have changed under the lines which rest on them.
+    pub changed_documents: Vec<ChangedDocument>,
     /// How many lines rest on code.
     pub checked: usize,
     /// How many of them rest on something of which nothing can be said.
@@ -127,6 +130,29 @@ pub enum LineOwner {
     Person,
 }
 
+/// An ingested document whose present text the articles do not reflect.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[non_exhaustive]
+pub struct ChangedDocument {
+    /// A path from the root, a URL, or the name of a file outside the root.
+    pub origin: String,
+    /// How many lines rest on its earlier text.
+    pub lines: usize,
+    /// Whether the new text is ingested already, and only waits for a compile.
+    pub ingested: bool,
+}
+
+impl ChangedDocument {
+    /// What to do about it.
+    pub fn remedy(&self) -> &'static str {
+        if self.ingested {
+            "run `codelore compile`"
+        } else {
+            "`codelore ingest` it again, and then compile"
+        }
+    }
+}
+
 /// A link to a file or a heading that is not there.
 #[derive(Clone, Debug, PartialEq, Serialize)]
 #[non_exhaustive]
@@ -191,6 +217,7 @@ impl Drift {
     /// Whether a line is known to be stale. One whose state is unknown is not.
     pub fn has_stale_lines(&self) -> bool {
         self.stale.iter().any(|line| line.state != DriftState::Unknown)
+            || !self.changed_documents.is_empty()
     }
 }
 
@@ -240,6 +267,7 @@ impl Codelore {
             stale,
             uncovered: uncovered.collect(),
             broken_links: broken_links(repo)?,
+            changed_documents: changed_documents(&wiki, pages),
             checked,
             unknown,
         })
@@ -323,6 +351,31 @@ pub(crate) fn stale_lines(repo: &Repo, pages: &[AnchoredPage]) -> Result<Vec<Sta
     let (_, stale) =
         codelore_wiki::judge(&Wiki::at(repo.root()), evidence, pages).map_err(from_wiki)?;
     Ok(describe(stale))
+}
+
+/// A damaged manifest is for `compile` to report.
+fn changed_documents(wiki: &Wiki, pages: &[AnchoredPage]) -> Vec<ChangedDocument> {
+    let sources = Sources::load(wiki).unwrap_or_default();
+    let outdated = sources.outdated(wiki);
+    let changed = sources.live.iter().filter_map(|source| {
+        let file = outdated.iter().find(|it| it.0.id == source.id).map(|it| it.1.to_owned());
+        let earlier = source.replaces.iter().chain(file.as_ref().map(|_| &source.id));
+        let cites = |line: &&Passage| {
+            line.provenance
+                .sources
+                .iter()
+                .any(|cited| earlier.clone().any(|id| is_cited_as(id, &cited.id)))
+        };
+        let lines = pages.iter().flat_map(|it| &it.article.passages).filter(cites).count();
+        let ingested = file.is_none();
+        let origin = file.or_else(|| source.origin()).unwrap_or_else(|| source.title.clone());
+        (lines > 0).then(|| ChangedDocument {
+            origin: secrets::mask(&origin).into_owned(),
+            lines,
+            ingested,
+        })
+    });
+    changed.collect()
 }
 
 pub(crate) fn broken_links(repo: &Repo) -> Result<Vec<BrokenLink>, Error> {

@@ -94,7 +94,8 @@ pub use documents::{
 };
 pub use domains::{Domain, Domains, Grouping};
 pub use drift::{
-    Accepted, BrokenLink, Drift, DriftState, LineOwner, StaleLine, UncoveredCode, UnknownReason,
+    Accepted, BrokenLink, ChangedDocument, Drift, DriftState, LineOwner, StaleLine, UncoveredCode,
+    UnknownReason,
 };
 pub use error::{Error, ErrorKind};
 pub use export::{Export, ExportFormat};

@@ -44,6 +44,11 @@ pub enum Event<'a> {
 }
 
 impl Codelore {
+    /// Whether patterns were given in place of those that the wiki stores.
+    pub(crate) fn has_own_filters(&self) -> bool {
+        self.include.is_some() || self.exclude.is_some()
+    }
+
     /// The repository whose root is exactly `root`.
     pub fn open(root: impl AsRef<Path>) -> Result<Codelore, Error> {
         let root = root.as_ref();

@@ -61,15 +61,18 @@ pub enum HashedPart {
     Signature,
     /// All of a symbol, or of a source file.
     Body,
+    /// The statements of a source file that are in no function and no type.
+    TopLevel,
     /// A file's own doc comment.
     Doc,
     /// The opening words of any passage of a document or a manifest.
     Text,
 }
 
-const PARTS: [(HashedPart, &str); 4] = [
+const PARTS: [(HashedPart, &str); 5] = [
     (HashedPart::Signature, "s"),
     (HashedPart::Body, "b"),
+    (HashedPart::TopLevel, "m"),
     (HashedPart::Doc, "d"),
     (HashedPart::Text, "t"),
 ];
@@ -115,7 +118,7 @@ impl Anchor {
             Basis::Hash(_, None) => !stored.rsplit('@').next().unwrap_or_default().contains(':'),
             Basis::Other(basis) => matches!(
                 basis.split(':').next().unwrap_or_default().as_bytes(),
-                [b'p' | b's' | b'b' | b'd' | b't' | b'u' | b'x' | b'f', b'2'..=b'9']
+                [b'p' | b's' | b'b' | b'm' | b'd' | b't' | b'u' | b'x' | b'f', b'2'..=b'9']
             ),
             _ => true,
         };

@@ -62,3 +62,10 @@ pub(crate) fn between<'a>(
     }
     deleted
 }
+
+impl std::fmt::Display for Deletion {
+    fn fmt(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        let Deletion { path, line, text, .. } = self;
+        write!(formatter, "deleted {path}:{line}: {}", codelore_text::secrets::mask(text))
+    }
+}

@@ -6,6 +6,7 @@ pub mod answer;
 mod build;
 pub mod compile;
 pub mod deletion;
+mod fact_lines;
 pub mod operations;
 pub mod project_file;
 pub mod sources;

@@ -3,7 +3,8 @@
 mod answer;
 
 use codelore_llm::Settings;
-use codelore_wiki::answer::{self as wiki, Findings, Library, Written};
+use codelore_text::secrets;
+use codelore_wiki::answer::{self as wiki, Correction, Findings, Library, Written};
 
 pub use self::answer::{Answer, Citation, Passage};
 use crate::error::{from_index, from_wiki};
@@ -25,7 +26,7 @@ impl Question {
         Question { text: text.into(), file_back: true, normalize: None }
     }
 
-    /// Whether a model's answer is kept in `.lore/wiki/derived/qa/`, as it is by default.
+    /// Whether a model's answer gets a second look and is then kept in `.lore/wiki/derived/qa/`, as it is by default.
     pub fn file_back(self, file_back: bool) -> Question {
         Question { file_back, ..self }
     }
@@ -70,8 +71,11 @@ impl Codelore {
         }
         let library = &self.library(repo, index)?;
         let findings = library.query(&text).map_err(from_wiki)?;
-        let (mut answer, written) = self.answer("query", &text, &findings, model)?;
-        if let Some(written) = written.filter(|_| question.file_back) {
+        let (mut answer, written) =
+            self.answer("query", &text, &findings, model, question.file_back)?;
+        if let Some(written) = written
+            .filter(|it| question.file_back && it.unreviewed.is_none() && !it.text.is_empty())
+        {
             // The answer is paid for, and is not lost with the folder's failure.
             let filed = wiki::file_answer(&self.wiki(), &text, &written);
             let warn = |error: &_| self.warn(&format!("the answer was not filed: {error}"));
@@ -92,7 +96,7 @@ impl Codelore {
         let index = &snapshot.text_index(repo)?;
         let library = &self.library(repo, index)?;
         let findings = library.explain(concept.trim()).map_err(from_wiki)?;
-        Ok(self.answer("explain", concept.trim(), &findings, model)?.0)
+        Ok(self.answer("explain", concept.trim(), &findings, model, false)?.0)
     }
 
     fn model_for(&self, text: &str, if_empty: &str) -> Result<Option<Settings>, Error> {
@@ -121,6 +125,7 @@ impl Codelore {
         question: &str,
         findings: &Findings<'_>,
         model: Option<Settings>,
+        reviews: bool,
     ) -> Result<(Answer, Option<Written>), Error> {
         let has_model = model.is_some();
         let Some(settings) = model.filter(|_| findings.has_material()) else {
@@ -138,7 +143,8 @@ impl Codelore {
         let (written, run) = self.run_model(command, self.client(settings), |client| {
             self.begin("waiting for the model");
             client.log().info(command, serde_json::json!({"question": question}));
-            let written = findings.write(client, &mut |text| (self.observer)(Event::Text(text)));
+            let written =
+                findings.write(client, reviews, &mut |text| (self.observer)(Event::Text(text)));
             written.map_err(|error| match error {
                 wiki::Error::Model(error) => from_llm(error),
                 wiki::Error::Index(error) => from_index(error),
@@ -146,6 +152,14 @@ impl Codelore {
         })?;
         let answer = Answer::of_model(question, &written, model, run);
         answer.caveat().iter().for_each(|caveat| self.warn(caveat));
+        for Correction { old, new } in &written.corrections {
+            let fate =
+                new.as_ref().map_or("is left out".to_owned(), |new| format!("should be: {new}"));
+            self.warn(&secrets::mask(&format!("on a second look, \"{old}\" {fate}")));
+        }
+        written.unreviewed.iter().for_each(|it| {
+            self.warn(&format!("the answer was not filed, since its second look failed: {it}"))
+        });
         Ok((answer, Some(written)))
     }
 }

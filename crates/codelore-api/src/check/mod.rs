@@ -156,6 +156,13 @@ impl Snapshot {
             line: line.line as u32,
             reason: format!("Its code {}; {}.", line.what_happened(), line.remedy()),
         }));
+        check.violations.extend(drift.changed_documents.iter().map(|document| Violation {
+            rule: Rule::Drift,
+            from: document.origin.clone(),
+            to: String::new(),
+            line: 1,
+            reason: format!("It has changed under lines of the wiki; {}.", document.remedy()),
+        }));
         if !self.codelore.wiki().is_taken(INDEX) {
             return Ok(());
         }

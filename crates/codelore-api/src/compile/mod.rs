@@ -3,7 +3,9 @@
 mod plan;
 
 use codelore_context::domains::Evidence;
-use codelore_wiki::compile::{self, Failure, Fate, Named, Options, Progress};
+use codelore_pages::page::Page;
+use codelore_wiki::compile::{self, Failure, Fate, Named, Options, Progress, Report};
+use codelore_wiki::{BuildOptions, Outcome};
 use serde::Serialize;
 
 pub use self::plan::{CompilePlan, PlannedStage};
@@ -26,7 +28,7 @@ pub struct CompileQuery {
 pub struct Compile {
     /// The sources that were merged into the wiki.
     pub compiled: Vec<SourceName>,
-    /// How many pages got prose.
+    /// How many pages got prose, with the guides.
     pub described: usize,
     /// How many stale lines were confirmed or rewritten.
     pub repaired: usize,
@@ -169,7 +171,7 @@ impl Codelore {
             Progress::Stage(stage) => self.begin(stage),
             Progress::Warning(warning) => self.warn(warning),
         };
-        let (report, run) = self.with_code(|code| {
+        let (mut report, run) = self.with_code(|code| {
             self.run_model("compile", client, |client| {
                 compile::compile(&wiki, client, query.options(code, observer)).map_err(
                     |it| match it {
@@ -179,6 +181,7 @@ impl Codelore {
                 )
             })
         })?;
+        self.relink(&mut report)?;
         let skipped = |(Named { id, name }, reason)| SkippedSource { source: name, id, reason };
         let article = |(path, fate)| {
             let state = match fate {
@@ -210,6 +213,30 @@ impl Codelore {
 }
 
 impl Codelore {
+    /// The generated pages quote the prose and list the articles, so a build follows.
+    fn relink(&self, report: &mut Report) -> Result<(), Error> {
+        let wiki = self.wiki();
+        let is_built = wiki.articles().is_ok_and(|all| all.iter().any(Page::is_built));
+        if !is_built || report.gap.is_some() || self.has_own_filters() {
+            return Ok(());
+        }
+        let options = BuildOptions { yields_to_git: true, ..BuildOptions::default() };
+        let build =
+            self.with_evidence(|evidence| match codelore_wiki::build(&wiki, evidence, options) {
+                Err(codelore_pages::Error::Interrupted) => Ok(None),
+                other => other.map(Some).map_err(from_wiki),
+            });
+        // There will be no report, and what has landed stays.
+        let tell = |_: &Error| report.deleted.iter().for_each(|it| self.warn(&it.to_string()));
+        let Some(build) = build.inspect_err(tell)? else { return Ok(()) };
+        report.deleted.extend(build.deleted);
+        let changed = build.pages.into_iter().filter(|it| it.outcome == Outcome::Updated);
+        report.articles.extend(changed.map(|it| (it.path, Fate::Updated)));
+        report.articles.sort_by(|a, b| a.0.cmp(&b.0));
+        report.articles.dedup_by(|a, b| a.0 == b.0);
+        Ok(())
+    }
+
     /// A wiki of documents alone needs no index, and its folder may hold no code.
     fn with_code<T>(
         &self,

@@ -37,6 +37,8 @@ pub struct SourceStatus {
     pub state: SourceState,
     /// The ids of earlier versions on which lines may still rest.
     pub replaces: Vec<String>,
+    /// Whether it came from a file of the repository that has other words now.
+    pub outdated: bool,
 }
 
 /// Where a source stands.
@@ -62,6 +64,7 @@ impl Codelore {
         let sources = Sources::load(&wiki).map_err(from_wiki)?;
         sources.problems.iter().for_each(|it| self.warn(&format!("{}: {}", it.path, it.cause)));
         let uncited = sources.uncited(&articles);
+        let outdated = sources.outdated(&wiki);
         let describe =
             |id: &str, title: &str, origin: Option<String>, state, replaces: &[String]| {
                 SourceStatus {
@@ -70,6 +73,7 @@ impl Codelore {
                     origin: origin.map(|origin| mask(&origin).into_owned()),
                     state,
                     replaces: replaces.to_vec(),
+                    outdated: outdated.iter().any(|it| it.0.id == id),
                 }
             };
         let live = sources.live.iter().map(|source| {

@@ -48,6 +48,16 @@ pub struct Pack {
     pub withheld: Vec<FileId>,
 }
 
+impl Pack {
+    /// Two packs of different files as one.
+    pub fn followed_by(mut self, next: Pack) -> Pack {
+        self.text += &next.text;
+        self.tokens += next.tokens;
+        self.files.extend(next.files);
+        self
+    }
+}
+
 #[derive(Clone, Debug, PartialEq)]
 pub struct PackedFile {
     pub file: FileId,

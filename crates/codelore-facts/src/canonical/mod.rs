@@ -89,6 +89,29 @@ impl CanonicalFile {
         self.hash(Span::new(0, u32::MAX), None, |value| value)
     }
 
+    /// Of the statements that are in no function and no type.
+    pub fn of_top_level(&self, facts: &crate::Facts) -> Option<Fingerprint> {
+        let outer = facts.definitions.iter().filter(|it| it.parent.is_none() && !it.kind.is_data());
+        let mut spans =
+            Vec::from_iter(outer.map(|it| it.span).chain([Span::new(u32::MAX, u32::MAX)]));
+        spans.sort_by_key(|it| it.start);
+        let (mut start, mut hashes) = (0, Vec::new());
+        for span in spans {
+            let gap = Span::new(start, span.start.max(start));
+            // A gap between two definitions may hold no more than the end of a block.
+            let has_word = |token: usize| {
+                self.source
+                    .get(self.starts[token] as usize..)
+                    .is_some_and(|it| it.starts_with(char::is_alphanumeric))
+            };
+            if self.tokens_in(gap).any(has_word) {
+                hashes.push(u64::from(self.hash(gap, None, |value| value)?.0));
+            }
+            start = start.max(span.end);
+        }
+        Some(Fingerprint(combine(hashes) as u32))
+    }
+
     fn hash_definition(
         &self,
         definition: &Definition,

@@ -84,6 +84,12 @@ impl<'a> CurrentCode<'a> {
         )
     }
 
+    /// The anchor for a statement about what a file does outside its functions and types.
+    pub fn anchor_on_top_level(&self, file: FileId) -> Option<Anchor> {
+        let hash = self.parsed(file, None)?.of_top_level(self.repo.facts(file))?;
+        Some(Target::file(self.repo.path(file)).hashed(HashedPart::TopLevel, hash))
+    }
+
     /// What a definition uses, itself or through its members.
     pub fn used_in(&self, user: SymbolId) -> impl Iterator<Item = SymbolId> {
         let facts = self.repo.facts(user.file);

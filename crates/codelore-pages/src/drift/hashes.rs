@@ -93,6 +93,9 @@ impl CurrentCode<'_> {
             (HashedPart::Doc, Some(_)) => {
                 Vec::from_iter(doc.map(|doc| Fingerprint::of_doc(doc.of(text))))
             }
+            (HashedPart::TopLevel, Some(_)) => Vec::from_iter(
+                self.parsed(file, None).and_then(|it| it.of_top_level(self.repo.facts(file))),
+            ),
             (_, Some(language)) if is_first => {
                 vec![language.fingerprint(text, Span::new(0, text.len() as u32), None)]
             }

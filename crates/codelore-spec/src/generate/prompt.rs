@@ -115,12 +115,7 @@ impl Desk<'_> {
                 pack.text.strip_prefix("<pack>\n").and_then(|it| it.strip_suffix("</pack>\n"));
             Pack { text: inside.unwrap_or(&pack.text).to_owned(), ..pack }
         };
-        Ok(packs.into_values().map(bare).reduce(|mut all, pack| {
-            all.text += &pack.text;
-            all.tokens += pack.tokens;
-            all.files.extend(pack.files);
-            all
-        }))
+        Ok(packs.into_values().map(bare).reduce(Pack::followed_by))
     }
 
     /// Adds the calls of some work to a report.

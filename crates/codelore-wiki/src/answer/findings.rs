@@ -11,6 +11,7 @@ use codelore_pages::store::INDEX;
 use codelore_pages::{Error, Wiki};
 
 use super::excerpts::{self, Excerpt};
+use super::in_application::{self, Found};
 use super::lines::{self, Quoted};
 use super::terms::Terms;
 use crate::sources::Sources;
@@ -40,6 +41,7 @@ pub struct Findings<'a> {
     pub(super) in_articles: Vec<Excerpt>,
     pub(super) in_documents: Vec<Excerpt>,
     pub(super) in_files: Vec<Excerpt>,
+    pub(super) in_application: Vec<Found>,
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -141,6 +143,7 @@ impl<'a> Library<'a> {
             in_articles: excerpts::ranked(in_articles),
             in_documents: excerpts::ranked(in_documents),
             in_files: excerpts::ranked(in_files),
+            in_application: in_application::search(self.repo, terms),
         })
     }
 }
@@ -178,6 +181,10 @@ impl Findings<'_> {
         let mut chosen: Vec<Excerpt> = opening.into_iter().collect();
         let mut all: Vec<&Excerpt> =
             [&self.in_articles, &self.in_documents, &self.in_files].into_iter().flatten().collect();
+        // A wiki that was built has a row for each of these.
+        let has_rows = self.library.articles.iter().any(|it| it.topic().is_some());
+        let facts = self.in_application.iter().take(if has_rows { 0 } else { FEW_PASSAGES });
+        all.splice(0..0, facts.map(|it| &it.excerpt));
         all.sort_by(|a, b| b.merit.total_cmp(&a.merit));
         let best = all.first().map_or(0.0, |best| best.merit);
         // What was compiled or written on the subject is shown, even where a file has more of the words.
@@ -215,7 +222,7 @@ impl Findings<'_> {
         let best = |excerpts: &[Excerpt]| excerpts.first().map_or(0.0, |best| best.merit);
         match self.hits.first() {
             None => true,
-            Some(hit) if hit.is_built() => true,
+            Some(hit) if hit.is_built() || !self.in_application.is_empty() => true,
             Some(_) => best(&self.in_files) > 0.7 * best(&self.in_articles),
         }
     }

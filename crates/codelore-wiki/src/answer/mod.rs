@@ -5,10 +5,12 @@ mod citations;
 mod excerpts;
 mod filing;
 mod findings;
+mod in_application;
 mod in_files;
 mod lines;
 mod normalize;
 mod prompt;
+mod review;
 mod specs;
 mod terms;
 #[cfg(test)]
@@ -22,6 +24,7 @@ pub use self::excerpts::{Excerpt, to_markdown};
 pub use self::filing::file_answer;
 pub use self::findings::{Findings, Library};
 pub use self::normalize::normalize;
+pub use self::review::Correction;
 
 /// What a model wrote.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -36,6 +39,10 @@ pub struct Written {
     pub cited: Vec<Reference>,
     /// What it cited although there is no such thing, or it was not shown.
     pub unverified: Vec<String>,
+    /// What the second look changed after the text was first shown.
+    pub corrections: Vec<Correction>,
+    /// Why the second look failed, if it did.
+    pub unreviewed: Option<String>,
 }
 
 #[derive(Debug, thiserror::Error)]
@@ -53,13 +60,28 @@ const MOST_HALVINGS: usize = 4;
 
 impl Findings<'_> {
     /// Has the model answer, and gives each checked piece to `show` as it comes.
-    pub fn write(&self, client: &Client, show: &mut dyn FnMut(&str)) -> Result<Written, Error> {
+    pub fn write(
+        &self,
+        client: &Client,
+        reviews: bool,
+        show: &mut dyn FnMut(&str),
+    ) -> Result<Written, Error> {
         let (mut budget, mut halvings) = (MOST_MATERIAL, 0);
         loop {
             let (request, material) = prompt::build(self, client, budget)?;
             let mut checker = Checker::new(self.library, &material, &request.user);
             match client.text(&request, |piece| checker.push(piece, show)) {
-                Ok(_) => return Ok(checker.finish(show)),
+                Ok(_) if !reviews => return Ok(checker.finish(show)),
+                Ok(reply) => {
+                    let written = checker.finish(show);
+                    let reviewed =
+                        self.review(client, (&material, &request.user), (&reply, written.clone()));
+                    // The answer is paid for, and has been shown.
+                    return Ok(reviewed.unwrap_or_else(|it| Written {
+                        unreviewed: Some(it.to_string()),
+                        ..written
+                    }));
+                }
                 Err(error) if error.kind == ErrorKind::Overflow && halvings < MOST_HALVINGS => {
                     (budget, halvings) = (material.tokens / 2, halvings + 1);
                     if budget < prompt::LEAST_MATERIAL {

@@ -13,8 +13,11 @@ use super::{Error, Reference};
 pub(super) const LEAST_MATERIAL: usize = 120;
 const MOST_CODE: usize = 12_000;
 const MOST_DOCUMENT_EXCERPTS: usize = 8;
+/// Of a generated page that is not the subject, little but the fitting rows is worth its tokens.
+const MOST_OF_A_BUILT_PAGE: usize = 800;
+const FACTS_WITH_CODE: usize = 3;
 const LEFT_OUT: &str = "[…]";
-const TAGS: [&str; 6] = ["index", "article", "document", "pack", "question", "concept"];
+const TAGS: [&str; 7] = ["index", "facts", "article", "document", "pack", "question", "concept"];
 
 /// What a prompt shows, and so what an answer may cite.
 #[derive(Default)]
@@ -23,9 +26,11 @@ pub(super) struct Material {
     pub(super) tokens: usize,
     /// The paths of articles.
     pub(super) articles: Vec<String>,
-    /// Excerpts of specs and of documents that are not compiled yet, each with the name to cite it by.
+    /// Facts, and excerpts of specs and of documents that are not compiled yet, each with the name to cite it by.
     pub(super) documents: Vec<(String, Reference)>,
     pub(super) pack: Option<Pack>,
+    /// All but the pack, each with the paths by which it is cited.
+    pub(super) parts: Vec<(Vec<String>, String)>,
 }
 
 pub(super) fn build(
@@ -62,24 +67,43 @@ fn gather(findings: &Findings<'_>, budget: usize) -> Result<Material, Error> {
         findings.library.index_page.as_ref().filter(|_| findings.task == Task::Query)
     {
         let text = within(&findings.library.quote(index), &[], for_wiki / 8);
-        material.add("index", "", &text, for_wiki);
+        material.add("index", "", &text, Vec::new(), for_wiki);
     }
+    material.add_facts(findings, for_wiki / 4);
     let for_documents = if findings.hits.is_empty() { for_wiki } else { for_wiki / 3 };
+    let material_before = material.tokens.min(for_wiki - for_documents);
     for excerpt in findings.in_documents.iter().take(MOST_DOCUMENT_EXCERPTS) {
         let name = format!("document-{}", material.documents.len() + 1);
         let attributes = attribute("name", &name) + &attribute("title", &excerpt.title);
         let text =
             split_to_fit(&excerpt.text, for_documents / 2).first().copied().unwrap_or_default();
-        if material.add("document", &attributes, text, for_documents) {
+        if material.add(
+            "document",
+            &attributes,
+            text,
+            vec![excerpt.path.clone()],
+            for_documents + material_before,
+        ) {
             let line = Some(excerpt.lines[0]);
             material.documents.push((name, Reference { path: excerpt.path.clone(), line }));
         }
     }
-    let articles: Vec<&Page> = findings.hits.iter().chain(&findings.neighbours).copied().collect();
+    // Nearly all generated pages are neighbours, so those count only if they have the words.
+    let fits = |page: &&&Page| {
+        !page.is_built()
+            || findings.hits.is_empty()
+            || findings.subject.is_some()
+            || findings.in_articles.iter().any(|it| it.path == page.path())
+    };
+    let articles = Vec::from_iter(
+        findings.hits.iter().chain(findings.neighbours.iter().filter(fits)).copied(),
+    );
     for (rank, article) in articles.iter().enumerate() {
         // One long article must leave something for those behind it.
         let room = for_wiki.saturating_sub(material.tokens);
         let share = if rank + 1 == articles.len() { room } else { room * 3 / 5 };
+        let is_minor = article.is_built() && findings.subject != Some(article) && rank > 0;
+        let share = if is_minor { share.min(MOST_OF_A_BUILT_PAGE) } else { share };
         let attributes =
             attribute("name", article.slug.as_str()) + &attribute("title", article.title());
         let path = article.path();
@@ -87,7 +111,7 @@ fn gather(findings: &Findings<'_>, budget: usize) -> Result<Material, Error> {
         let wanted: Vec<[usize; 2]> = fitting.map(|excerpt| excerpt.lines).collect();
         let share = share.saturating_sub(count_tokens(&attributes) + 10);
         let text = within(&findings.library.quote(article), &wanted, share);
-        if material.add("article", &attributes, &text, for_wiki) {
+        if material.add("article", &attributes, &text, vec![path.clone()], for_wiki) {
             material.articles.push(path);
         }
     }
@@ -103,8 +127,13 @@ fn gather(findings: &Findings<'_>, budget: usize) -> Result<Material, Error> {
 
 fn code(findings: &Findings<'_>, budget: usize) -> Result<Option<Pack>, Error> {
     let (library, shape) = (findings.library, Shape { budget, format: Format::Xml });
-    let packed = if !findings.in_files.is_empty() {
-        pack::task(library.repo, library.index, findings.question, &[], shape)
+    let best = findings
+        .in_application
+        .iter()
+        .filter(|it| it.excerpt.merit >= 0.5 && !it.code.symbols.is_empty());
+    let handlers = Vec::from_iter(best.take(FACTS_WITH_CODE).map(|it| it.code.clone()));
+    let packed = if !findings.in_files.is_empty() || !handlers.is_empty() {
+        pack::task(library.repo, library.index, findings.question, &handlers, shape)
     } else if library.repo.source_count() > 0 && findings.task == Task::Query {
         let usage = &Usage::new(library.repo);
         pack::overview(library.repo, usage, &importance(library.repo, usage), shape)
@@ -151,14 +180,39 @@ fn within(quoted: &[Quoted], wanted: &[[usize; 2]], mut budget: usize) -> String
 }
 
 impl Material {
+    fn add_facts(&mut self, findings: &Findings<'_>, mut budget: usize) {
+        let (limit, mut text, mut places) = (self.tokens + budget + 20, String::new(), Vec::new());
+        for excerpt in findings.in_application.iter().map(|it| &it.excerpt) {
+            let line = format!("{} [[{}]]\n", excerpt.text, excerpt.place());
+            let Some(left) = budget.checked_sub(count_tokens(&line)) else { break };
+            (budget, text) = (left, text + &line);
+            places.push((
+                excerpt.place(),
+                Reference { path: excerpt.path.clone(), line: Some(excerpt.lines[0]) },
+            ));
+        }
+        let paths = places.iter().map(|it| it.1.path.clone()).collect();
+        if self.add("facts", "", text.trim_end(), paths, limit) {
+            self.documents.extend(places);
+        }
+    }
+
     /// Adds a part unless it is empty, or would take the whole past `limit`.
-    fn add(&mut self, tag: &str, attributes: &str, text: &str, limit: usize) -> bool {
+    fn add(
+        &mut self,
+        tag: &str,
+        attributes: &str,
+        text: &str,
+        paths: Vec<String>,
+        limit: usize,
+    ) -> bool {
         let element = element(tag, attributes, text) + "\n\n";
         let tokens = self.tokens + count_tokens(&element);
         let fits = !text.is_empty() && tokens <= limit;
         if fits {
             self.text.push_str(&element);
             self.tokens = tokens;
+            self.parts.push((paths, element));
         }
         fits
     }

@@ -30,17 +30,21 @@ const NO_DOCUMENTS: &[&str] = &[
     "requirement",
 ];
 
-pub(super) struct Documents {
+pub(super) struct Documents<'a> {
+    /// By name: the domains that have such a symbol.
+    owners: FxHashMap<&'a str, Vec<DomainId>>,
+    /// By domain: the words of its name.
+    names: Vec<Vec<String>>,
     /// By domain: documents with how much they are about it.
     pub(super) about: Vec<Vec<(FileId, f64)>>,
 }
 
-impl Documents {
+impl<'a> Documents<'a> {
     pub(super) fn new(
-        repo: &Repo,
+        repo: &'a Repo,
         domains: &Domains,
         symbols: &[Vec<(SymbolId, f64)>],
-    ) -> Documents {
+    ) -> Documents<'a> {
         let mut owners: FxHashMap<&str, Vec<DomainId>> = FxHashMap::default();
         for (domain, symbols) in symbols.iter().enumerate() {
             let things = symbols.iter().filter(|it| !repo.definition(it.0).kind.is_data());
@@ -52,17 +56,9 @@ impl Documents {
             domains.list.iter().map(|it| words::normalized(&it.name).collect()).collect();
         let documents: Vec<FileId> =
             repo.files().filter(|it| is_document(&it.1.path)).map(|it| it.0).collect();
+        let mut all = Documents { owners, names, about: Vec::new() };
         let score = |&file: &FileId| {
-            let text = repo.text(file).ok().flatten().unwrap_or_default();
-            let (mut scores, total) = mention_scores(&text, &owners, names.len());
-            let path_words: Vec<String> = words::normalized(repo.path(file)).collect();
-            for (score, name) in scores.iter_mut().zip(&names) {
-                let is_named =
-                    !name.is_empty() && name.iter().all(|word| path_words.contains(word));
-                // A document that names every part's symbols is about none of them.
-                *score *= (*score / total.max(1.0)) * if is_named { 2.5 } else { 1.0 };
-            }
-            scores
+            all.scores(repo.path(file), &repo.text(file).ok().flatten().unwrap_or_default())
         };
         let scores: Vec<Vec<f64>> = documents.par_iter().map(score).collect();
         let about = |domain: DomainId| {
@@ -70,7 +66,20 @@ impl Documents {
                 documents.iter().zip(&scores).map(|(&file, scores)| (file, scores[domain]));
             scored.filter(|&(_, score)| score >= 2.0).collect()
         };
-        Documents { about: (0..names.len()).map(about).collect() }
+        all.about = (0..all.names.len()).map(about).collect();
+        all
+    }
+
+    /// By domain: how much a text with this path or title is about it.
+    pub(super) fn scores(&self, label: &str, text: &str) -> Vec<f64> {
+        let (mut scores, total) = mention_scores(text, &self.owners, self.names.len());
+        let label: Vec<String> = words::normalized(label).collect();
+        for (score, name) in scores.iter_mut().zip(&self.names) {
+            let is_named = !name.is_empty() && name.iter().all(|word| label.contains(word));
+            // A document that names every part's symbols is about none of them.
+            *score *= (*score / total.max(1.0)) * if is_named { 2.5 } else { 1.0 };
+        }
+        scores
     }
 }
 

@@ -20,6 +20,7 @@ use super::draft::{Cited, Draft, Quota};
 use super::quote::FEW_NAMES;
 use super::ties::Tie;
 use super::topics::Project;
+use super::written_pages::WrittenPages;
 
 const KEY_FILES: &str = "Key files";
 const FILES: Quota = Quota { most: 8, floor: 0.35 };
@@ -36,7 +37,8 @@ pub(super) fn write(
     draft: &mut Draft<'_>,
     project: &Project<'_>,
     domain: DomainId,
-    all_documents: &Documents,
+    all_documents: &Documents<'_>,
+    written: &WrittenPages<'_>,
 ) {
     let atlas = draft.atlas;
     let home = atlas.home(domain);
@@ -61,7 +63,7 @@ pub(super) fn write(
     let children = atlas.children(Some(domain));
     let mut has_parts_diagram = false;
     draft.spaced(|draft| {
-        has_parts_diagram = parts(draft, project, "Parts", Some(domain), &children)
+        has_parts_diagram = parts(draft, project, written, "Parts", Some(domain), &children)
     });
     let files = weighed_files(atlas, domain);
     let describe = |draft: &Draft<'_>, &node: &Node, key: &str| {
@@ -88,6 +90,7 @@ pub(super) fn write(
     outside_packages(draft, &atlas.own_members[domain]);
     companions(draft, "Tests", domain, Role::Test);
     companions(draft, "Examples", domain, Role::Example);
+    written.list(draft, Some(domain));
     documents(draft, all_documents.about[domain].clone(), home);
 }
 
@@ -124,6 +127,7 @@ fn whereabouts(draft: &mut Draft<'_>, domain: DomainId) {
 pub(super) fn parts(
     draft: &mut Draft<'_>,
     project: &Project<'_>,
+    written: &WrittenPages<'_>,
     heading: &str,
     parent: Option<DomainId>,
     children: &[DomainId],
@@ -142,7 +146,7 @@ pub(super) fn parts(
         for &child in children {
             let key = format!("part {}", atlas.name(child));
             let about = [
-                atlas.purpose(child, 0),
+                written.purpose(child).or_else(|| atlas.purpose(child, 0)),
                 draft.main_duty(project, child, &key),
                 draft.unread_in(child, "In ", " (not read)."),
             ];

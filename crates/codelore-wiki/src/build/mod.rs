@@ -23,6 +23,7 @@ mod topics;
 mod uncovered;
 mod unread;
 mod update;
+mod written_pages;
 
 use std::collections::BTreeMap;
 
@@ -49,6 +50,7 @@ use self::topics::{Project, Topic, Written};
 pub use self::uncovered::{Uncovered, uncovered};
 use self::update::Update;
 pub use self::update::{Outcome, PageReport};
+use self::written_pages::WrittenPages;
 use crate::deletion::Deletion;
 use crate::upkeep;
 
@@ -138,6 +140,7 @@ pub fn build(
     let atlas =
         &Atlas::new(evidence, application, &checker, &domains, &overview_path, &domain_paths);
     let documents = Documents::new(repo, &domains, &atlas.symbols);
+    let written = &WrittenPages::new(atlas, &checker, &documents, &stored);
     let taken = domain_paths.iter().chain([&overview_path]).cloned().collect();
     let mut names = PageNames::new(wiki, &stored, taken);
     let has_page = |name: &str| stored.values().any(|page| page.topic() == Some(name));
@@ -168,14 +171,14 @@ pub fn build(
             atlas.name(domain),
             Some(scope_of(planned)),
             has_news,
-            |draft| domain_page::write(draft, project, domain, &documents),
+            |draft| domain_page::write(draft, project, domain, &documents, written),
         )
     };
     let has_news = domains.children(None).any(is_new);
     let (overview, domain_pages): (Page, Vec<Page>) = rayon::join(
         || {
             builder.page(&overview_path, "", None, has_news, |draft| {
-                overview::write(draft, project, &topics)
+                overview::write(draft, project, &topics, written)
             })
         },
         || plan.into_par_iter().with_max_len(1).enumerate().map(write_domain).collect(),

@@ -12,13 +12,19 @@ use super::domain_page::{outside_packages, parts};
 use super::draft::{Cited, Draft, Quota};
 use super::topics::{Project, Subject, Written};
 use super::unread::is_notable;
+use super::written_pages::WrittenPages;
 use super::{deployable_parts, first_files};
 
 const CYCLES: Quota = Quota { most: 3, floor: 0.2 };
-const GUIDES: Quota = Quota { most: 6, floor: 0.0 };
+const DOCUMENTS: Quota = Quota { most: 6, floor: 0.0 };
 const LONGEST_LOOP: usize = 6;
 
-pub(super) fn write(draft: &mut Draft<'_>, project: &Project<'_>, topics: &[Written]) {
+pub(super) fn write(
+    draft: &mut Draft<'_>,
+    project: &Project<'_>,
+    topics: &[Written],
+    written: &WrittenPages<'_>,
+) {
     let atlas = draft.atlas;
     let title = format!("# Overview of {}", markdown::text(&atlas.project_name()));
     draft.add("title", Cited::plain(title));
@@ -55,15 +61,16 @@ pub(super) fn write(draft: &mut Draft<'_>, project: &Project<'_>, topics: &[Writ
     let is_mostly_read = is_notable(read, unread.len()) || unread.is_empty();
     draft.spaced(|draft| {
         questions(draft, project, topics);
+        written.list(draft, None);
         if is_mostly_read {
             deployable_parts::write(draft, &project.deployables);
             first_files::write(draft, project);
         }
-        parts(draft, project, "Domains", None, &atlas.children(None));
+        parts(draft, project, written, "Domains", None, &atlas.children(None));
     });
     draft.spaced(notable_cycles);
     outside_packages(draft, &atlas.evidence().deciding_nodes());
-    draft.spaced(guides);
+    draft.spaced(main_documents);
 }
 
 /// Whether most words of `short` are in `long` too.
@@ -192,7 +199,7 @@ fn notable_cycles(draft: &mut Draft<'_>) {
 }
 
 /// The documents that tell a newcomer how the project works.
-fn guides(draft: &mut Draft<'_>) {
+fn main_documents(draft: &mut Draft<'_>) {
     const NAMES: &[&str] = &[
         "readme",
         "architecture",
@@ -217,5 +224,5 @@ fn guides(draft: &mut Draft<'_>) {
     let candidates =
         atlas.repo.files().filter(|it| it.1.path.matches('/').count() < 2).filter_map(weigh);
     let subject = |&file: &FileId| atlas.repo.path(file).to_owned();
-    draft.list("Documents", GUIDES, candidates, subject, |draft, &file, _| draft.document(file));
+    draft.list("Documents", DOCUMENTS, candidates, subject, |draft, &file, _| draft.document(file));
 }

@@ -117,9 +117,7 @@ pub fn compile(wiki: &Wiki, client: &Client, options: Options<'_>) -> Result<Rep
     };
     let sources = passes().inspect_err(|_| {
         // There will be no report, and what has landed stays.
-        for Deletion { path, line, text, .. } in &run.report.deleted {
-            run.warn(&format!("deleted {path}:{line}: {}", codelore_text::secrets::mask(text)));
-        }
+        run.report.deleted.iter().for_each(|deletion| run.warn(&deletion.to_string()));
     })?;
     Ok(run.finish(&sources))
 }

@@ -30,7 +30,7 @@ pub(super) fn passages(content: &str, title: &str) -> Vec<Passage> {
 }
 
 /// Text for a title, a tag or a summary: one line, with no markup that could lead elsewhere.
-pub(super) fn plain_words(text: &str) -> String {
+pub(crate) fn plain_words(text: &str) -> String {
     let is_markup = |it: char| it.is_control() || "[]<>|\\\"".contains(it);
     let text = secrets::mask(text).replace(is_markup, " ");
     single_spaced(text.trim_start_matches(['#', ' ']))

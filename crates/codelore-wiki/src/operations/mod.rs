@@ -18,6 +18,7 @@ pub mod words;
 
 use codelore_pages::page::{Confidence, Kind, Passage, Provenance};
 
+pub(crate) use self::content::plain_words;
 pub use self::plan::{Outcome, Plan, join};
 pub use self::request::{NewLine, Operation, Operations};
 pub use self::revision::Revision;

@@ -41,6 +41,11 @@ impl<'a> History<'a> {
         words_hash.is_some_and(|recorded| wording::agree(&recorded, &wording::hash(&source.text)))
     }
 
+    /// The text with this hash, if git has it.
+    pub(super) fn text_with(&self, hash: &str) -> Option<String> {
+        self.committed().get(hash).cloned()
+    }
+
     fn committed(&self) -> &HashMap<String, String> {
         self.committed.get_or_init(|| {
             // Without git there is no such text, and the source then counts as edited.

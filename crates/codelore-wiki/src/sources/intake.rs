@@ -1,6 +1,5 @@
 //! Adds, replaces and removes sources.
 
-use codelore_convert::has_free_layout;
 use codelore_lang::paths;
 use codelore_pages::page::is_cited_as;
 use codelore_pages::store::{Change, Lock};
@@ -85,20 +84,11 @@ impl<'a> Intake<'a> {
         let hash = sha256(arrival.text.as_bytes());
         // With the rest of the file on show, its hash would let anyone try passwords against it.
         let id = if arrival.is_masked { hash.clone() } else { arrival.file_hash.clone() };
-        // A page's bytes change with every request, and a file's with its line ends or its layout.
-        let has_same_text = |source: &Source| {
-            source.meta.converted().is_some_and(|converted| {
-                let agrees = |words_hash| wording::agree(words_hash, &wording::hash(&arrival.text));
-                converted.hash == hash
-                    || has_free_layout(&arrival.extension)
-                        && converted.words_hash.is_some_and(agrees)
-            })
-        };
         let live = &self.sources.live;
         let known =
             live.iter().position(|source| source.id == id || source.id == arrival.file_hash);
         let known = known.or_else(|| {
-            live.iter().position(|source| is_from_here(source) && has_same_text(source))
+            live.iter().position(|source| is_from_here(source) && source.has_text_of(&arrival))
         });
         let (id, title, mut outcome) = match known {
             Some(index) => {

@@ -11,6 +11,7 @@ mod mending;
 mod meta;
 mod origin;
 mod originals;
+mod outdated;
 pub mod reading;
 #[cfg(test)]
 mod tests;
@@ -63,6 +64,8 @@ pub struct Source {
     pub state: State,
     /// The ids of earlier versions, whose lines the next compile must revise or withdraw.
     pub replaces: Vec<String>,
+    /// The text that was last compiled, if this is a new version and git has that one.
+    pub earlier_text: Option<String>,
     meta: Meta,
     /// Those of `meta`, which are compared too often to be read from it each time.
     origins: Vec<Origin>,
@@ -123,6 +126,11 @@ impl Sources {
         // Those of one run go by path, which is often by date too. The folders came sorted by id.
         sources.live.sort_by_cached_key(|it| (it.meta.date().map(str::to_owned), it.origin()));
         sources.link_versions();
+        for source in sources.live.iter_mut().filter(|it| it.state != State::Compiled) {
+            let compiled =
+                source.replaces.iter().chain([&source.id]).find_map(|id| manifest.compiled(id));
+            source.earlier_text = compiled.and_then(|it| history.text_with(it.hash));
+        }
         Ok(sources)
     }
 
@@ -244,11 +252,32 @@ impl Source {
         let (title, origins, hash) =
             (meta.title(&id, &text), meta.origins(), sha256(text.as_bytes()));
         let (state, replaces) = (State::Pending, Vec::new());
-        Source { id, title, text, state, replaces, meta, origins, hash, is_as_compiled: false }
+        Source {
+            id,
+            title,
+            text,
+            state,
+            replaces,
+            earlier_text: None,
+            meta,
+            origins,
+            hash,
+            is_as_compiled: false,
+        }
     }
 
     fn set_text(&mut self, text: String) {
         (self.hash, self.text) = (sha256(text.as_bytes()), text);
+    }
+
+    /// A page's bytes change with every request, and a file's with its line ends or its layout.
+    fn has_text_of(&self, arrival: &Arrival) -> bool {
+        self.meta.converted().is_some_and(|converted| {
+            let agrees = |words_hash| wording::agree(words_hash, &wording::hash(&arrival.text));
+            converted.hash == sha256(arrival.text.as_bytes())
+                || codelore_convert::has_free_layout(&arrival.extension)
+                    && converted.words_hash.is_some_and(agrees)
+        })
     }
 
     /// Whether a person has changed the words since they were converted.

@@ -8,7 +8,7 @@ use serde_json::{Map, Value};
 
 use super::{sha256, short};
 
-/// It is only ever compared and shown. Nothing is read from an origin that was stored.
+/// It is only ever compared and shown. Nothing that is at a stored origin is taken in unasked.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Origin {
     /// A path from the root, with `/`.

@@ -35,7 +35,13 @@ impl Item {
         }
     }
 
-    fn convert(&self, root: &Path) -> Converted {
+    /// What a file's source has as its id, unless that had secrets.
+    pub(super) fn file_hash(&self) -> Option<String> {
+        let Item::File(path, _) = self else { return None };
+        Some(sha256(&read(path).ok()?))
+    }
+
+    pub(super) fn convert(&self, root: &Path) -> Converted {
         let (origin, name, original, media_type) = match self {
             Item::File(_, size) if *size > MOST_BYTES => {
                 return Err(codelore_convert::Error::TooLarge.to_string());

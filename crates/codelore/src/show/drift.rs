@@ -12,6 +12,13 @@ pub(crate) fn drift(drift: &Drift) -> Text {
     let listed: Vec<StaleLine> =
         drift.stale.iter().filter(|it| !is_out_of_sight(it)).cloned().collect();
     list(&mut text, &listed);
+    if !drift.changed_documents.is_empty() {
+        text.heading("Documents that have changed");
+        let documents = drift.changed_documents.iter();
+        let rows = documents
+            .map(|it| [it.origin.clone(), counted(it.lines, "line"), it.remedy().to_owned()]);
+        text.table("  ", [Left, Left, Aside], rows);
+    }
     if !drift.uncovered.is_empty() {
         text.heading("Important code that no page covers");
         let rows = drift
@@ -52,6 +59,14 @@ pub(crate) fn drift_annotations(drift: &Drift, prefix: String) -> Text {
         let level = if stale.state == DriftState::Unknown { Level::Warning } else { Level::Error };
         let message = format!("{}: {}; {}", state(stale), subject(stale), stale.remedy());
         all.add(level, Some((&stale.file, stale.line)), "Stale line", &message);
+    }
+    for document in &drift.changed_documents {
+        let message = format!(
+            "It has changed under {}; {}",
+            counted(document.lines, "line"),
+            document.remedy()
+        );
+        all.add(Level::Error, Some((&document.origin, 0)), "Changed document", &message);
     }
     for link in &drift.broken_links {
         let message = format!("{}: {}", link.target, link.cause());

@@ -115,7 +115,9 @@ fn with_no_model_a_built_wiki_gives_pages_and_code() {
 #[test]
 fn an_answer_streams_is_checked_and_is_filed() {
     let reply = "It is 25 kg [[parcel-intake]].\u{1b}[2J See [[Tariffs]].\r\n";
-    let (project, server) = with_model([Response::text(reply)]);
+    let keep = |line| json!({"line": line, "op": "keep"});
+    let review = Response::json(json!({"operations": [keep("¶1")]}));
+    let (project, server) = with_model([Response::text(reply), review]);
     let run = project.run(&["query", QUESTION]);
     expect![[r#"
         It is 25 kg [[parcel-intake]].\u{1b}[2J See Tariffs (unverified).
@@ -124,7 +126,7 @@ fn an_answer_streams_is_checked_and_is_filed() {
           .lore/wiki/articles/parcel-intake.md
         ---
         note: run ID uses scripted (openai); log: .lore/logs/ID.jsonl
-        note: run ID finished: 1 call, 100 tokens in, 10 out, cost unknown; log: .lore/logs/ID.jsonl
+        note: run ID finished: 2 calls, 200 tokens in, 20 out, cost unknown; log: .lore/logs/ID.jsonl
         warning: the answer cites what the model was not shown: Tariffs
         note: filed as .lore/wiki/derived/qa/what-is-the-weight-limit-2.md
     "#]]
@@ -138,7 +140,7 @@ fn an_answer_streams_is_checked_and_is_filed() {
     assert_eq!(server.calls()[0].body["temperature"], 0.3);
 
     let again = project.json(&["query", QUESTION]);
-    assert_eq!((&again["calls"], &again["cached_calls"]), (&json!(0), &json!(1)));
+    assert_eq!((&again["calls"], &again["cached_calls"]), (&json!(0), &json!(2)));
     assert_eq!(again["filed"], ".lore/wiki/derived/qa/what-is-the-weight-limit-2.md");
     assert_eq!(
         again["citations"],
@@ -211,4 +213,14 @@ fn what_is_not_compiled_yet_is_found_and_what_is_withdrawn_is_marked() {
     project.run(&["ingest", "--remove", "ccc07049c312"]);
     let marked = "120 stops. (may be outdated: its source was replaced or removed)";
     assert!(project.run(&["explain", "route-planning"]).stdout.contains(marked));
+}
+
+#[test]
+fn an_answer_whose_second_look_fails_is_shown_and_not_filed() {
+    let (project, _server) = with_model([Response::text("It is 25 kg [[parcel-intake]].")]);
+    let run = project.run(&["query", QUESTION]);
+    assert!(
+        run.status == 0 && run.stdout.contains("25 kg") && run.stderr.contains("was not filed")
+    );
+    assert_eq!(project.files_in(".lore/wiki/derived/qa").len(), 1);
 }

@@ -147,3 +147,54 @@ fn a_prompt_has_the_routes_their_handlers_and_the_wishes_of_the_team() {
         assert!(prompt.contains(part), "{part}: {prompt}");
     }
 }
+
+#[test]
+fn a_sentence_can_rest_on_top_level_statements() {
+    const MOUNTED: &str = "The router is mounted with no further prefix.";
+    let (project, declined) = offered(&[(MOUNTED, "desk/loans.py")]);
+    assert_eq!(declined, "[]");
+    for (old, new, is_stale) in [
+        ("include_router(router)", "include_router(router, prefix='/v1')", true),
+        ("days // 7", "days // 5", false),
+        ("def lend(", "def spare():\n    pass\n\n\ndef lend(", false),
+    ] {
+        project.replace("desk/loans.py", old, new);
+        assert_eq!(project.run(&["drift", "--json"]).stdout.contains(MOUNTED), is_stale, "{new}");
+        project.replace("desk/loans.py", new, old);
+    }
+}
+
+#[test]
+fn a_question_draws_on_the_routes_and_a_filed_answer_has_had_a_second_look() {
+    let server = Server::new(|call| match call.step() {
+        "review" => Response::json(json!({"operations": [
+            {"line": "¶1", "op": "keep"},
+            {"line": "¶2", "op": "replace", "content": "It gives weeks [[desk/loans.py#borrow]]."},
+            {"line": "¶3", "op": "delete"},
+        ]})),
+        _ => Response::text(
+            "Use `POST /api/loans/{book}` [[desk/loans.py:37]]. It gives days [[desk/loans.py#borrow]].\n\n- It is free.",
+        ),
+    });
+    let mut project = Project::new(LIBRARY);
+    let passages = project.json(&["query", "which endpoint makes loans?"])["passages"].clone();
+    assert_eq!(passages[0]["text"], "POST /api/loans/{book} -> borrow");
+
+    project.set_variables(server.environment());
+    let run = project.run(&["query", "which endpoint makes loans?"]);
+    assert!(run.stderr.contains("\"It is free.\" is left out"), "{}", run.stderr);
+    let calls = server.calls();
+    assert!(
+        calls[0].user().contains("POST /api/loans/{book} -> borrow [[desk/loans.py:37]]"),
+        "{}",
+        calls[0].user()
+    );
+    assert!(calls[1].user().contains("def borrow"));
+    let filed = project.files_in(".lore/wiki/derived/qa").into_values().next().unwrap();
+    assert!(
+        filed.contains("#L37). It gives weeks [")
+            && !filed.contains("free")
+            && !filed.contains("\n- "),
+        "{filed}"
+    );
+}

@@ -101,7 +101,7 @@ fn compile_survives_every_fault() {
     project.set_variables(server.environment());
     project.json(&["build"]);
     project.json(&["ingest", "a.md"]);
-    survives_every_fault(5, &["compile"], &project);
+    survives_every_fault(6, &["compile"], &project);
 }
 
 #[cfg(debug_assertions)]

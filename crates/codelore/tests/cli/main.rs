@@ -12,6 +12,7 @@ mod documents;
 mod drift;
 mod faults;
 mod format;
+mod guides;
 mod map;
 mod packs;
 mod prose;

@@ -71,12 +71,17 @@ fn operation(call: &Call, text: &str, op: &str, content: &str) -> Value {
 }
 
 /// The lines of the wiki that `change` takes away, and those that it adds, without the records.
+// Generated lines are left out, since a compile ends with a build.
 fn difference(project: &Project, change: impl FnOnce()) -> (Vec<String>, Vec<String>) {
     let lines = || {
         let pages = project.files_in(".lore/wiki").into_values().collect::<String>();
         pages
             .lines()
-            .filter(|it| !it.starts_with("<!-- written:"))
+            .filter(|it| {
+                !it.starts_with("<!-- written:")
+                    && !it.starts_with("lines:")
+                    && !it.contains("by:build")
+            })
             .map(str::to_owned)
             .collect::<Vec<_>>()
     };

@@ -52,7 +52,9 @@ pub(crate) fn shop() -> String {
 /// Every page gets two sentences about the first function that its prompt shows.
 pub(crate) fn writer() -> Server {
     Server::new(|call| {
-        if call.step() != "prose" {
+        if call.step() == "guides" {
+            return Response::json(json!({"guides": []}));
+        } else if call.step() != "prose" {
             return crate::prose::approval(call);
         }
         let name = call.user().split("def ").nth(1).and_then(|it| it.split('(').next()).unwrap();
@@ -67,7 +69,6 @@ pub(crate) fn with_prose(server: &Server) -> Project {
     project.set_variables(server.environment());
     project.json(&["build"]);
     assert_eq!(project.json(&["compile"])["described"], 6);
-    project.json(&["build"]);
     project
 }
 
@@ -104,9 +105,9 @@ fn a_filter_deletes_nothing_and_drift_counts_what_it_hides() {
     project.check(
         &["drift", "--include", "shop/cart/"],
         expect![[r#"
-            96 of 120 lines that rest on code could not be checked. The others hold.
+            97 of 120 lines that rest on code could not be checked. The others hold.
             --- stderr
-            note: 96 lines: their code is left out by --include or --exclude, which `build` remembers
+            note: 97 lines: their code is left out by --include or --exclude, which `build` remembers
         "#]],
     );
     check_nothing_changes(&project, &["--include", "shop/cart/"]);
@@ -123,7 +124,7 @@ fn a_filter_deletes_nothing_and_drift_counts_what_it_hides() {
           See who uses a file  codelore -C . deps shop/cart/part0.py --reverse
     "#]]);
     check_nothing_changes(&project, &["--include", ""]);
-    assert_eq!((server.calls().len(), &project.json(&["drift"])["stale"]), (12, &json!([])));
+    assert_eq!((server.calls().len(), &project.json(&["drift"])["stale"]), (13, &json!([])));
 }
 
 #[test]
@@ -199,7 +200,7 @@ fn hiding_and_restoring_any_folders_leaves_the_wiki_as_it_was() {
         Ok(())
     });
     trial.unwrap();
-    assert_eq!(server.calls().len(), 12);
+    assert_eq!(server.calls().len(), 13);
 }
 
 #[test]
@@ -222,7 +223,7 @@ fn force_replaces_no_prose_whose_code_is_out_of_sight() {
         project.json(&["compile", "--force", "--include", "shop/cart/"])["deleted"],
         json!([])
     );
-    assert_eq!((server.calls().len(), project.read(&page("overview"))), (13, overview));
+    assert_eq!((server.calls().len(), project.read(&page("overview"))), (14, overview));
 }
 
 #[test]
@@ -307,9 +308,9 @@ fn every_deletion_is_reported_ahead_and_when_it_happens() {
               .lore/wiki/articles/mail.md:12  its code is gone  `mail_0` is where to start.
               stage   calls  prompt tokens
               repair      1            741
-              prose       1            937
-              review      2          1,678
-              total       4          3,356
+              prose       1            950
+              review      2          1,691
+              total       4          3,382
             --- stderr
             note: the stages after the first depend on the model's replies, so those are estimates
         "#]],

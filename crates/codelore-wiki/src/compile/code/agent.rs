@@ -1,5 +1,7 @@
 //! The pieces of work about code that an agent can take on.
 
+use std::collections::BTreeSet;
+
 use codelore_context::lookup;
 use codelore_lang::SymbolId;
 use codelore_llm::{Client, Provider, Settings};
@@ -7,7 +9,7 @@ use codelore_pages::drift::State;
 use codelore_pages::page::{Articles, Owner, Page, Passage, Slug};
 use codelore_pages::{Error, Wiki, sum};
 
-use super::exhibit::Exhibit;
+use super::examples::is_example;
 use super::grounds::CodeGrounds;
 use super::prose::{MOST_LINES, Reply, Sentence};
 use super::repair::StaleLine;
@@ -30,11 +32,12 @@ impl<'a> Desk<'a> {
         let is_outdated = |passage: &Passage| {
             let states = || self.checker.verdicts(passage).into_iter().map(|it| it.1.state);
             passage.owner == Owner::Build && states().min() > Some(State::Unknown)
+                || self.renewal(passage).is_some()
         };
         let mut sound = articles.iter().filter(|it| it.defect.is_none());
         Ok(!articles.iter().any(Page::is_built)
             || sound.any(|it| it.passages.iter().any(is_outdated) || self.after_moves(it) != *it)
-            || self.stale_lines(articles).iter().any(|line| line.cited.is_empty())
+            || self.stale_lines(articles).iter().any(|line| !line.has_code())
             || !crate::uncovered(wiki, self.evidence, self.checker, &wiki.anchored_pages()?)?
                 .is_empty())
     }
@@ -42,7 +45,7 @@ impl<'a> Desk<'a> {
     /// Repairs come first, and a page after those below it, whose prose it is shown.
     pub(in crate::compile) fn pending(&self, articles: &Articles) -> Vec<(Task, String)> {
         let mut stale = self.stale_lines(articles);
-        stale.retain(|line| !line.cited.is_empty());
+        stale.retain(|line| line.has_code());
         let repairs = stale.chunk_by(|a, b| a.slug == b.slug).map(|lines| {
             let noun = if lines.len() == 1 { "line" } else { "lines" };
             (Task::Repair(lines[0].slug.clone()), format!("check {} stale {noun}", lines.len()))
@@ -78,7 +81,7 @@ impl<'a> Desk<'a> {
             Task::Prose(slug) => self.prose_piece(page(slug)?, articles),
             Task::Repair(slug) => {
                 let mut lines = self.stale_lines(articles);
-                lines.retain(|line| line.slug == *slug && !line.cited.is_empty());
+                lines.retain(|line| line.slug == *slug && line.has_code());
                 self.repair_piece(page(slug)?, lines, "stale prose", articles)
             }
             Task::Review(slug) => self.repair_piece(
@@ -119,6 +122,7 @@ impl<'a> Desk<'a> {
             }
             let sentence = |it: Operation| Sentence {
                 section: it.section,
+                form: String::new(),
                 text: it.content,
                 cites: it.sources,
             };
@@ -150,23 +154,25 @@ impl<'a> Desk<'a> {
     }
 
     fn edit_piece<'b>(&'b self, page: Option<&'b Page>, articles: &'b Articles) -> Piece<'b> {
-        let is_from_document = |it: &Passage| !it.provenance.is_empty() && !is_prose(it);
+        let is_from_document =
+            |it: &Passage| !it.provenance.is_empty() && !is_prose(it) && !is_example(it);
         let sheet = Sheet::new(page.into_iter().collect());
         let material = sheet.text(|it| {
             let stale = self.checker.is_stale(it).then_some("stale");
             Sheet::locked(it).or(is_from_document(it).then_some("locked")).or(stale)
         });
         Piece::new(material, move |mut operations| {
-            let mut cited = Vec::new();
+            let (mut cited, mut files) = (Vec::new(), BTreeSet::new());
             for source in operations.iter_mut().flat_map(|it| &mut it.sources) {
+                if let Some(file) = self.evidence.repo.file_at(source.trim()) {
+                    files.insert(file);
+                    continue;
+                }
                 let symbol = self.definition_named(source).map_err(Refusal::Rejected)?;
                 *source = self.evidence.repo.id(symbol);
                 cited.push(symbol);
             }
-            let exhibit = match cited.is_empty() {
-                true => Exhibit::empty(&self.checker.code),
-                false => self.exhibit_of(cited, CITED_CODE_TOKENS)?,
-            };
+            let exhibit = self.exhibit_of(cited, files, CITED_CODE_TOKENS)?;
             let is_built = |title: &str| articles.find(title).filter(|it| it.is_built());
             if let Some(Page { slug, .. }) = operations.iter().find_map(|it| is_built(&it.title)) {
                 return Err(Refusal::Rejected(format!("that title is taken: change edit:{slug}")));
@@ -177,7 +183,7 @@ impl<'a> Desk<'a> {
         })
     }
 
-    fn definition_named(&self, name: &str) -> Result<SymbolId, String> {
+    pub(super) fn definition_named(&self, name: &str) -> Result<SymbolId, String> {
         let repo = self.evidence.repo;
         let found = lookup::matches(repo, name.trim().trim_matches('`'), |_| true);
         let candidates = lookup::candidates(repo, &found);

@@ -2,8 +2,8 @@
 
 use std::collections::BTreeMap;
 
-use codelore_context::pack::Pack;
-use codelore_lang::{Kind, SymbolId};
+use codelore_context::pack::{Pack, PackedFile};
+use codelore_lang::{FileId, Kind, SymbolId};
 use codelore_llm::schema;
 use codelore_pages::drift::CurrentCode;
 use serde_json::Value;
@@ -16,6 +16,8 @@ pub struct Exhibit<'a> {
     pub text: String,
     /// In the order of the pack.
     pub symbols: Vec<Citable>,
+    /// Those of which statements outside any definition are shown. They are cited by their paths.
+    pub files: Vec<FileId>,
 }
 
 pub struct Citable {
@@ -55,11 +57,13 @@ impl<'a> Exhibit<'a> {
         for citable in symbols.iter_mut().filter(|it| counts[&it.label] > 1) {
             citable.label = repo.id(citable.symbol);
         }
-        Exhibit { code, text: pack.text, symbols }
+        let files =
+            pack.files.iter().filter(|it| shows_statements(code, it)).map(|it| it.file).collect();
+        Exhibit { code, text: pack.text, symbols, files }
     }
 
     pub fn empty(code: &'a CurrentCode<'a>) -> Exhibit<'a> {
-        Exhibit { code, text: String::new(), symbols: Vec::new() }
+        Exhibit { code, text: String::new(), symbols: Vec::new(), files: Vec::new() }
     }
 
     /// For a prompt.
@@ -87,6 +91,10 @@ impl<'a> Exhibit<'a> {
             .or_else(|| by_name.next().filter(|_| by_name.next().is_none()))
     }
 
+    pub fn find_file(&self, cited: &str) -> Option<FileId> {
+        self.code.repo.file_at(cited.trim().trim_matches('`')).filter(|it| self.files.contains(it))
+    }
+
     /// All of a symbol, as it is written.
     pub fn source(&self, symbol: SymbolId) -> &'a str {
         self.code
@@ -99,8 +107,30 @@ impl<'a> Exhibit<'a> {
         let is_listed = |it: &&Citable| {
             !matches!(self.code.repo.definition(it.symbol).kind, Kind::Field | Kind::Variant)
         };
-        self.symbols.iter().filter(is_listed).map(|it| it.label.as_str())
+        let paths = self.files.iter().map(|&file| self.code.repo.path(file));
+        self.symbols.iter().filter(is_listed).map(|it| it.label.as_str()).chain(paths)
     }
+}
+
+/// Imports and comments say nothing that a sentence could rest on.
+fn shows_statements(code: &CurrentCode<'_>, packed: &PackedFile) -> bool {
+    let facts = code.repo.facts(packed.file);
+    let is_shown = |line: u32| packed.shown.iter().any(|it| it.contains(&line));
+    let is_declared = |line: u32| {
+        facts.definitions.iter().any(|it| (it.lines[0]..=it.lines[1]).contains(&line))
+            || facts.imports.iter().any(|it| it.line == line)
+    };
+    let acts = |text: &str| {
+        let text = text.trim_start();
+        text.starts_with(char::is_alphabetic)
+            && text.contains(['(', '='])
+            && !text.starts_with("import")
+    };
+    let text = code.text(packed.file).filter(|_| code.repo.source(packed.file).is_some());
+    text.unwrap_or_default()
+        .lines()
+        .zip(1..)
+        .any(|(text, line)| is_shown(line) && acts(text) && !is_declared(line))
 }
 
 /// Material for a prompt, which cannot end its own element.

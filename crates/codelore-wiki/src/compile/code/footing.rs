@@ -2,7 +2,7 @@
 
 use codelore_context::words::normalized;
 use codelore_index::Role;
-use codelore_lang::{Kind, SymbolId, Visibility};
+use codelore_lang::{FileId, Kind, Relation, SymbolId, Visibility};
 use codelore_pages::drift::CurrentCode;
 use rustc_hash::FxHashSet;
 
@@ -22,7 +22,7 @@ struct Finder<'a> {
 /// What the cited code reads and the helpers that it calls, the likeliest to matter first. What it
 /// uses itself always counts, and what lies deeper only where the sentence has a word for it.
 pub fn footing(code: &CurrentCode<'_>, text: &str, cited: &[SymbolId]) -> Vec<SymbolId> {
-    let finder = Finder { code, text, words: normalized(text).filter(|it| it.len() > 2).collect() };
+    let finder = Finder::new(code, text);
     let mut found: Vec<(SymbolId, usize, f64)> = cited.iter().map(|&it| (it, 0, 1.0)).collect();
     let mut next = 0;
     while let Some(&(user, depth, weight)) = found.get(next).filter(|it| it.1 < MOST_DEPTH) {
@@ -38,7 +38,31 @@ pub fn footing(code: &CurrentCode<'_>, text: &str, cited: &[SymbolId]) -> Vec<Sy
     added.into_iter().take(MOST_ADDED).map(|it| it.0).collect()
 }
 
-impl Finder<'_> {
+/// The same for the statements of a file that are in no definition: the values that they read, and the
+/// functions that the sentence has words for.
+pub(super) fn footing_of_statements(
+    code: &CurrentCode<'_>,
+    text: &str,
+    file: FileId,
+) -> Vec<SymbolId> {
+    let (finder, uses) = (Finder::new(code, text), code.repo.uses(file));
+    let own = uses.uses.iter().chain(&uses.others().reads).filter(|it| it.from.is_none());
+    let mut used =
+        Vec::from_iter(own.filter(|it| it.relation != Relation::Imports).map(|it| it.to));
+    used.retain(|&it| {
+        finder.can_matter(it) && (finder.kind(it).is_data() || finder.share_named(it) >= 0.5)
+    });
+    used.sort_by(|&a, &b| finder.share_named(b).total_cmp(&finder.share_named(a)).then(a.cmp(&b)));
+    used.dedup();
+    used.truncate(MOST_ADDED);
+    used
+}
+
+impl<'a> Finder<'a> {
+    fn new(code: &'a CurrentCode<'a>, text: &'a str) -> Finder<'a> {
+        Finder { code, text, words: normalized(text).filter(|it| it.len() > 2).collect() }
+    }
+
     /// Each with how much of its user's weight it gets.
     fn parts_of(&self, user: SymbolId, depth: usize) -> Vec<(SymbolId, f64)> {
         let (repo, definition) = (self.code.repo, self.code.repo.definition(user));

@@ -1,12 +1,13 @@
 //! What a sentence about code must pass, and what it then rests on.
 
-use codelore_lang::SymbolId;
+use codelore_lang::{FileId, SymbolId};
 use codelore_pages::anchor::Anchor;
 use codelore_pages::drift::CurrentCode;
 use codelore_pages::page::{Citation, Confidence, Kind, Passage, Provenance};
 
+use super::examples::quotation;
 use super::exhibit::Exhibit;
-use super::footing::footing;
+use super::footing::{footing, footing_of_statements};
 use super::proof::Proof;
 use crate::operations::{Claim, Grounds};
 
@@ -39,25 +40,37 @@ impl Grounds for CodeGrounds<'_> {
         if claim.kind == Kind::Heading {
             return self.proof.check_names(text).map(|_| provenance);
         }
+        let first = claim.cited.first().and_then(|it| exhibit.find(it));
+        let quoted = first
+            .filter(|_| claim.kind == Kind::Code)
+            .and_then(|it| quotation(exhibit.code, it.symbol));
+        if let Some((_, provenance)) = quoted.filter(|it| it.0 == text) {
+            return Ok(provenance);
+        }
         check_form(text, claim.kind)?;
-        let mut cited: Vec<SymbolId> = Vec::new();
+        let (mut cited, mut files): (Vec<SymbolId>, Vec<FileId>) = Default::default();
         for label in claim.cited {
             match documents.iter().zip(1..).find(|(_, number)| *label == source_label(*number)) {
                 Some(((id, _), _)) => provenance
                     .sources
                     .push(Citation { id: id.clone(), confidence: Some(Confidence::Inferred) }),
+                None if let Some(file) = exhibit.find_file(label) => files.push(file),
                 None => cited.push(
                     exhibit.find(label).ok_or(format!("{label:?} is not in <symbols>"))?.symbol,
                 ),
             }
         }
-        if cited.is_empty() {
+        if cited.is_empty() && files.is_empty() {
             return Err("it cites no symbol".to_owned());
         }
-        let below = footing(exhibit.code, text, &cited);
-        let sources: Vec<&str> = cited.iter().chain(&below).map(|&it| exhibit.source(it)).collect();
+        let mut below = footing(exhibit.code, text, &cited);
+        below
+            .extend(files.iter().flat_map(|&file| footing_of_statements(exhibit.code, text, file)));
+        let sources = cited.iter().chain(&below).map(|&it| exhibit.source(it));
+        let sources =
+            Vec::from_iter(sources.chain(files.iter().filter_map(|&it| exhibit.code.text(it))));
         let named = self.proof.check(text, &sources)?;
-        rest_on(&mut provenance, exhibit.code, [&cited, &below], named);
+        rest_on(&mut provenance, exhibit.code, &files, [&cited, &below], named);
         provenance.others.extend((!self.is_review).then(|| UNREVIEWED.to_owned()));
         provenance.sources.dedup();
         Ok(provenance)
@@ -85,15 +98,16 @@ pub(super) fn cited_count(provenance: &Provenance) -> Option<usize> {
 pub(super) fn rest_on(
     provenance: &mut Provenance,
     code: &CurrentCode<'_>,
+    files: &[FileId],
     [cited, below]: [&[SymbolId]; 2],
     others: Vec<Anchor>,
 ) {
     let mut all: Vec<Anchor> = Vec::new();
     let of_symbols =
         |symbols: &[SymbolId]| Vec::from_iter(symbols.iter().filter_map(|&it| code.anchor(it)));
-    for (anchors, is_cited) in
-        [(of_symbols(cited), true), (of_symbols(below), false), (others, false)]
-    {
+    let mut own = of_symbols(cited);
+    own.extend(files.iter().filter_map(|&it| code.anchor_on_top_level(it)));
+    for (anchors, is_cited) in [(own, true), (of_symbols(below), false), (others, false)] {
         for anchor in anchors {
             let is_same = |known: &Anchor| {
                 *known == anchor || known.target.symbol.is_some() && known.target == anchor.target

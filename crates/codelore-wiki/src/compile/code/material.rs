@@ -7,16 +7,18 @@ use codelore_context::domains::{DomainId, Domains, Evidence};
 use codelore_context::pack::{self, Format, Pack, Shape, Want};
 use codelore_context::words;
 use codelore_index::Repo;
-use codelore_lang::{FileId, Kind, SymbolId};
+use codelore_lang::{EntryKind, FileId, Kind, SymbolId};
 use codelore_llm::{count_tokens, split_to_fit};
 use codelore_text::secrets;
 
 use super::exhibit::{Exhibit, element};
+use crate::fact_lines::{self, FactKind};
 use crate::project_file::ProjectFile;
 use crate::sources::Sources;
 
 /// About what a definition takes in a pack.
 const TOKENS_PER_SYMBOL: usize = 160;
+const MOST_WIRING_FILES: usize = 2;
 const MOST_DOCUMENTS: usize = 4;
 
 /// The definitions that explain most of a domain or, with none, an overview of the repository.
@@ -66,10 +68,24 @@ pub(super) fn code(
     let mut wants: Vec<Want> = best.map(|&(symbol, _)| want(symbol.file, vec![symbol])).collect();
     // Bodies show how things work, so they get their turn before the rest of a long class.
     wants.sort_by_key(|it| !repo.definition(it.symbols[0]).kind.is_callable());
-    if symbols.len() == wants.len() {
+    let is_complete = symbols.len() == wants.len();
+    let wiring = files.iter().filter(|&&file| is_wiring(repo, file)).take(MOST_WIRING_FILES);
+    wants.splice(0..0, wiring.map(|&file| Want { is_target: true, ..want(file, Vec::new()) }));
+    if is_complete {
         wants.extend(files.into_iter().map(|file| want(file, Vec::new())));
     }
     pack::wanted(repo, &wants, shape)
+}
+
+/// Whether a short file starts the program or mounts its routes, which top-level statements often do.
+fn is_wiring(repo: &Repo, file: FileId) -> bool {
+    const MOST_LINES: u32 = 60;
+    let routes = repo.application().map_or(&[][..], |it| &it.routes);
+    let mut mounts = routes.iter().flat_map(|it| it.prefixed_at.last());
+    let mut programs = repo.entry_points().iter().filter(|it| it.kind == EntryKind::Program);
+    repo.facts(file).line_count <= MOST_LINES
+        && (programs.any(|it| it.file == file)
+            || mounts.any(|it| it.file == file && it.inside.is_none()))
 }
 
 /// The handlers of the routes, the commands and the jobs.
@@ -79,55 +95,37 @@ fn workers(repo: &Repo) -> BTreeSet<SymbolId> {
     of_routes.chain(application.tasks.iter().filter_map(|task| task.handler)).collect()
 }
 
-/// The routes, the stored entities and the settings of a domain, or of all, each kind within its share.
+/// The routes, the stored entities, the settings and the tasks of a domain, or of all, each kind within its share.
 pub(super) fn facts(
     repo: &Repo,
     domains: &Domains,
     domain: Option<DomainId>,
     budget: usize,
 ) -> String {
-    let Ok(application) = repo.application() else { return String::new() };
     let is_inside = |file: FileId| {
         let own = repo.node_of(file).and_then(|node| domains.domain_of.get(node as usize));
         domain.is_none_or(|domain| {
             own.is_some_and(|&own| domains.ancestry(own).any(|it| it == domain))
         })
     };
-    let routes =
-        application.routes.iter().filter(|it| is_inside(entity_of_route(it).file)).map(|route| {
-            let handler = entity_of_route(route)
-                .symbols
-                .first()
-                .map(|&it| format!(" -> {}", repo.qualified_name(it)));
-            let guards =
-                (!route.guards.is_empty()).then(|| format!(" after {}", route.guards.join(", ")));
-            let condition = route.condition.as_ref().map(|it| format!(" if {it}"));
-            let details: String = [handler, guards, condition].into_iter().flatten().collect();
-            format!("{} {}{details}\n", route.method, route.url)
-        });
-    let entities =
-        application.entities.iter().filter(|it| is_inside(it.place.file)).map(|entity| {
-            let relations = entity.relations.iter().map(|it| format!("{} -> {}", it.field, it.to));
-            let fields: Vec<String> =
-                entity.fields.iter().map(|it| it.name.clone()).chain(relations).collect();
-            format!("stored {}: {}\n", entity.name, fields.join(", "))
-        });
-    let settings =
-        application.settings.iter().filter(|it| is_inside(it.place.file)).map(|setting| {
-            let default = setting.default.as_ref().map(|it| format!(", by default {it:?}"));
-            format!("setting {}{}\n", setting.name, default.unwrap_or_default())
-        });
-    let mut text = String::new();
-    for (all, share) in
-        [(routes.collect::<String>(), 2), (entities.collect(), 3), (settings.collect(), 6)]
+    facts_in(repo, is_inside, budget)
+}
+
+/// The same for the files that `is_wanted` accepts.
+pub(super) fn facts_in(repo: &Repo, is_wanted: impl Fn(FileId) -> bool, budget: usize) -> String {
+    let (lines, mut text) = (fact_lines::all(repo), String::new());
+    for (kind, share) in
+        [(FactKind::Route, 2), (FactKind::Entity, 4), (FactKind::Setting, 8), (FactKind::Task, 8)]
     {
+        let own = lines.iter().filter(|it| it.kind == kind && is_wanted(it.code.file));
+        let all: String = own.flat_map(|it| [&it.text, "\n"]).collect();
         let pieces = split_to_fit(&all, budget / share);
         text.extend(
             pieces.first().map(|it| format!("{}\n", it.trim_end())).filter(|_| !all.is_empty()),
         );
         text.extend((pieces.len() > 1).then_some("...\n"));
     }
-    if text.is_empty() { text } else { element("facts", "", &secrets::mask(&text)) }
+    if text.is_empty() { text } else { element("facts", "", &text) }
 }
 
 pub(super) fn wishes(file: &ProjectFile) -> String {

@@ -2,9 +2,12 @@
 //! both reviewed.
 
 mod agent;
+mod examples;
 pub mod exhibit;
 pub mod footing;
 mod grounds;
+mod guide_list;
+mod guides;
 mod material;
 pub mod proof;
 mod prose;
@@ -26,6 +29,9 @@ use codelore_pages::{Error, Wiki};
 use serde_json::json;
 
 pub use self::agent::measurer;
+use self::examples::Renewal;
+use self::guide_list::GuideList;
+pub(crate) use self::guides::TAG as GUIDE_TAG;
 use self::prose::Subject;
 use self::repair::StaleLine;
 use super::draft::Draft;
@@ -122,6 +128,18 @@ pub(super) fn compile(
         level.iter().for_each(|it| client.remember(&prose_of(&run.articles, &it.slug), &true));
         outcome?;
     }
+    if run.options.writes_prose && checker.unseen.is_none() {
+        desk.write_guides(run, client)?;
+        let guides = run
+            .articles
+            .iter()
+            .filter(|it| !it.is_built() && has_landed(client, &run.articles, &it.slug));
+        let guides = Vec::from_iter(guides.map(|it| it.slug.clone()));
+        reviewed.retain(|line| !guides.contains(&line.slug));
+        let outcome = desk.review(run, client, &mut reviewed);
+        guides.iter().for_each(|it| client.remember(&prose_of(&run.articles, it), &true));
+        outcome?;
+    }
     Ok(())
 }
 
@@ -167,7 +185,14 @@ pub(super) fn forecast(
     let prose = stage("prose", prose);
     reviews.calls += prose.calls + stale.chunk_by(|a, b| a.slug == b.slug).count();
     reviews.prompt_tokens += prose.prompt_tokens + repairs.prompt_tokens;
-    forecast.stages.extend([repairs, prose].into_iter().chain(options.reviews.then_some(reviews)));
+    let guides = desk.guides_ahead(client, &GuideList::load(wiki)?, articles, options.force);
+    let guides =
+        Some(guides).filter(|it| it.calls > 0 && options.writes_prose && checker.unseen.is_none());
+    reviews.calls += guides.as_ref().map_or(0, |it| it.calls);
+    reviews.prompt_tokens += guides.as_ref().map_or(0, |it| it.prompt_tokens);
+    forecast.stages.extend(
+        [repairs, prose].into_iter().chain(guides).chain(options.reviews.then_some(reviews)),
+    );
     Ok(())
 }
 
@@ -221,7 +246,7 @@ impl<'a> Desk<'a> {
         let mut draft = Draft { cause: Cause::CodeGone, ..Draft::of(articles.iter()) };
         draft.articles = articles.iter().map(|it| self.after_moves(it)).collect();
         let (orphans, stale): (Vec<_>, Vec<_>) =
-            self.stale_lines(&draft.articles).into_iter().partition(|it| it.cited.is_empty());
+            self.stale_lines(&draft.articles).into_iter().partition(|it| !it.has_code());
         let revised = draft.revise(self.setting, |article, revision| {
             let is_orphan =
                 |&index: &usize| orphans.iter().any(|it| it.is(article, &article.passages[index]));
@@ -232,6 +257,13 @@ impl<'a> Desk<'a> {
                 self.deepened(passage)
                     .into_iter()
                     .for_each(|it| revision.rewrite(index, &passage.text, it));
+                match self.renewal(passage) {
+                    Some(Renewal::Again(text, provenance)) => {
+                        revision.rewrite(index, &text, provenance)
+                    }
+                    Some(Renewal::Gone) => drop(revision.remove(index)),
+                    None => {}
+                }
             }
         });
         (draft, stale, revised)
@@ -254,7 +286,7 @@ impl<'a> Desk<'a> {
             hashed.filter_map(|it| self.checker.symbol(&it.target)).collect();
         cited.first()?;
         let below = footing::footing(code, &passage.text, &cited);
-        grounds::rest_on(&mut deeper, code, [&cited, &below], stored);
+        grounds::rest_on(&mut deeper, code, &[], [&cited, &below], stored);
         Some(deeper)
     }
 
@@ -344,7 +376,9 @@ impl<'a> Desk<'a> {
 
 /// Whether a model wrote it about code, and may still change it.
 fn is_prose(passage: &Passage) -> bool {
-    passage.owner == Owner::Model && !passage.provenance.anchors.is_empty()
+    passage.owner == Owner::Model
+        && !passage.provenance.anchors.is_empty()
+        && !examples::is_example(passage)
 }
 
 /// Prose that a person edited or deleted counts too, so that it is not written again.

@@ -5,6 +5,7 @@ use codelore_llm::{Client, Request, count_tokens, schema, split_to_fit};
 use codelore_pages::page::{Articles, Confidence, Kind, Owner, Page, Slug};
 use serde::Deserialize;
 
+use super::examples::is_example;
 use super::exhibit::{Exhibit, element};
 use super::grounds::{CodeGrounds, source_label};
 use super::{Desk, Trouble, is_prose, material};
@@ -37,7 +38,7 @@ pub(super) struct Subject {
 pub(super) struct Brief<'a> {
     pub(super) request: Request,
     pub(super) exhibit: Exhibit<'a>,
-    documents: Vec<(String, String)>,
+    pub(super) documents: Vec<(String, String)>,
 }
 
 #[derive(Deserialize)]
@@ -48,6 +49,9 @@ pub(super) struct Reply {
 #[derive(Clone, Deserialize)]
 pub(super) struct Sentence {
     pub(super) section: String,
+    /// How a guide lays it out.
+    #[serde(default)]
+    pub(super) form: String,
     pub(super) text: String,
     #[serde(default)]
     pub(super) cites: Vec<String>,
@@ -122,15 +126,8 @@ impl<'a> Desk<'a> {
         else {
             return Ok(Outcome::default());
         };
-        let mut lines = client.typed(&brief.request, |Reply { mut lines }| {
-            lines.truncate(MOST_LINES);
-            insertion(Reply { lines: lines.clone() })?;
-            match refusals(&brief, &lines).into_iter().collect::<Option<Vec<String>>>() {
-                Some(reasons) => Err(reasons[..reasons.len().min(3)].join("; ")),
-                None => Ok(lines),
-            }
-        })?;
-        let declined = mend_refused(client, &brief, &mut lines)?;
+        let check = |lines: &[Sentence]| insertion(Reply { lines: lines.to_vec() }).map(drop);
+        let (lines, declined) = ask(client, &brief, MOST_LINES, check)?;
         let mut outcome =
             self.accept_prose(old, &brief, Reply { lines }).map_err(Trouble::Other)?;
         outcome.declined.extend(declined);
@@ -167,7 +164,8 @@ impl<'a> Desk<'a> {
     pub(super) fn without_prose(&self, old: &Page) -> Result<Option<Page>, String> {
         let mut revision = Revision::of(old);
         let passages = old.passages.iter().enumerate();
-        let prose = passages.filter(|(_, it)| is_prose(it) && !self.checker.is_unknown(it));
+        let prose = passages
+            .filter(|(_, it)| (is_prose(it) || is_example(it)) && !self.checker.is_unknown(it));
         prose.for_each(|(index, _)| drop(revision.remove(index)));
         revision.finish(self.setting)
     }
@@ -197,6 +195,26 @@ pub(super) fn quoted_documents(documents: &[(String, String)]) -> String {
         element("source", &format!(" id={:?}", source_label(number)), text)
     };
     documents.iter().zip(1..).map(quote).collect()
+}
+
+/// Up to `most` sentences that pass the checks, and a note on each that did not.
+pub(super) fn ask(
+    client: &Client,
+    brief: &Brief<'_>,
+    most: usize,
+    check_form: impl Fn(&[Sentence]) -> Result<(), String>,
+) -> Result<(Vec<Sentence>, Vec<String>), Trouble> {
+    let mut lines = client.typed(&brief.request, |Reply { mut lines }| {
+        lines.truncate(most);
+        check_form(&lines)?;
+        match refusals(brief, &lines).into_iter().collect::<Option<Vec<String>>>() {
+            Some(reasons) if reasons.is_empty() => Err("\"lines\" is empty".to_owned()),
+            Some(reasons) => Err(reasons[..reasons.len().min(3)].join("; ")),
+            None => Ok(lines),
+        }
+    })?;
+    let declined = mend_refused(client, brief, &mut lines)?;
+    Ok((lines, declined))
 }
 
 /// Why each sentence is refused, if it is.

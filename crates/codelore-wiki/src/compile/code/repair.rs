@@ -1,10 +1,12 @@
 //! Has lines of prose kept, mended or deleted: those whose code has changed, or those that wait for
 //! their review. The model sees only those lines and the code that they rest on.
 
-use codelore_context::pack::{self, Format, Shape};
-use codelore_lang::SymbolId;
+use std::collections::BTreeSet;
+
+use codelore_context::pack::{self, Format, Pack, Shape, Want};
+use codelore_lang::{FileId, SymbolId};
 use codelore_llm::{Client, Request, count_tokens, schema};
-use codelore_pages::anchor::{Anchor, Basis};
+use codelore_pages::anchor::{Anchor, Basis, HashedPart};
 use codelore_pages::drift::{Fact, State};
 use codelore_pages::page::{Articles, Page, Passage, Slug};
 use codelore_text::secrets;
@@ -33,6 +35,8 @@ pub(in crate::compile) struct StaleLine {
     pub(super) symbols: Vec<SymbolId>,
     /// Those of them that it cites itself.
     pub(super) cited: Vec<SymbolId>,
+    /// The files whose top-level statements it cites.
+    pub(super) files: Vec<FileId>,
     /// A sentence for each anchor that does not hold. A line with none only waits for its review.
     pub(super) changes: Vec<String>,
     /// The anchors whose code has changed.
@@ -49,6 +53,11 @@ pub(super) struct Brief<'a, 'b> {
 }
 
 impl StaleLine {
+    /// Whether any of the code that it cites is left.
+    pub(super) fn has_code(&self) -> bool {
+        !self.cited.is_empty() || !self.files.is_empty()
+    }
+
     pub(super) fn is(&self, article: &Page, passage: &Passage) -> bool {
         self.slug == article.slug && self.text == passage.text && is_prose(passage)
     }
@@ -73,7 +82,8 @@ impl<'a> Desk<'a> {
     /// None if nothing can be said of it, or if nothing is to be done with it.
     pub(super) fn line_of(&self, article: &Page, passage: &Passage) -> Option<StaleLine> {
         let (mut symbols, mut changes, mut outdated) = (Vec::new(), Vec::new(), Vec::new());
-        let (cited_count, mut cited) = (cited_count(&passage.provenance), Vec::new());
+        let (cited_count, mut cited, mut files) =
+            (cited_count(&passage.provenance), Vec::new(), Vec::new());
         for (stored, at) in passage.provenance.anchors.iter().zip(0..) {
             let anchor = Anchor::parse(stored);
             let (verdict, old) = (self.checker.verdict(&anchor), &anchor.target);
@@ -96,6 +106,9 @@ impl<'a> Desk<'a> {
             let is_needed = anchor.basis != Basis::Presence || verdict.is_some();
             let symbol = now.filter(|_| is_needed).and_then(|it| self.checker.symbol(it));
             symbols.extend(symbol);
+            let top_level =
+                now.filter(|_| matches!(anchor.basis, Basis::Hash(HashedPart::TopLevel, _)));
+            files.extend(top_level.and_then(|it| self.evidence.repo.file_at(&it.path)));
             cited.extend(symbol.filter(|_| cited_count.is_none_or(|count| at < count)));
             outdated.extend(verdict.is_some_and(|it| it.state == State::Changed).then_some(anchor));
         }
@@ -104,7 +117,7 @@ impl<'a> Desk<'a> {
         }
 
         let (slug, text) = (article.slug.clone(), passage.text.clone());
-        Some(StaleLine { slug, text, symbols, cited, changes, outdated })
+        Some(StaleLine { slug, text, symbols, cited, files, changes, outdated })
     }
 
     pub(super) fn repair_brief<'b>(
@@ -152,8 +165,11 @@ impl<'a> Desk<'a> {
         let most = if is_review { 2 * MOST_CODE_TOKENS } else { MOST_CODE_TOKENS };
         let (cited, all) =
             (lines.iter().flat_map(|it| &it.cited), lines.iter().flat_map(|it| &it.symbols));
-        let exhibit =
-            self.exhibit_of(cited.clone().chain(all).copied().collect(), (room * 2 / 3).min(most))?;
+        let exhibit = self.exhibit_of(
+            cited.clone().chain(all).copied().collect(),
+            lines.iter().flat_map(|it| it.files.clone()).collect(),
+            (room * 2 / 3).min(most),
+        )?;
         let label = |symbol: &SymbolId| {
             exhibit.symbols.iter().find(|it| it.symbol == *symbol).map(|it| &*it.label)
         };
@@ -170,10 +186,7 @@ impl<'a> Desk<'a> {
         user += &quoted_documents(&documents);
         if is_review {
             let cites = numbered.iter().map(|(reference, line)| {
-                format!(
-                    "{reference} {}\n",
-                    Vec::from_iter(line.cited.iter().filter_map(label)).join(", ")
-                )
+                format!("{reference} {}\n", labels_of(line, &exhibit).join(", "))
             });
             user += &element("cites", "", &cites.collect::<String>());
         }
@@ -229,12 +242,35 @@ impl<'a> Desk<'a> {
     pub(super) fn exhibit_of(
         &self,
         mut symbols: Vec<SymbolId>,
+        files: BTreeSet<FileId>,
         budget: usize,
     ) -> Result<Exhibit<'a>, Trouble> {
         let repo = self.evidence.repo;
         let mut seen = FxHashSet::default();
         symbols.retain(|&symbol| seen.insert(symbol));
-        let pack = pack::definitions(repo, &symbols, Shape { budget, format: Format::Markdown })?;
+        let shape = |budget| Shape { budget, format: Format::Markdown };
+        let whole = |&file: &FileId| Want {
+            file,
+            symbols: Vec::new(),
+            lines: None,
+            reason: "cited".to_owned(),
+            is_target: true,
+        };
+        let wants = Vec::from_iter(files.iter().map(whole));
+        symbols.retain(|it| !files.contains(&it.file));
+        let share = if wants.is_empty() || symbols.is_empty() { budget } else { budget / 2 };
+        let mut packs = Vec::new();
+        packs.extend(
+            (!wants.is_empty()).then(|| pack::wanted(repo, &wants, shape(share))).transpose()?,
+        );
+        packs.extend(
+            (!symbols.is_empty())
+                .then(|| pack::definitions(repo, &symbols, shape(share)))
+                .transpose()?,
+        );
+        let Some(pack) = packs.into_iter().reduce(Pack::followed_by) else {
+            return Ok(Exhibit::empty(&self.checker.code));
+        };
         Ok(Exhibit::new(&self.checker.code, pack))
     }
 
@@ -259,6 +295,17 @@ impl<'a> Desk<'a> {
             Plan::check(&brief.sheet, &brief.operations(reply)?, &grounds)?.apply(self.setting)?;
         if outcome.declined.is_empty() { Ok(outcome) } else { Err(outcome.declined.join("; ")) }
     }
+}
+
+/// What a line cites, as the exhibit calls it.
+fn labels_of(line: &StaleLine, exhibit: &Exhibit<'_>) -> Vec<String> {
+    let shown = line
+        .cited
+        .iter()
+        .filter_map(|&symbol| exhibit.symbols.iter().find(|it| it.symbol == symbol));
+    let files = line.files.iter().filter(|it| exhibit.files.contains(it));
+    let paths = files.map(|&file| exhibit.code.repo.path(file).to_owned());
+    shown.map(|it| it.label.clone()).chain(paths).collect()
 }
 
 fn is_for(operation: &Operation, reference: &str) -> bool {
@@ -287,11 +334,7 @@ impl Brief<'_, '_> {
         let mut operations = Vec::new();
         for (reference, line) in &self.lines {
             let asked = operation_for(&reply.operations, reference)?;
-            let cited = line
-                .cited
-                .iter()
-                .filter_map(|&symbol| self.exhibit.symbols.iter().find(|it| it.symbol == symbol));
-            let old_sources: Vec<String> = cited.map(|it| it.label.clone()).collect();
+            let old_sources = labels_of(line, &self.exhibit);
             let with = |op: &str, content: String, sources| Operation {
                 op: op.to_owned(),
                 line: reference.clone(),

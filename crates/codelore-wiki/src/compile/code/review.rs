@@ -19,7 +19,7 @@ impl Desk<'_> {
     pub(super) fn unreviewed(&self, page: &Page) -> Vec<StaleLine> {
         let waiting = page.passages.iter().filter(|it| page.defect.is_none() && is_unreviewed(it));
         let lines = waiting.filter_map(|passage| self.line_of(page, passage));
-        lines.filter(|line| line.changes.is_empty() && !line.cited.is_empty()).collect()
+        lines.filter(|line| line.changes.is_empty() && line.has_code()).collect()
     }
 
     /// The same of all pages, as many in each group as one call takes.

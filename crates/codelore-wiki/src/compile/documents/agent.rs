@@ -70,10 +70,11 @@ pub(in crate::compile) fn with_piece<T>(
     let is_about_code = |it: &Passage| !it.provenance.anchors.is_empty() && !is_due(it);
     let titles = writing::titles_to_link(articles, std::slice::from_ref(part)).join("\n");
     let material = format!(
-        "<titles>\n{titles}\n</titles>\n{}{}",
+        "<titles>\n{titles}\n</titles>\n{}{}{}",
         sheet.text(|it| Sheet::locked(it)
             .or(is_about_code(it).then_some("locked"))
             .or(is_due(it).then_some("recheck"))),
+        part.changes(PART_TOKENS / 3),
         part.quoted(1)
     );
     work(Piece::new(material, |operations| {

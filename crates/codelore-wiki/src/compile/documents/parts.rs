@@ -6,10 +6,12 @@ use std::sync::OnceLock;
 use codelore_llm::{Client, Error, count_tokens, split_to_fit};
 use codelore_pages::page::{Citation, Slug, is_cited_as};
 use codelore_text::secrets;
+use rustc_hash::FxHashSet;
 
 use super::concepts::Concept;
 use super::support::Support;
 use super::writing;
+use crate::compile::code::exhibit::element;
 use crate::sources::{Source, State};
 
 /// A part of this size that still fails is not too long.
@@ -82,6 +84,28 @@ impl<'a> Part<'a> {
         let title = secrets::mask(&self.document.source.title);
         let text = self.text.trim().replace("</source", "<\\/source");
         format!("<source id=\"source_{number}\" title={title:?}{extent}>\n{text}\n</source>\n")
+    }
+
+    /// The lines that the document has lost since it was compiled, and those that this part has gained.
+    pub(super) fn changes(&self, budget: usize) -> String {
+        let Some(earlier) = self.document.source.earlier_text.as_deref().map(secrets::mask) else {
+            return String::new();
+        };
+        let marked = |mark: &str, text: &str, other: &str| {
+            let known: FxHashSet<&str> = other.lines().map(str::trim).collect();
+            let own =
+                text.lines().map(str::trim).filter(|it| !it.is_empty() && !known.contains(it));
+            let lines: String = own.flat_map(|line| [mark, line, "\n"]).collect();
+            split_to_fit(&lines, budget / 2)
+                .first()
+                .map_or(String::new(), |it| format!("{}\n", it.trim_end()))
+        };
+        let diff = marked("- ", &earlier, &self.document.text) + &marked("+ ", self.text, &earlier);
+        if diff.trim().is_empty() {
+            String::new()
+        } else {
+            element("changes", "", diff.trim_start())
+        }
     }
 
     pub(super) fn is_whole(&self) -> bool {

@@ -80,7 +80,8 @@ impl Writer<'_> {
         articles: Vec<&'a Page>,
         doubted: &BTreeSet<String>,
     ) -> (Request, Sheet<'a>) {
-        let (request, source) = (bare_edit_request(), with_concepts(part, 1));
+        let request = bare_edit_request();
+        let source = part.changes(self.client.room(&request) / 10) + &with_concepts(part, 1);
         let room = self.client.room(&request).saturating_sub(count_tokens(&source) + 1);
         let titles = self.titles_within(room / 8);
         let is_doubted = |it: &Passage| it.owner == Owner::Model && doubted.contains(&it.text);

@@ -20,6 +20,7 @@ use super::run::{Landing, Run};
 use super::{Options, Report, documents, tidy};
 use crate::operations::{Operation, Outcome, Setting};
 use crate::sources::{self, Sources};
+use crate::{BuildOptions, BuildReport};
 
 pub const REVIEW: &str = include_str!("prompts/review.txt");
 /// Agents give up on a call after a minute, and a compile can hold the lock for hours.
@@ -94,6 +95,13 @@ pub fn pending(wiki: &Wiki, code: Option<Evidence<'_>>) -> Result<Vec<(Task, Str
         let desk = Desk::new(wiki, evidence, &checker, Setting { sources: &sources, today: "" })?;
         needs_build |= desk.needs_build(wiki, &articles)?;
         tasks.extend(desk.pending(&articles));
+        // New prose and articles change what the generated pages list, which can wait for the rest.
+        let is_behind = |report: BuildReport| {
+            report.gap.is_none() && report.pages.iter().any(|it| it.shows_change)
+        };
+        let dry = BuildOptions { is_dry: true, ..BuildOptions::default() };
+        needs_build = needs_build
+            || tasks.is_empty() && crate::build(wiki, evidence, dry).is_ok_and(is_behind);
     }
     let build = (Task::Build, "bring the generated pages up to date".to_owned());
     Ok(needs_build.then_some(build).into_iter().chain(tasks).collect())

@@ -2,7 +2,9 @@
 
 use std::path::Path;
 
-use codelore_api::{Ingest, IngestOutcome, Init, Lint, Reindex, Severity, SourceState, Status};
+use codelore_api::{
+    Ingest, IngestOutcome, Init, Lint, Reindex, Severity, SourceState, SourceStatus, Status,
+};
 
 use crate::layout::Column::{Aside, Left};
 use crate::layout::{Text, counted, number};
@@ -85,10 +87,16 @@ pub(super) fn status(status: &Status, all: bool) -> Text {
             format!("{}: {}.", counted(total, "source"), tally(counts))
         }
     });
-    let shown = status.sources.iter().filter(|source| all || source.state != SourceState::Compiled);
-    let rows =
-        shown.map(|it| row(word(&STATES, it.state), &it.id, it.origin.as_deref(), &it.title));
+    let shown = status
+        .sources
+        .iter()
+        .filter(|source| all || source.outdated || source.state != SourceState::Compiled);
+    let state = |it: &SourceStatus| if it.outdated { "outdated" } else { word(&STATES, it.state) };
+    let rows = shown.map(|it| row(state(it), &it.id, it.origin.as_deref(), &it.title));
     sources(&mut text, rows.collect(), if all { usize::MAX } else { MOST_ROWS });
+    if status.sources.iter().any(|source| source.outdated) {
+        text.note("the file of an outdated source has changed; `codelore ingest` it again");
+    }
     if status.pending > 0 {
         text.note("run `codelore compile` to bring the articles up to date");
     }

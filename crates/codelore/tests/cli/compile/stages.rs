@@ -214,7 +214,10 @@ fn build_and_compile_share_a_wiki() {
     depot.ingest("notes/pricing.md", "# Pricing\n\nPrices in [[orders]] are rounded last.\n");
     depot.json(&["compile", "--no-prose"]);
     let compiled = depot.files_in(".lore/wiki");
-    assert!(built.iter().all(|(name, text)| compiled[&format!("articles/{name}")] == *text));
+    let changed =
+        built.iter().filter(|(name, text)| compiled[&format!("articles/{name}")] != **text);
+    assert_eq!(Vec::from_iter(changed.map(|it| it.0)), ["pricing.md"]);
+    assert!(depot.article("pricing").contains("- [Pricing](pricing-2.md)"));
     assert!(depot.article("pricing-2").contains("Prices in [[orders]] are rounded last."));
     depot.json(&["build"]);
     for path in ["index.md", "articles/pricing-2.md"] {

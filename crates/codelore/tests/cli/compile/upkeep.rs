@@ -114,3 +114,34 @@ fn an_article_with_a_merge_conflict_holds_back_only_its_own_source() {
     assert!(matches!(&depot.skipped()[..], [only] if only.contains("merge conflict")));
     assert!(depot.article("intake") == conflict && depot.article("meeting").contains("25 kg"));
 }
+
+#[test]
+fn an_ingested_file_that_changes_is_noticed_and_its_repair_is_shown_the_difference() {
+    let depot = Depot::of(Project::committed("//- a.py\n"));
+    depot.ingest("vans.md", "# Vans\n\nVans leave at dawn.\n\nDrivers carry a map.\n");
+    depot.json(&["compile"]);
+    depot.commit();
+    let is_outdated = || depot.json(&["status"])["sources"][0]["outdated"] == true;
+    let drift = || {
+        let run = depot.run(&["drift", "--json"]);
+        (
+            run.status,
+            serde_json::from_str::<Value>(&run.stdout).unwrap()["changed_documents"].take(),
+        )
+    };
+    depot.write("vans.md", "# Vans\r\n\r\nVans leave\r\nat dawn.\r\n\r\nDrivers carry a map.\r\n");
+    assert_eq!((is_outdated(), drift()), (false, (0, json!([]))));
+
+    depot.write("vans.md", "# Vans\n\nVans leave at noon.\n\nDrivers carry a map.\n");
+    let changed = |ingested| (1, json!([{"origin": "vans.md", "lines": 2, "ingested": ingested}]));
+    assert_eq!((is_outdated(), drift()), (true, changed(false)));
+    depot.json(&["ingest", "vans.md"]);
+    assert_eq!((is_outdated(), drift()), (false, changed(true)));
+    depot.json(&["compile"]);
+    let edit = depot.server.calls().into_iter().rfind(|call| call.step() == "edit").unwrap();
+    assert!(
+        edit.user().contains("<changes>\n- Vans leave at dawn.\n+ Vans leave at noon.\n</changes>"),
+        "{}",
+        edit.user()
+    );
+}
