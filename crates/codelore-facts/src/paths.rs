@@ -89,8 +89,8 @@ pub fn is_test_aid(path: &str) -> bool {
 
 /// Whether a file lies among those that are copied in or stamped out, and tell little of a project.
 pub fn is_stock(path: &str) -> bool {
-    const FOLDERS: [&str; 8] =
-        ["icons", "svg", "migrations", "versions", "locale", "locales", "seeds", "doc"];
+    const FOLDERS: [&str; 9] =
+        ["icons", "svg", "alembic", "migrations", "versions", "locale", "locales", "seeds", "doc"];
     is_test_aid(path)
         || parent(path).split('/').any(|name| FOLDERS.contains(&name))
         || ancestors(parent(path)).any(|folder| folder.ends_with("components/ui"))

@@ -82,7 +82,7 @@ fn nothing_pending(snapshot: &Snapshot) -> String {
         }
         (_, true) => String::new(),
         _ => format!(
-            " Tell the user that `codelore drift` lists stale lines that a person wrote or that are in specs, in: {}",
+            " Tell the user that `codelore drift` lists stale lines that a person wrote, in: {}",
             some_of(&stale, 10)
         ),
     };

@@ -8,15 +8,14 @@ use codelore_index::Repo;
 use codelore_lang::{FileId, Kind, SymbolId};
 use codelore_pages::anchor::Target;
 use codelore_pages::markdown::mermaid_label;
-use codelore_wiki::compile::code::proof::{identifiers, mentions};
 use codelore_wiki::operations::words::Words;
 use xxhash_rust::xxh3::xxh3_64;
 
 use super::application::stored_as;
 use super::declared::{self, Declared, Entry};
 use super::grounds::{Shown, Subject};
-use super::members::{Finder, check_command, field, parameter, relationship};
-use super::proposal::{CALL, COMMAND, Named, Proposal, Scenario};
+use super::members::{Finder, check_command, field, is_used, parameter, relationship};
+use super::proposal::{CALL, COMMAND, MOST_EVIDENCE, Named, Proposal, Scenario};
 use super::wording::{code, inline, normative, sentence, title};
 use super::{Dropped, endpoint};
 use crate::Stage;
@@ -77,6 +76,11 @@ pub(super) fn draft<'a>(
     let (paragraphs, anchors) = declared.map(|it| it.particulars(shown)).unwrap_or_default();
     anchors.into_iter().for_each(|anchor| subject.rest_on(anchor));
     subject.may_name_routes = stage != Stage::Api || declared.is_some();
+    let evidence = proposal.evidence.iter().filter_map(|cited| shown.subject(cited));
+    evidence
+        .take(MOST_EVIDENCE)
+        .flat_map(|it| it.anchors)
+        .for_each(|anchor| subject.rest_on(anchor));
     subject.check(&statement)?;
     let mut drafter = Drafter { stage, subject, declared, paragraphs, dropped };
     let own_name = Some(&proposal.name).filter(|it| shown.check_names(it).is_ok());
@@ -164,7 +168,7 @@ impl Drafter<'_, '_> {
             |it| it,
             |subject, name| {
                 let name = name.trim().trim_matches('`').trim_end_matches("()");
-                if !identifiers(name).last().is_some_and(|it| mentions(subject.source, it)) {
+                if !is_used(subject, name) {
                     return Err("the code that it cites does not use it".to_owned());
                 }
                 subject.check(&code(name)).map(|()| code(name))

@@ -40,7 +40,9 @@ pub(super) fn relationship(subject: &Subject<'_>, name: &str) -> Result<Option<A
     });
     let stored = stored_as(subject.shown.application, subject.symbol);
     let is_related = stored.is_some_and(|entity| entity.relations.iter().any(|it| it.to == bare));
-    match is_related || mentions(subject.source, bare) || refers_back {
+    let mut bases = subject.symbol.into_iter().flat_map(|it| subject.shown.names.ancestry(it));
+    let is_base = bases.any(|it| subject.shown.repo().name(it) == bare);
+    match is_related || is_base || mentions(subject.source, bare) || refers_back {
         true => Ok(anchors.into_iter().next()),
         false => Err("neither type names the other".to_owned()),
     }
@@ -62,6 +64,20 @@ pub(super) fn parameter(subject: &Subject<'_>, name: &str) -> Result<Option<Anch
         .filter(|it| !subject.shown.held_out.contains(&it.file));
     let holder = types.find(|&it| has_it(exhibit.source(it)));
     holder.map(|it| exhibit.code.anchor(it)).ok_or("the code that it cites does not take it".into())
+}
+
+/// Whether the cited code names it, or the function around that does. For something from outside the
+/// project, it is enough that the file does.
+pub(super) fn is_used(subject: &Subject<'_>, name: &str) -> bool {
+    let (exhibit, facts) = (subject.shown.exhibit, subject.shown.repo().facts(subject.file));
+    let Some(bare) = identifiers(name).last() else { return false };
+    let around = subject.symbol.into_iter().flat_map(|it| facts.ancestry(it.definition));
+    let around = around.map(|it| facts.definition(it)).filter(|it| it.kind.is_callable());
+    let (text, is_outside) =
+        (exhibit.code.text(subject.file).unwrap_or_default(), exhibit.code.named(bare).is_empty());
+    let mut sources =
+        around.map(|it| it.span.of(text)).chain([subject.source]).chain(is_outside.then_some(text));
+    sources.any(|source| mentions(source, bare))
 }
 
 pub(super) fn check_command(subject: &Subject<'_>, command: &str) -> Result<(), String> {

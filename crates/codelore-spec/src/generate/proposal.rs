@@ -11,6 +11,7 @@ pub(super) const KINDS: &[&str] =
     &["library", "framework", "command-line tool", "web service", "web application", "application"];
 pub(super) const STYLES: &[&str] =
     &["monolith", "layered", "modular", "microservices", "serverless", "event-driven", "pipeline"];
+pub(super) const MOST_EVIDENCE: usize = 5;
 pub(super) const COMMAND: &str = "COMMAND";
 pub(super) const CALL: &str = "CALL";
 
@@ -36,6 +37,8 @@ pub(super) struct Profile {
 #[serde(default)]
 pub(super) struct Proposal {
     pub(super) symbol: String,
+    /// Other code that bears it out.
+    pub(super) evidence: Vec<String>,
     pub(super) name: String,
     pub(super) statement: String,
     pub(super) scenarios: Vec<Scenario>,
@@ -99,7 +102,9 @@ pub(super) fn schema(stage: Stage, labels: &[String], most: usize) -> Value {
         ],
     };
     let scenario = object([("name", string()), ("when", string()), ("then", string())]);
-    let fields = [("symbol", one_of(labels))].into_iter().chain(own);
+    let fields = [("symbol", one_of(labels)), ("evidence", at_most(MOST_EVIDENCE, string()))]
+        .into_iter()
+        .chain(own);
     let requirements = at_most(most, object(fields.chain([("scenarios", at_most(2, scenario))])));
     let profile = [
         ("kind", choice(KINDS)),

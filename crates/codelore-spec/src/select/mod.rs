@@ -185,7 +185,10 @@ impl<'a> Selector<'a> {
     }
 
     fn visible(&self, files: &[FileId]) -> impl Iterator<Item = FileId> {
-        files.iter().copied().filter(|file| !self.held_out.contains(file))
+        let is_telling = |file: &FileId| {
+            !self.held_out.contains(file) && !paths::is_stock(self.repo.path(*file))
+        };
+        files.iter().copied().filter(is_telling)
     }
 
     fn importance(&self, file: FileId) -> f64 {

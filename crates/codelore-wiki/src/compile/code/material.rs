@@ -7,7 +7,7 @@ use codelore_context::domains::{DomainId, Domains, Evidence};
 use codelore_context::pack::{self, Format, Pack, Shape, Want};
 use codelore_context::words;
 use codelore_index::Repo;
-use codelore_lang::{EntryKind, FileId, Kind, SymbolId};
+use codelore_lang::{EntryKind, FileId, Kind, SymbolId, paths};
 use codelore_llm::{count_tokens, split_to_fit};
 use codelore_text::secrets;
 
@@ -40,6 +40,8 @@ pub(super) fn code(
         files.push(repo.file_of(node));
         // What the parts have is told on their own pages.
         let share = if domains.domain_of[node as usize] == domain { 1.0 } else { 0.5 };
+        let share =
+            if paths::is_stock(repo.path(repo.file_of(node))) { share / 20.0 } else { share };
         for (symbol, _) in repo.symbols_of(repo.file_of(node)) {
             if is_telling(repo, symbol) {
                 symbols.push((

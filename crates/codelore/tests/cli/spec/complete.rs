@@ -207,3 +207,21 @@ fn an_agent_writes_reviews_and_mends_the_specs_through_the_work_list() {
     project.replace("depot/pricing/tax.py", "120 // 100", "6 // 5");
     assert_eq!(pending().unwrap().about, "mend a stale requirement");
 }
+
+#[test]
+fn a_requirement_rests_on_its_evidence_and_may_depend_on_what_its_file_imports() {
+    let server = Server::new(|call| {
+        let more = json!({"name": "Intake", "evidence": ["add_tax"], "dependencies": ["flask"]});
+        match call.step() {
+            "services" => {
+                reply(call, vec![requirement("create_parcel", "It SHALL price a parcel.", more)])
+            }
+            _ => faithful(call),
+        }
+    });
+    let project = depot(&server);
+    project.replace("depot/orders/routes.py", "return accept(Parcel())", "return weight");
+    generate(&project);
+    let spec = project.read(ORDERS);
+    assert!(spec.contains("#add_tax@b2:") && spec.contains("**Depends on**: `flask`"), "{spec}");
+}
