@@ -140,14 +140,15 @@ impl Anchor {
             }
             Basis::UsedBy(user) => format!("{},{target}@u1", escape(user)),
             Basis::Imports(package) => format!("{target}@x1:{}", escape(package)),
-            Basis::Fact(key, hash) => format!("{target}@f1:{}:{hash}", escape(key)),
+            // Behind a key such as `env:PASSWORD`, a hash would look like its value.
+            Basis::Fact(key, hash) => format!("{target}@f1:{hash}:{}", escape(key)),
             Basis::Other(basis) => format!("{target}@{basis}"),
         }
     }
 }
 
 fn parse_fact(stored: &str) -> Option<Basis> {
-    let (key, hash) = stored.rsplit_once(':')?;
+    let (hash, key) = stored.split_once(':')?;
     Some(Basis::Fact(unescape(key), Fingerprint(u32::from_str_radix(hash, 16).ok()?)))
 }
 

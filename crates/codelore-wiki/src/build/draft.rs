@@ -298,7 +298,7 @@ impl<'a> Draft<'a> {
 }
 
 /// Like [`choose`], but the list grows by up to a half before it drops a line.
-fn choose_list<T>(
+pub(super) fn choose_list<T>(
     quota: Quota,
     candidates: impl IntoIterator<Item = (T, f64)>,
     is_incumbent: impl Fn(&T) -> bool,

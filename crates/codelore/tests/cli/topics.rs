@@ -259,3 +259,15 @@ fn a_second_build_keeps_the_file_that_tells_namesakes_apart() {
     project.json(&["build"]);
     assert_eq!(project.files_in(".lore/wiki"), first);
 }
+
+#[test]
+fn the_anchor_of_a_setting_does_not_pass_for_its_secret() {
+    let project = Project::new(
+        "//- app.py\nimport os\ndef log_in():\n    return os.environ['ADMIN_PASSWORD']\n",
+    );
+    project.json(&["build"]);
+    assert!(
+        project.files_in(".lore/wiki").values().any(|page| page.contains("env:ADMIN_PASSWORD"))
+    );
+    assert_eq!(project.json(&["lint"])["diagnostics"], serde_json::json!([]));
+}

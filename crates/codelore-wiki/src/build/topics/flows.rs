@@ -19,7 +19,7 @@ use super::endpoints::{endpoints, guard_names};
 use super::{Gist, Project};
 use crate::build::atlas::Atlas;
 use crate::build::diagram::node_id;
-use crate::build::draft::{Cited, Draft, Quota, choose};
+use crate::build::draft::{Cited, Draft, Quota, choose_list};
 use crate::build::table::whole_snippet;
 
 const FLOWS: Quota = Quota { most: 4, floor: 0.15 };
@@ -81,7 +81,7 @@ pub(super) fn write(draft: &mut Draft<'_>, project: &Project<'_>, _: Option<Doma
         passed.extend(trace.steps.iter().map(|step| step.place).filter(|_| rank < FLOWS.most));
     }
     let key = |start: &Start<'_>| format!("flow {}", start.name);
-    let chosen = choose(FLOWS, flows, |(start, _)| draft.had(&key(start)));
+    let chosen = choose_list(FLOWS, flows, |(start, _)| draft.had(&key(start)));
     if !chosen.is_empty() {
         draft.add("note", Cited::plain("Each flow shows its main calls in the order of the code. A call may run only under a condition."));
     }
