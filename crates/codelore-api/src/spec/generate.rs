@@ -23,7 +23,7 @@ pub struct SpecQuery {
 pub struct SpecPlan {
     /// All five, in order. One with nothing to do has no files.
     pub stages: Vec<SpecStage>,
-    /// The second look at what they write. Ahead of a run, it is taken to cost as much as they do.
+    /// The second look at what they write. Ahead of a run, it is taken to cost twice as much as they do.
     pub review: SpecStage,
     /// The source files that no stage sees, for [`Codelore::verify_specs`].
     pub held_out: Vec<String>,

@@ -199,9 +199,9 @@ pub fn plan(project: Project<'_>, client: &Client, options: Options<'_>) -> Resu
         for group in desk.reviews(&shelf)? {
             desk.count(desk.review_prompt(&group)?, &mut report.review);
         }
-        // What is not written yet is reviewed with about as much code as it is written from.
-        report.review.calls += report.stages.iter().map(|it| it.calls).sum::<usize>();
-        report.review.tokens += report.stages.iter().map(|it| it.tokens).sum::<usize>();
+        // What is not written yet is reviewed with the code that it is written from, and what that uses.
+        report.review.calls += 2 * report.stages.iter().map(|it| it.calls).sum::<usize>();
+        report.review.tokens += 2 * report.stages.iter().map(|it| it.tokens).sum::<usize>();
     }
     Ok(report)
 }

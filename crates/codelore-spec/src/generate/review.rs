@@ -47,6 +47,9 @@ impl Desk<'_> {
                 && self.is_in_scope(stamp)
                 && stamp.anchors.iter().all(|it| self.checker.verdict(it).is_none())
         });
+        // Those about one file share most of their code.
+        let mut waiting = Vec::from_iter(waiting);
+        waiting.sort_by_key(|it| it.2.anchors.first().map(|it| &it.target));
         let most_claims = MOST_CLAIMS.min(self.client.reply_limit() / TOKENS_OF_A_VERDICT);
         let (mut groups, budget) = (Vec::<Vec<Waiting>>::new(), self.code_budget(Stage::Services)?);
         for (_, requirement, stamp) in waiting {

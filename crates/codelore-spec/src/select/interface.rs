@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use codelore_context::application::entity_of_route;
 use codelore_context::lookup;
 use codelore_index::{Repo, Role};
-use codelore_lang::{EntryKind, FileId, Relation, SymbolId, Visibility, paths};
+use codelore_lang::{EntryKind, FileId, Kind, Relation, SymbolId, Visibility, paths};
 
 use super::{Contest, Pick, Selector};
 
@@ -98,10 +98,11 @@ impl Selector<'_> {
             }
         }
         let enter = |file| {
-            let public = self.repo.symbols_of(file).filter(|(_, it)| {
+            let public = self.repo.symbols_of(file).filter(|(symbol, it)| {
                 let is_offered = it.kind.is_type() || it.kind.is_callable();
                 is_offered
-                    && it.parent.is_none()
+                    && (it.parent.is_none()
+                        || it.kind == Kind::Method && outsiders.contains_key(symbol))
                     && it.visibility == Visibility::Public
                     && !it.is_test
             });

@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use codelore_context::application::entity_of_route;
 use codelore_context::domains::{DomainId, Domains, Evidence};
 use codelore_context::pack::{self, Format, Pack, Shape, Want};
-use codelore_context::words;
+use codelore_context::{readme_in, words};
 use codelore_index::Repo;
 use codelore_lang::{EntryKind, FileId, Kind, SymbolId, paths};
 use codelore_llm::{count_tokens, split_to_fit};
@@ -18,10 +18,11 @@ use crate::sources::Sources;
 
 /// About what a definition takes in a pack.
 const TOKENS_PER_SYMBOL: usize = 160;
+const README_LINES: u32 = 30;
 const MOST_WIRING_FILES: usize = 2;
 const MOST_DOCUMENTS: usize = 4;
 
-/// The definitions that explain most of a domain or, with none, an overview of the repository.
+/// The definitions that explain most of a domain or, with none, of the repository, after its README's opening.
 pub(super) fn code(
     evidence: Evidence<'_>,
     domains: &Domains,
@@ -30,16 +31,18 @@ pub(super) fn code(
 ) -> Result<Pack, pack::Error> {
     let (Evidence { repo, usage, importance }, shape) =
         (evidence, Shape { budget, format: Format::Markdown });
-    let Some(domain) = domain else { return pack::overview(repo, usage, importance, shape) };
-    let is_inside =
-        |&node: &u32| domains.ancestry(domains.domain_of[node as usize]).any(|it| it == domain);
+    let is_inside = |&node: &u32| {
+        domain.is_none_or(|own| {
+            domains.ancestry(domains.domain_of[node as usize]).any(|it| it == own)
+        })
+    };
     let mut symbols: Vec<(SymbolId, f64)> = Vec::new();
     let mut files = Vec::new();
     let workers = workers(repo);
     for node in evidence.deciding_nodes().into_iter().filter(is_inside) {
         files.push(repo.file_of(node));
         // What the parts have is told on their own pages.
-        let share = if domains.domain_of[node as usize] == domain { 1.0 } else { 0.5 };
+        let share = if Some(domains.domain_of[node as usize]) == domain { 1.0 } else { 0.5 };
         let share =
             if paths::is_stock(repo.path(repo.file_of(node))) { share / 20.0 } else { share };
         for (symbol, _) in repo.symbols_of(repo.file_of(node)) {
@@ -73,6 +76,10 @@ pub(super) fn code(
     let is_complete = symbols.len() == wants.len();
     let wiring = files.iter().filter(|&&file| is_wiring(repo, file)).take(MOST_WIRING_FILES);
     wants.splice(0..0, wiring.map(|&file| Want { is_target: true, ..want(file, Vec::new()) }));
+    let readme = readme_in(repo, "").filter(|_| domain.is_none());
+    let opening =
+        |file| Want { lines: Some([1, README_LINES]), is_target: true, ..want(file, Vec::new()) };
+    wants.splice(0..0, readme.map(opening));
     if is_complete {
         wants.extend(files.into_iter().map(|file| want(file, Vec::new())));
     }
