@@ -3,6 +3,7 @@
 use std::collections::BTreeSet;
 
 use codelore_context::application::entity_of_route;
+use codelore_frameworks::LinkKind;
 use codelore_index::Repo;
 use codelore_lang::{FileId, Visibility, paths};
 use xxhash_rust::xxh3::xxh3_64;
@@ -82,7 +83,7 @@ pub(crate) fn choose(
     ranked.into_iter().take(count).map(|(_, file)| file).collect()
 }
 
-/// The files that mount, declare or answer routes, or declare what is stored. The specs list all of that.
+/// The files that mount, declare or answer routes, are injected into them, or declare what is stored. The specs list all of that.
 fn declaring(project: Project<'_>) -> BTreeSet<FileId> {
     let routes = project.application.routes.iter().flat_map(|route| {
         let places = route.prefixed_at.iter().chain([&route.place]);
@@ -91,7 +92,8 @@ fn declaring(project: Project<'_>) -> BTreeSet<FileId> {
     let entities = project.application.entities.iter().flat_map(|entity| {
         entity.fields.iter().map(|field| field.place.file).chain([entity.place.file])
     });
-    routes.chain(entities).collect()
+    let injected = project.application.links.iter().filter(|link| link.kind == LinkKind::Injection);
+    routes.chain(entities).chain(injected.map(|link| link.to.file)).collect()
 }
 
 /// Whether a file near it, or one of the same name, has most of its lines. What the specs say of

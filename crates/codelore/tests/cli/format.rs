@@ -109,3 +109,28 @@ fn format_1_keeps_each_line_with_its_owner() {
     assert_eq!(owners(PRICING), ["person", "model", "build"]);
     assert_eq!(owners("openspec/specs/pricing/spec.md"), ["model"]);
 }
+
+#[test]
+fn the_prose_and_the_specs_of_format_1_survive_a_compile_and_a_generation() {
+    let server = codelore_llm::testing::Server::new(|call| match call.step() {
+        "concepts" | "match" | "create" | "edit" => crate::compile::copyist(call),
+        _ => crate::spec::faithful(call),
+    });
+    let mut project = Project::copy_of("format-1");
+    project.set_variables(server.environment());
+    let written = || {
+        let files = [".lore/wiki/articles", "openspec/specs"].map(|it| project.files_in(it));
+        let lines = files.iter().flat_map(|it| it.values()).flat_map(|text| text.lines());
+        let lines = lines.filter(|it| it.contains("by:model") || it.starts_with("### Requirement"));
+        Vec::from_iter(lines.map(|it| it.split("<!--").next().unwrap().to_owned()))
+    };
+    let before = written();
+    for command in [&["compile", "--no-prose"][..], &["spec", "generate"]] {
+        assert_eq!(project.json(command)["deleted"], json!([]));
+    }
+    let after = written();
+    assert!(before.len() > 10 && before.iter().all(|line| after.contains(line)), "{after:#?}");
+    assert_eq!(after.iter().filter(|it| it.contains("Requirement: POST /parcels")).count(), 1);
+    assert!(project.read(PRICING).contains("cites:1"));
+    assert_eq!(project.run(&["drift"]).status, 0);
+}

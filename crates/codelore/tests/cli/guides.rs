@@ -117,3 +117,18 @@ fn an_example_is_watched_and_quoted_again_and_goes_with_its_code() {
     project.run(&["compile"]);
     assert!(!project.read(GUIDE).contains("```"));
 }
+
+#[test]
+fn a_step_rests_on_the_code_that_takes_it() {
+    let (project, _server) = compiled();
+    project.replace(
+        "depot/orders/intake.py",
+        "return add_tax(parcel.weight)",
+        "return add_tax(1) if parcel else 0",
+    );
+    let drift = project.run(&["drift", "--json"]).stdout;
+    assert!(
+        drift.contains("then adds a fifth") && !drift.contains("all there is of the tax"),
+        "{drift}"
+    );
+}

@@ -104,7 +104,7 @@ fn prose_is_written_from_the_leaves_up_and_only_once() {
 
         ## How it flows <!-- by:model sum:d375f9 -->
 
-        1. `add_tax` rounds the price last, through `round_price`. <!-- code:shop/pricing/tax.py#add_tax@b2:a1783dc9 code:shop/pricing/rounding.py#round_price@b2:ccf52190 cites:1 by:model sum:bdd16d -->
+        1. `add_tax` rounds the price last, through `round_price`. <!-- code:shop/pricing/tax.py#add_tax@b2:a1783dc9 code:shop/orders/cart.py#Cart.total@b2:09fcdf1e code:shop/pricing/rounding.py#round_price@b2:ccf52190 cites:1 by:model sum:bdd16d -->
 
         ## Rules and traps <!-- by:model sum:220bec -->
 
@@ -267,9 +267,20 @@ fn repair_touches_only_the_lines_that_cite_the_change() {
             from .tax import Rate
             return whole_cents(price)
         ```
+
+        ## `shop/orders/cart.py` (excerpts; cited)
+
+        ```python
+        # ... line 7:
+        class Cart:
+            # ... line 10:
+            def total(self, rate: Rate) -> int:
+                return add_tax(1, rate)
+        # ... to line 15
+        ```
         </code>
         <symbols>
-        add_tax, round_price
+        add_tax, round_price, Cart, Cart.total
         </symbols>
     "#]]
     .assert_eq(server.calls()[6].user());

@@ -1,5 +1,7 @@
 //! The code that makes a sentence true, beyond the definitions that it cites.
 
+use std::collections::BTreeSet;
+
 use codelore_context::words::normalized;
 use codelore_index::Role;
 use codelore_lang::{FileId, Kind, Relation, SymbolId, Visibility};
@@ -35,7 +37,30 @@ pub fn footing(code: &CurrentCode<'_>, text: &str, cited: &[SymbolId]) -> Vec<Sy
     }
     let mut added = found.split_off(cited.len());
     added.sort_by(|a, b| b.2.total_cmp(&a.2));
-    added.into_iter().take(MOST_ADDED).map(|it| it.0).collect()
+    let mut takers = takers_of_step(code, text, cited);
+    takers.retain(|taker| !cited.contains(taker) && added.iter().all(|it| it.0 != *taker));
+    takers.into_iter().chain(added.into_iter().map(|it| it.0)).take(MOST_ADDED).collect()
+}
+
+/// A numbered step is taken, and under its conditions, by the code that calls what it cites first.
+/// With many callers, there is no telling which is meant.
+fn takers_of_step(code: &CurrentCode<'_>, text: &str, cited: &[SymbolId]) -> Vec<SymbolId> {
+    const MOST_CALLERS: usize = 2;
+    let is_step = text.split_once(". ").is_some_and(|(number, _)| number.parse::<u32>().is_ok());
+    let (repo, Some(&step)) = (code.repo, cited.first().filter(|_| is_step)) else {
+        return Vec::new();
+    };
+    let mut callers = BTreeSet::new();
+    for (file, _) in repo.sources().filter(|(_, source)| source.role == Role::Main) {
+        let calls = repo
+            .uses(file)
+            .uses
+            .iter()
+            .filter(|it| it.to == step && it.relation == Relation::Calls);
+        callers.extend(calls.filter_map(|it| Some(SymbolId { file, definition: it.from? })));
+    }
+    callers.retain(|&it| !repo.definition(it).is_test);
+    if callers.len() <= MOST_CALLERS { Vec::from_iter(callers) } else { Vec::new() }
 }
 
 /// The same for the statements of a file that are in no definition: the values that they read, and the
