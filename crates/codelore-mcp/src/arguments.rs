@@ -50,6 +50,8 @@ fn conform(value: Value, schema: &Value, name: &str) -> Result<Value, String> {
         (_, value) => value,
     };
     match (kind, value) {
+        // The tool itself checks an object whose fields the schema leaves open.
+        ("object", value @ Value::Object(_)) if schema.get("properties").is_none() => Ok(value),
         ("object", Value::Object(fields)) => conform_fields(fields, schema, name),
         ("array", Value::Array(items)) => {
             let item = |(at, it)| conform(it, &schema["items"], &format!("{name}[{at}]"));
@@ -90,7 +92,7 @@ fn required(schema: &Value) -> impl Iterator<Item = &str> {
 fn usage(schema: &Value) -> String {
     match schema["type"].as_str().unwrap_or_default() {
         "array" => format!("[{}]", usage(&schema["items"])),
-        "object" => {
+        "object" if schema.get("properties").is_some() => {
             let field = |(key, it): (&String, &Value)| {
                 let mark = if required(schema).any(|it| it == key) { "" } else { "?" };
                 format!("{key}{mark}: {}", usage(it))

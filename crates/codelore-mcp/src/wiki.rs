@@ -86,7 +86,12 @@ fn nothing_pending(snapshot: &Snapshot) -> String {
             some_of(&stale, 10)
         ),
     };
-    format!("Nothing is pending.{rest}")
+    let documents = snapshot.drift().map(|drift| drift.changed_documents).unwrap_or_default();
+    let changed = Vec::from_iter(documents.iter().map(|document| document.origin.as_str()));
+    let changed = (!changed.is_empty()).then(|| {
+        format!(" Tell the user to `codelore ingest` what has changed: {}", some_of(&changed, 10))
+    });
+    format!("Nothing is pending.{rest}{}", changed.unwrap_or_default())
 }
 
 fn entry(page: &PageSummary) -> String {

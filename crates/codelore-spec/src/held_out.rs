@@ -5,7 +5,8 @@ use std::collections::BTreeSet;
 use codelore_context::application::entity_of_route;
 use codelore_frameworks::LinkKind;
 use codelore_index::Repo;
-use codelore_lang::{FileId, Visibility, paths};
+use codelore_lang::{FileId, SymbolId, Visibility, paths};
+use codelore_wiki::compile::code::proof::mentions;
 use xxhash_rust::xxh3::xxh3_64;
 
 use crate::Project;
@@ -83,7 +84,7 @@ pub(crate) fn choose(
     ranked.into_iter().take(count).map(|(_, file)| file).collect()
 }
 
-/// The files that mount, declare or answer routes, are injected into them, or declare what is stored. The specs list all of that.
+/// The files that mount, declare or answer routes, are injected into them, or declare their bodies or what is stored. The specs list all of that.
 fn declaring(project: Project<'_>) -> BTreeSet<FileId> {
     let routes = project.application.routes.iter().flat_map(|route| {
         let places = route.prefixed_at.iter().chain([&route.place]);
@@ -93,7 +94,19 @@ fn declaring(project: Project<'_>) -> BTreeSet<FileId> {
         entity.fields.iter().map(|field| field.place.file).chain([entity.place.file])
     });
     let injected = project.application.links.iter().filter(|link| link.kind == LinkKind::Injection);
-    routes.chain(entities).chain(injected.map(|link| link.to.file)).collect()
+    let repo = project.evidence.repo;
+    let bodies = project.application.routes.iter().flat_map(|route| {
+        let is_body = |it: &SymbolId| {
+            route.request.iter().chain(&route.response).any(|text| mentions(text, repo.name(*it)))
+        };
+        repo.uses(entity_of_route(route).file)
+            .uses
+            .iter()
+            .map(|it| it.to)
+            .filter(is_body)
+            .map(|it| it.file)
+    });
+    routes.chain(entities).chain(bodies).chain(injected.map(|link| link.to.file)).collect()
 }
 
 /// Whether a file near it, or one of the same name, has most of its lines. What the specs say of

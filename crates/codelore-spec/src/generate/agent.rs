@@ -89,11 +89,9 @@ pub fn take_back(
             desk.land(&work, harvests, &mut shelf, &mut report)
         }
         Piece::Stage(work, Some(prompt)) => {
-            let harvest = desk.harvest(&work.jobs[0], &prompt, &reply(submitted)?);
+            let mut harvest = desk.harvest(&work.jobs[0], &prompt, &reply(submitted)?);
             check_none(&harvest.dropped)?;
-            if harvest.read.is_empty() {
-                return Err(rejected("this stage needs a requirement"));
-            }
+            harvest.read = work.jobs[0].picks.iter().map(|pick| pick.file).collect();
             desk.land(&work, vec![harvest], &mut shelf, &mut report);
         }
         Piece::Review(group, prompt) => {

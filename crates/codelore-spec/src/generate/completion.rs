@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use codelore_frameworks::{Handler, Route};
 use codelore_lang::FileId;
-use codelore_pages::anchor::{Basis, Target};
+use codelore_pages::anchor::{Basis, HashedPart, Target};
 use codelore_wiki::compile::code::exhibit::Exhibit;
 use codelore_wiki::compile::code::proof::Proof;
 
@@ -109,6 +109,18 @@ impl<'a> Desk<'a> {
         count
     }
 
+    /// The requirement with this stamp as the index would write it now, if its subject is still declared.
+    pub(super) fn again_from_index(&self, stamp: &Stamp) -> Option<Draft> {
+        let (exhibit, key) = (&Exhibit::empty(&self.checker.code), stamp.declared()?);
+        let all = Declared::all(self.project.application, stamp.stage).into_iter();
+        let is_in_place = |it: &Declared<'_>| {
+            self.repo.path(it.subject(self.repo).0) == stamp.anchors[0].target.path
+        };
+        let declared =
+            all.filter(|it| it.fact(self.repo).key() == key).min_by_key(|it| !is_in_place(it))?;
+        Some(from_index(stamp.stage, declared, &self.shown(exhibit, &[], Proof::new(exhibit, &[]))))
+    }
+
     fn spec_for(&self, stage: Stage, declared: Declared<'_>, shelf: &Shelf) -> String {
         let file = declared.subject(self.repo).0;
         shelf.path_for(stage, if stage.spec().is_some() { "" } else { self.domain_of(file) })
@@ -155,7 +167,9 @@ fn from_index(stage: Stage, declared: Declared<'_>, shown: &Shown<'_>) -> Draft 
     let subject = symbol.map_or(Target::file(repo.path(file)), |it| shown.exhibit.code.target(it));
     let is_sole = stage == Stage::Entities && symbol.is_some();
     let key = key_of(stage, &subject, if is_sole { "" } else { &name });
-    anchors.insert(0, subject.anchor(Basis::Presence));
+    // A hash is what shows that a definition has moved.
+    let head = symbol.and_then(|it| shown.exhibit.code.anchor_on(it, HashedPart::Signature));
+    anchors.insert(0, head.unwrap_or_else(|| subject.anchor(Basis::Presence)));
     paragraphs.insert(0, statement);
     paragraphs.push(source_line(repo, file, symbol));
     paragraphs.push(format!("#### Scenario: As declared\n\n- **WHEN** {when}\n- **THEN** {then}"));

@@ -4,7 +4,7 @@ use codelore_context::application::entity_of_route;
 use codelore_context::lookup;
 use codelore_frameworks::{Application, Entity, Route};
 use codelore_index::Repo;
-use codelore_lang::{FileId, SymbolId};
+use codelore_lang::{FileId, Kind, SymbolId};
 use codelore_pages::anchor::{Anchor, HashedPart};
 use codelore_pages::drift::Fact;
 use codelore_wiki::compile::code::proof::identifiers;
@@ -147,7 +147,7 @@ impl Shown<'_> {
         let class = named.last()?;
         let types = self.names.ancestry(class);
         let mut fields: Vec<String> = Vec::new();
-        for name in self.fields_of(&types).map(|it| repo.name(it).to_owned()) {
+        for name in self.fields_of(&types).filter_map(|it| self.name_in_body(it)) {
             fields.extend((!fields.contains(&name)).then_some(name));
         }
         let is_visible = types.iter().all(|it| !self.held_out.contains(&it.file));
@@ -156,6 +156,27 @@ impl Shown<'_> {
             types,
             fields,
         })
+    }
+
+    /// None for a field that is not sent. Of renamings, only Go's tags are followed.
+    fn name_in_body(&self, field: SymbolId) -> Option<String> {
+        const UNSENT: [&str; 6] = [
+            "json:\"-\"",
+            "@JsonIgnore",
+            "serde(skip)",
+            "serde(skip_serializing)",
+            "exclude=True",
+            "@Exclude(",
+        ];
+        let (repo, text) = (self.repo(), self.exhibit.source(field));
+        let is_unexported = repo.source(field.file)?.language.name() == "go"
+            && !repo.name(field).starts_with(char::is_uppercase);
+        let is_shared = repo.definition(field).kind == Kind::Constant
+            || text.split_whitespace().any(|it| it == "static");
+        let tag = text.split_once("json:\"").and_then(|it| it.1.split([',', '"']).next());
+        let name = tag.filter(|it| !it.is_empty()).unwrap_or(repo.name(field));
+        (!is_unexported && !is_shared && !UNSENT.iter().any(|it| text.contains(it)))
+            .then(|| name.to_owned())
     }
 
     /// Those of a type and its bases, the inherited ones first.

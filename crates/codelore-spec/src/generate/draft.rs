@@ -20,6 +20,7 @@ use super::wording::{code, inline, normative, sentence, title};
 use super::{Dropped, endpoint};
 use crate::Stage;
 use crate::files::{Stamp, Standing};
+use crate::select::SHORT_FILE;
 
 /// Longer lists are a model repeating itself.
 const MOST_ITEMS: usize = 24;
@@ -54,6 +55,9 @@ pub(super) fn draft<'a>(
     proposal: &Proposal,
     dropped: &mut Vec<Dropped>,
 ) -> Result<Draft, String> {
+    if proposal.symbol.is_empty() {
+        return Err("a requirement has no \"symbol\"".to_owned());
+    }
     let mut subject =
         shown.subject(&proposal.symbol).ok_or("it is not in the code that was shown")?;
     let kind = subject.symbol.map(|it| shown.repo().definition(it).kind);
@@ -77,6 +81,9 @@ pub(super) fn draft<'a>(
     anchors.into_iter().for_each(|anchor| subject.rest_on(anchor));
     subject.may_name_routes = stage != Stage::Api || declared.is_some();
     let evidence = proposal.evidence.iter().filter_map(|cited| shown.subject(cited));
+    // A requirement that rested on all of a long file would be stale after any edit there.
+    let evidence = evidence
+        .filter(|it| it.symbol.is_some() || shown.repo().facts(it.file).line_count <= SHORT_FILE);
     evidence
         .take(MOST_EVIDENCE)
         .flat_map(|it| it.anchors)
@@ -273,8 +280,8 @@ impl Drafter<'_, '_> {
             |subject, Named { name, meaning }| {
                 let name = name.trim().trim_matches('`');
                 let anchor = find(subject, name)?;
-                subject.check(meaning)?;
                 anchor.into_iter().for_each(|anchor| subject.rest_on(anchor));
+                subject.check(meaning)?;
                 Ok(item(name, meaning))
             },
         );

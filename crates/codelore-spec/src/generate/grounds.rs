@@ -140,8 +140,16 @@ impl Subject<'_> {
             }
         };
         below.retain(|it| !held_out.contains(&it.file));
-        let sources: Vec<&str> =
-            below.iter().map(|&it| exhibit.source(it)).chain([self.source]).collect();
+        let hashed = self.anchors.iter().filter(|it| matches!(it.basis, Basis::Hash(..)));
+        let earlier =
+            hashed.filter_map(|it| self.shown.repo().symbol_with_id(&it.target.to_string()));
+        let sources: Vec<&str> = below
+            .iter()
+            .copied()
+            .chain(earlier)
+            .map(|it| exhibit.source(it))
+            .chain([self.source])
+            .collect();
         let mut routes = names.check(text, &sources)?;
         routes.retain(|it| self.may_name_routes && matches!(it.basis, Basis::Fact(..)));
         below

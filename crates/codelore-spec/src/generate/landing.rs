@@ -23,7 +23,15 @@ impl Desk<'_> {
         report: &mut Report,
     ) {
         for key in &work.gone {
-            report.note_removal(remove(shelf, key, Cause::CodeGone));
+            let stamp = shelf.generated().map(|it| it.2).find(|it| it.key == *key).cloned();
+            let of_index = stamp.filter(|it| it.standing == Standing::FromIndex);
+            match of_index.as_ref().and_then(|it| Some((it, self.again_from_index(it)?))) {
+                Some((old, new)) => report.repaired += mend(shelf, old, &new).map_or(0, |()| 1),
+                None => {
+                    report.removed += usize::from(of_index.is_some());
+                    report.note_removal(remove(shelf, key, Cause::CodeGone));
+                }
+            }
         }
         for key in &work.moved {
             report.repaired += self.follow_move(shelf, key).map_or(0, |()| 1);

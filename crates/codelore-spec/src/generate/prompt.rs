@@ -7,7 +7,8 @@ use codelore_context::pack::{self, Format, Pack, Rung, Shape, Want};
 use codelore_index::Repo;
 use codelore_lang::FileId;
 use codelore_llm::{Request, count_tokens, split_to_fit};
-use codelore_wiki::compile::code::exhibit::{Exhibit, element};
+use codelore_pages::drift::State;
+use codelore_wiki::compile::code::exhibit::{Exhibit, as_they_were, element};
 
 use super::application::stored_as;
 use super::draft::suits;
@@ -220,7 +221,11 @@ impl Desk<'_> {
         let text = format!("{}\n\n{}", stale.name, stale.body);
         let most = (self.room(job.stage) / 4).min(count_tokens(&text));
         let text = split_to_fit(&text, most).first().copied().unwrap_or_default();
-        element("stale", "", text) + include_str!("prompts/repair.txt")
+        let anchors = stale.stamp.iter().flat_map(|it| &it.anchors);
+        let changed = anchors
+            .filter(|it| self.checker.verdict(it).is_some_and(|it| it.state == State::Changed));
+        let before = as_they_were(&self.checker.code, changed, self.room(job.stage) / 8);
+        before + &element("stale", "", text) + include_str!("prompts/repair.txt")
     }
 }
 

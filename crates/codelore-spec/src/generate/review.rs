@@ -86,7 +86,7 @@ impl Desk<'_> {
             sheet += &element("article", &format!(" title={:?}", requirement.name), &text);
         }
         let (picks, note) = (self.cited(group), include_str!("prompts/review.txt"));
-        let needed = picks.iter().map(|it| self.size(it)).sum::<usize>() * 3 / 2 + 200;
+        let needed = self.room_for(&picks);
         self.fitted(&picks, needed.min(self.code_budget(Stage::Services)?), |exhibit, _| {
             let code = element("code", "", &exhibit.text);
             Some((verdicts::request(format!("{sheet}{code}{note}"), count), String::new()))

@@ -22,7 +22,7 @@ const LEAST_SHARE: usize = 200;
 pub(super) struct Work {
     pub(super) stage: Stage,
     pub(super) jobs: Vec<Job>,
-    /// The keys of requirements whose code is gone.
+    /// The keys of requirements whose code is gone, and of stale ones that came from the index alone.
     pub(super) gone: Vec<String>,
     /// The keys of those whose code has only moved.
     pub(super) moved: Vec<String>,
@@ -167,7 +167,8 @@ impl Desk<'_> {
             work.moved.push(stamp.key.clone());
         } else {
             let code = now.iter().flatten().filter(|it| !matches!(it.basis, Basis::Fact(..)));
-            let picks = code.filter_map(|it| self.pick_of(it)).collect();
+            let picks: Vec<Pick> = code.filter_map(|it| self.pick_of(it)).collect();
+            let budget = budget.min(self.room_for(&picks));
             let stale = Some(requirement.clone());
             work.jobs.push(Job { stage: stamp.stage, picks, budget, most: 1, stale, only: None });
         }
@@ -243,6 +244,11 @@ impl Desk<'_> {
             }
         }
         batches
+    }
+
+    /// A pack fills its budget, so one that is to show just these gets no more.
+    pub(super) fn room_for(&self, picks: &[Pick]) -> usize {
+        picks.iter().map(|it| self.size(it)).sum::<usize>() * 3 / 2 + LEAST_SHARE
     }
 
     /// Roughly, in tokens.

@@ -42,7 +42,7 @@ struct Contest {
 }
 
 /// A file of no more lines is shown whole, which also shows its constants and its imports.
-const SHORT_FILE: u32 = 120;
+pub(crate) const SHORT_FILE: u32 = 120;
 const MOST_SYMBOLS: usize = 6;
 
 impl<'a> Selector<'a> {

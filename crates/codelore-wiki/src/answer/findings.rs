@@ -14,7 +14,7 @@ use super::excerpts::{self, Excerpt};
 use super::in_application::{self, Found};
 use super::lines::{self, Quoted};
 use super::terms::Terms;
-use crate::sources::Sources;
+use crate::sources::{Resolved, Sources};
 
 /// All that can be consulted. Filed answers are not: a model's guess must not become a source.
 pub struct Library<'a> {
@@ -25,6 +25,8 @@ pub struct Library<'a> {
     /// The specs, and ingested documents that wait to be compiled, each with its path.
     documents: Vec<(String, Page)>,
     sources: Sources,
+    /// The ids of those whose files have changed since they were ingested.
+    outdated: Vec<String>,
     checker: AnchorChecker<'a>,
 }
 
@@ -76,6 +78,7 @@ impl<'a> Library<'a> {
             index,
             checker,
             documents,
+            outdated: sources.outdated(wiki).iter().map(|it| it.0.id.clone()).collect(),
             sources,
             articles,
             index_page: index_page.map(|text| Page::parse(Slug::new("index"), &text)),
@@ -105,7 +108,11 @@ impl<'a> Library<'a> {
     }
 
     pub(super) fn quote(&self, article: &Page) -> Vec<Quoted> {
-        lines::quote(article, &self.sources, &self.checker)
+        let is_outdated = |id: &str| match self.sources.resolve(id) {
+            Some(Resolved::Live(source)) => self.outdated.contains(&source.id),
+            other => other.is_some(),
+        };
+        lines::quote(article, is_outdated, &self.checker)
     }
 
     fn search(&'a self, task: Task, question: &'a str) -> Result<Findings<'a>, Error> {
@@ -181,9 +188,7 @@ impl Findings<'_> {
         let mut chosen: Vec<Excerpt> = opening.into_iter().collect();
         let mut all: Vec<&Excerpt> =
             [&self.in_articles, &self.in_documents, &self.in_files].into_iter().flatten().collect();
-        // A wiki that was built has a row for each of these.
-        let has_rows = self.library.articles.iter().any(|it| it.topic().is_some());
-        let facts = self.in_application.iter().take(if has_rows { 0 } else { FEW_PASSAGES });
+        let facts = self.in_application.iter().take(FEW_PASSAGES);
         all.splice(0..0, facts.map(|it| &it.excerpt));
         all.sort_by(|a, b| b.merit.total_cmp(&a.merit));
         let best = all.first().map_or(0.0, |best| best.merit);

@@ -8,8 +8,6 @@ use codelore_pages::store::ARTICLES;
 use codelore_text::secrets;
 use pulldown_cmark::{Event, Parser, Tag};
 
-use crate::sources::{Resolved, Sources};
-
 /// A line, a code block or a table, as a reader who has only this text needs it.
 #[derive(Clone, Debug)]
 pub(super) struct Quoted {
@@ -21,7 +19,11 @@ pub(super) struct Quoted {
 }
 
 /// What an article says, below its title, without the lines whose code has changed.
-pub(super) fn quote(article: &Page, sources: &Sources, checker: &AnchorChecker<'_>) -> Vec<Quoted> {
+pub(super) fn quote(
+    article: &Page,
+    is_outdated: impl Fn(&str) -> bool,
+    checker: &AnchorChecker<'_>,
+) -> Vec<Quoted> {
     let is_title =
         |it: &Passage| it.heading_level() == Some(1) && it.heading_text() == article.title();
     let is_built = article.is_built();
@@ -40,7 +42,7 @@ pub(super) fn quote(article: &Page, sources: &Sources, checker: &AnchorChecker<'
         let own: Vec<&str> = lines.by_ref().take(text.split('\n').count()).collect();
         quoted.push(Quoted {
             lines: [passage.line, passage.line + own.len().saturating_sub(1)],
-            text: own.join("\n") + &caveat(passage, sources),
+            text: own.join("\n") + &caveat(passage, &is_outdated),
             is_heading: passage.kind == Kind::Heading,
             starts_paragraph: !passage.gap.is_empty(),
         });
@@ -61,13 +63,12 @@ pub(super) fn join<'a>(lines: impl IntoIterator<Item = &'a Quoted>) -> String {
 }
 
 /// Why a reader must not take a line at its word.
-fn caveat(passage: &Passage, sources: &Sources) -> String {
+fn caveat(passage: &Passage, is_outdated: impl Fn(&str) -> bool) -> String {
     let cited = &passage.provenance.sources;
-    let is_retired = |id| matches!(sources.resolve(id), Some(Resolved::Retired(_)));
     let reason = match cited.iter().map(|source| source.confidence).max() {
         _ if !passage.kind.is_statement() => return String::new(),
-        Some(_) if cited.iter().all(|source| is_retired(&source.id)) => {
-            "(may be outdated: its source was replaced or removed)"
+        Some(_) if cited.iter().all(|source| is_outdated(&source.id)) => {
+            "(may be outdated: its source has changed or was removed)"
         }
         Some(Some(Confidence::Ambiguous)) => "(uncertain)",
         _ => return String::new(),
@@ -102,7 +103,8 @@ fn with_plain_links(line: &str) -> String {
         let written = &line[range.clone()];
         let label = written.strip_prefix('[').and_then(|it| Some(it.rsplit_once("](")?.0));
         let file = dest_url.split('#').next().filter(|it| !it.is_empty() && !it.contains(':'));
-        let path = file.and_then(|file| paths::join(ARTICLES, &unescape(file)));
+        let path = file
+            .and_then(|file| paths::join(ARTICLES, unescape(file).trim_start_matches("articles/")));
         let (Some(label), Some(path)) = (label, path.filter(|_| range.start >= copied)) else {
             continue;
         };
@@ -111,7 +113,9 @@ fn with_plain_links(line: &str) -> String {
         plain.push_str(&match links_in(written, 0).first() {
             Some(link) if link.target.eq_ignore_ascii_case(name) => format!("[[{name}]]"),
             Some(link) => format!("[[{}|{label}]]", link.target),
-            None if name == path || path.is_empty() => label.to_owned(),
+            None if name == path || path.is_empty() || line[range.end..].starts_with(" in [") => {
+                label.to_owned()
+            }
             None if path.ends_with(&format!("/{name}")) => format!("`{path}`"),
             None => format!("{label} in `{path}`"),
         });

@@ -14,6 +14,8 @@ use crate::operations::Operations;
 
 const NOTE: &str = "The lines are an answer to a question, and each cites its sources in double brackets. Those that are no code count as the team's documents. A line may say that something is not covered. A replacement keeps the citations that still apply, and needs no \"sources\".\n";
 
+const ABBREVIATIONS: [&str; 6] = ["e.g. ", "i.e. ", "E.g. ", " cf. ", " vs. ", " approx. "];
+
 /// A sentence that the second look found unsupported.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Correction {
@@ -116,6 +118,7 @@ fn stretches(reply: &str) -> Vec<Stretch<'_>> {
         let opening = line.len() - unmarked.unwrap_or(body).len();
         let is_end = |&at: &usize| {
             at > opening
+                && !ABBREVIATIONS.iter().any(|it| line[..at].ends_with(it))
                 && line[..at].matches('`').count().is_multiple_of(2)
                 && line[at..].starts_with(|it: char| it.is_uppercase() || it == '`')
         };

@@ -47,6 +47,7 @@ pub(super) fn title(rule: Rule) -> &'static str {
 pub(super) fn subject(violation: &Violation) -> String {
     match violation.rule {
         Rule::Build => String::new(),
+        Rule::Drift if violation.to.is_empty() => String::new(),
         Rule::Link => format!("links to {}: ", violation.to),
         Rule::Drift => format!("rests on {}: ", violation.to),
         _ => format!("uses {}: ", violation.to),

@@ -211,7 +211,7 @@ fn what_is_not_compiled_yet_is_found_and_what_is_withdrawn_is_marked() {
     let found = project.json(&["query", "When is the forklift charged?"]);
     assert_eq!(found["passages"][0]["text"], "The forklift is charged on Fridays.");
     project.run(&["ingest", "--remove", "ccc07049c312"]);
-    let marked = "120 stops. (may be outdated: its source was replaced or removed)";
+    let marked = "120 stops. (may be outdated: its source has changed or was removed)";
     assert!(project.run(&["explain", "route-planning"]).stdout.contains(marked));
 }
 

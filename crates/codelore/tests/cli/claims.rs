@@ -173,7 +173,7 @@ fn a_question_draws_on_the_routes_and_a_filed_answer_has_had_a_second_look() {
             {"line": "¶3", "op": "delete"},
         ]})),
         _ => Response::text(
-            "Use `POST /api/loans/{book}` [[desk/loans.py:37]]. It gives days [[desk/loans.py#borrow]].\n\n- It is free.",
+            "Use `POST /api/loans/{book}` [[desk/loans.py:37]]. It gives days, e.g. Mondays [[desk/loans.py#borrow]].\n\n- It is free.",
         ),
     });
     let mut project = Project::new(LIBRARY);
@@ -194,7 +194,26 @@ fn a_question_draws_on_the_routes_and_a_filed_answer_has_had_a_second_look() {
     assert!(
         filed.contains("#L37). It gives weeks [")
             && !filed.contains("free")
+            && !filed.contains("Mondays")
             && !filed.contains("\n- "),
         "{filed}"
     );
+}
+
+#[test]
+fn many_fields_do_not_crowd_out_what_a_function_calls() {
+    const LOGIN: &str = "`log_in` checks the password.";
+    let line = json!({"section": "rules", "text": LOGIN, "cites": ["log_in"]});
+    let server = Server::new(move |_| Response::json(json!({"lines": [line]})));
+    let constants: String = (0..12).map(|it| format!("LIMIT_{it} = {it}\n")).collect();
+    let read: String = (0..12).map(|it| format!("LIMIT_{it}, ")).collect();
+    let mut project = Project::new(&format!(
+        "//- users.py\ndef find(name):\n    return name == 'a'\n\
+         //- login.py\nfrom users import find\n{constants}def log_in(name):\n    return {read}find(name)\n"
+    ));
+    project.set_variables(server.environment());
+    project.json(&["build"]);
+    project.json(&["compile", "--no-review"]);
+    project.replace("users.py", "name == 'a'", "True");
+    assert!(project.run(&["drift", "--json"]).stdout.contains(LOGIN));
 }

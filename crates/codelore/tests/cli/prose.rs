@@ -104,7 +104,7 @@ fn prose_is_written_from_the_leaves_up_and_only_once() {
 
         ## How it flows <!-- by:model sum:d375f9 -->
 
-        1. `add_tax` rounds the price last, through `round_price`. <!-- code:shop/pricing/tax.py#add_tax@b2:a1783dc9 code:shop/orders/cart.py#Cart.total@b2:09fcdf1e code:shop/pricing/rounding.py#round_price@b2:ccf52190 cites:1 by:model sum:bdd16d -->
+        1. `add_tax` rounds the price last, through `round_price`. <!-- code:shop/pricing/tax.py#add_tax@b2:a1783dc9 code:shop/pricing/rounding.py#round_price@b2:ccf52190 code:shop/orders/cart.py#Cart.total@b2:09fcdf1e cites:1 by:model sum:bdd16d -->
 
         ## Rules and traps <!-- by:model sum:220bec -->
 

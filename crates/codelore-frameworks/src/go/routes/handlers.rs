@@ -70,8 +70,14 @@ fn wrapped_handler<'run, 'a>(outer: Value<'run, 'a>, depth: usize) -> Option<Val
         None => wrapped_handler(inner, depth / 2).is_some(),
     });
     // A wrapper of ours may hand on a context of its own.
-    let other =
-        || given.iter().rfind(|&&inner| outer.path().is_none() && function(inner).is_some());
+    let takes_context = |inner| {
+        let is_named = |written: String| {
+            written.contains(['*', '.']) || written.starts_with(char::is_uppercase)
+        };
+        function(inner)
+            .is_some_and(|it| it.parts().into_iter().filter_map(|it| it.type_text()).any(is_named))
+    };
+    let other = || given.iter().rfind(|&&inner| outer.path().is_none() && takes_context(inner));
     serving.or_else(other).copied()
 }
 

@@ -243,6 +243,12 @@ fn target_of(run: &Run<'_>, column: Value<'_, '_>) -> Option<String> {
     }
     let project = run.codebase().project;
     let named = column.named().iter().find_map(Named::symbol)?;
+    // A variable that the column is only worked out from says nothing of its table.
+    if project.definition(named).kind.is_data()
+        && !column.written().ends_with(project.name_of(named))
+    {
+        return Some(UNKNOWN_PART.to_owned());
+    }
     Some(
         project
             .name_of(

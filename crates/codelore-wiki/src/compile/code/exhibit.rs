@@ -4,8 +4,10 @@ use std::collections::BTreeMap;
 
 use codelore_context::pack::{Pack, PackedFile};
 use codelore_lang::{FileId, Kind, SymbolId};
-use codelore_llm::schema;
+use codelore_llm::{count_tokens, schema};
+use codelore_pages::anchor::Anchor;
 use codelore_pages::drift::CurrentCode;
+use codelore_text::secrets;
 use serde_json::Value;
 
 const MOST_CITATIONS: usize = 4;
@@ -110,6 +112,30 @@ impl<'a> Exhibit<'a> {
         let paths = self.files.iter().map(|&file| self.code.repo.path(file));
         self.symbols.iter().filter(is_listed).map(|it| it.label.as_str()).chain(paths)
     }
+}
+
+/// What changed definitions were when these anchors were written, as far as git has that.
+pub fn as_they_were<'a>(
+    code: &CurrentCode<'_>,
+    anchors: impl Iterator<Item = &'a Anchor>,
+    mut budget: usize,
+) -> String {
+    let (mut seen, mut text) = (Vec::new(), String::new());
+    for anchor in anchors {
+        let old = (!seen.contains(&anchor)).then(|| code.as_it_was(anchor)).flatten();
+        seen.push(anchor);
+        if let Some(old) = old
+            && let Some(left) = budget.checked_sub(count_tokens(&old))
+        {
+            text += &element(
+                "before",
+                &format!(" of={:?}", anchor.target.to_string()),
+                &secrets::mask(&old),
+            );
+            budget = left;
+        }
+    }
+    text
 }
 
 /// Imports and comments say nothing that a sentence could rest on.

@@ -12,6 +12,8 @@ use super::proof::identifiers;
 
 /// Each further anchor makes a line stale more often, and its repair dearer.
 const MOST_ADDED: usize = 10;
+/// What the cited code calls itself comes on top of those.
+const MOST_CALLED: usize = 8;
 const MOST_DEPTH: usize = 3;
 const LONGEST_SMALL_TYPE: u32 = 40;
 
@@ -37,9 +39,14 @@ pub fn footing(code: &CurrentCode<'_>, text: &str, cited: &[SymbolId]) -> Vec<Sy
     }
     let mut added = found.split_off(cited.len());
     added.sort_by(|a, b| b.2.total_cmp(&a.2));
+    let is_called = |it: &mut (SymbolId, usize, f64)| it.1 == 1 && finder.kind(it.0).is_callable();
+    let called = Vec::from_iter(added.extract_if(.., is_called).take(MOST_CALLED));
+    let mut all =
+        Vec::from_iter(called.into_iter().chain(added.into_iter().take(MOST_ADDED)).map(|it| it.0));
     let mut takers = takers_of_step(code, text, cited);
-    takers.retain(|taker| !cited.contains(taker) && added.iter().all(|it| it.0 != *taker));
-    takers.into_iter().chain(added.into_iter().map(|it| it.0)).take(MOST_ADDED).collect()
+    takers.retain(|taker| !cited.contains(taker) && !all.contains(taker));
+    all.extend(takers);
+    all
 }
 
 /// A numbered step is taken, and under its conditions, by the code that calls what it cites first.

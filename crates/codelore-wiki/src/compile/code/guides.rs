@@ -30,7 +30,10 @@ impl<'a> Desk<'a> {
             match client.typed(&request, Ok) {
                 Ok(proposed) => list.extend(self, proposed, &run.articles),
                 Err(error) if error.is_fatal() => return Err(error.into()),
-                Err(error) => return Ok(run.warn(&format!("no guides were chosen: {error}"))),
+                Err(error) => {
+                    run.warn(&format!("no guides were chosen: {error}"));
+                    return Ok(());
+                }
             }
             drop(run.land(Draft::default(), self.setting.sources, vec![list.change()])?);
         }

@@ -5,14 +5,13 @@ use std::collections::BTreeSet;
 
 use codelore_context::pack::{self, Format, Pack, Shape, Want};
 use codelore_lang::{FileId, SymbolId};
-use codelore_llm::{Client, Request, count_tokens, schema};
+use codelore_llm::{Client, Request, schema};
 use codelore_pages::anchor::{Anchor, Basis, HashedPart};
 use codelore_pages::drift::{Fact, State};
 use codelore_pages::page::{Articles, Page, Passage, Slug};
-use codelore_text::secrets;
 use rustc_hash::FxHashSet;
 
-use super::exhibit::{Exhibit, element};
+use super::exhibit::{Exhibit, as_they_were, element};
 use super::grounds::{CodeGrounds, cited_count};
 use super::prose::{one_line, quoted_documents};
 use super::review::is_unreviewed;
@@ -159,7 +158,11 @@ impl<'a> Desk<'a> {
         let mut user = sheet.text(|it| Some(if is_stale(it) { due } else { "locked" }));
         if !is_review {
             user += &element("changes", "", &changes.join("\n"));
-            user += &self.old_code(lines, client.room(&Request::new(step, prompt, &user)) / 6);
+            user += &as_they_were(
+                &self.checker.code,
+                lines.iter().flat_map(|it| &it.outdated),
+                client.room(&Request::new(step, prompt, &user)) / 6,
+            );
         }
         let room = client.room(&Request::new(step, prompt, &user));
         let most = if is_review { 2 * MOST_CODE_TOKENS } else { MOST_CODE_TOKENS };
@@ -216,27 +219,6 @@ impl<'a> Desk<'a> {
                 .flat_map(|half| self.briefs(client, half, articles))
                 .collect(),
         }
-    }
-
-    /// What the changed definitions were when the lines were written, as far as git has that.
-    fn old_code(&self, lines: &[StaleLine], mut budget: usize) -> String {
-        let (mut seen, mut text) = (Vec::new(), String::new());
-        for anchor in lines.iter().flat_map(|it| &it.outdated) {
-            let old =
-                (!seen.contains(&anchor)).then(|| self.checker.code.as_it_was(anchor)).flatten();
-            seen.push(anchor);
-            if let Some(old) = old
-                && let Some(left) = budget.checked_sub(count_tokens(&old))
-            {
-                text += &element(
-                    "before",
-                    &format!(" of={:?}", anchor.target.to_string()),
-                    &secrets::mask(&old),
-                );
-                budget = left;
-            }
-        }
-        text
     }
 
     pub(super) fn exhibit_of(

@@ -1,6 +1,6 @@
 //! Every route and stored entity gets a requirement, the second look, and an agent as the model.
 
-use codelore_api::{Codelore, LineOperation};
+use std::cell::RefCell;
 
 use super::*;
 
@@ -76,10 +76,19 @@ fn a_route_that_the_model_leaves_out_is_asked_for_again_and_then_written_from_th
     );
     project.replace("depot/orders/routes.py", "/parcels/{number}", "/sent/{number}");
     assert_eq!(project.run(&["drift"]).status, 1);
-    assert_eq!(generate(&project)["deleted"], json!([]));
+    assert_eq!(generate(&project)["removed"], 1);
     assert_eq!(names(&project.read(API)), ["POST /parcels", "GET /sent/{number}"]);
     assert!(project.read(API).contains("`weight`, `width`, `address`"));
     assert_eq!(project.run(&["drift"]).status, 0);
+
+    project.replace(
+        "depot/orders/routes.py",
+        "{number}\")",
+        "{number}\", dependencies=[Depends(staff)])",
+    );
+    assert!(
+        generate(&project)["repaired"] == 1 && project.read(API).matches("**Guards**").count() == 2
+    );
 
     let spec = project.read(API);
     project.write(API, &spec[..spec.find("\n### Requirement: GET").unwrap()]);
@@ -164,20 +173,23 @@ fn the_second_look_corrects_and_deletes_and_an_endpoint_stays_listed() {
 #[test]
 fn an_agent_writes_reviews_and_mends_the_specs_through_the_work_list() {
     let project = depot(&Server::new(faithful));
-    let codelore = Codelore::open(project.root()).unwrap().cache_folder(None);
-    let submit = |id: &str, operations: Vec<Value>| {
-        let operations: Vec<LineOperation> = serde_json::from_value(operations.into()).unwrap();
-        codelore.submit_work(id, &operations)
+    let server = RefCell::new(crate::serve::Running::start(&project, &["mcp"]));
+    let call = |tool, arguments| server.borrow_mut().call(tool, arguments);
+    let submit = |work: &str, operations: Vec<Value>| {
+        call(
+            "wiki_edit",
+            json!({"id": work.split([' ', '\n']).find(|it| it.starts_with("spec@")), "operations": operations}),
+        )
     };
-    let pending = || codelore.pending_work().unwrap().work.into_iter().find(|it| it.id == "spec");
+    let pending = || Some(call("wiki_work", json!({})).split("- spec: ").nth(1)?.trim().to_owned());
     let do_all = || {
-        while let Some(about) = pending().map(|it| it.about) {
-            let work = codelore.fetch_work("spec").unwrap();
-            let checked = work.material.lines().filter(|it| it.contains(" [check] "));
+        while let Some(about) = pending() {
+            let work = call("wiki_work", json!({"id": "spec"}));
+            let checked = work.lines().filter(|it| it.starts_with('¶') && it.contains(" [check] "));
             let mut operations = Vec::from_iter(
                 checked.map(|it| json!({"op": "keep", "line": it.split(' ').next()})),
             );
-            let symbols = work.material.rsplit_once("<symbols>").map_or("", |it| it.1);
+            let symbols = work.rsplit_once("<symbols>\n").map_or("", |it| it.1);
             let stage = if about.contains("stale") {
                 "services"
             } else {
@@ -187,25 +199,24 @@ fn an_agent_writes_reviews_and_mends_the_specs_through_the_work_list() {
                 .into_iter()
                 .filter(|it| symbols.contains(it["symbol"].as_str().unwrap()));
             operations.extend(shown.map(|fields| json!({"op": "add", "fields": fields})));
-            submit(&work.id, operations).unwrap();
+            let result = submit(&work, operations);
+            assert!(!result.contains("nothing was written"), "{result}");
         }
     };
     assert_eq!(pending(), None);
-    let survey = codelore.fetch_work("spec").unwrap();
+    let survey = call("wiki_work", json!({"id": "spec"}));
     let says = |statement| json!({"op": "add", "fields": requirement("accept", statement, json!({"name": "Intake"}))});
-    let refusal = submit(&survey.id, vec![says("`accept` SHALL call `send_mail`.")]).unwrap_err();
-    assert!(
-        refusal.to_string().contains("no `send_mail`") && !project.root().join("openspec").exists()
-    );
+    let refusal = submit(&survey, vec![says("`accept` SHALL call `send_mail`.")]);
+    assert!(refusal.contains("no `send_mail`") && !project.root().join("openspec").exists());
     let profile = json!({"op": "profile", "fields": {"summary": "Depot prices parcels."}});
-    submit(&survey.id, vec![says("The depot SHALL accept a parcel."), profile]).unwrap();
+    submit(&survey, vec![says("The depot SHALL accept a parcel."), profile]);
     assert!(project.read("openspec/specs/overview/spec.md").contains("review:none"));
     do_all();
     let all: String = project.files_in("openspec/specs").into_values().collect();
     assert!(names(&all).len() == 6 && !all.contains("review:none"), "{all}");
 
     project.replace("depot/pricing/tax.py", "120 // 100", "6 // 5");
-    assert_eq!(pending().unwrap().about, "mend a stale requirement");
+    assert_eq!(pending().unwrap(), "mend a stale requirement");
 }
 
 #[test]
@@ -224,4 +235,43 @@ fn a_requirement_rests_on_its_evidence_and_may_depend_on_what_its_file_imports()
     generate(&project);
     let spec = project.read(ORDERS);
     assert!(spec.contains("#add_tax@b2:") && spec.contains("**Depends on**: `flask`"), "{spec}");
+}
+
+#[test]
+fn a_body_has_the_fields_that_are_sent_and_a_function_that_makes_a_handler_is_no_guard() {
+    let server = Server::new(|call| reply(call, Vec::new()));
+    let mut project = Project::new(
+        r#"
+//- go.mod
+module depot
+//- main.go
+package main
+
+import "github.com/gin-gonic/gin"
+
+type Parcel struct {
+	Weight int `json:"kilos,omitempty"`
+	Owner  int `json:"-"`
+	cache  int
+}
+
+func read(c *gin.Context) { c.JSON(200, Parcel{}) }
+
+func same(text string) string { return text }
+
+func page(convert func(string) string) gin.HandlerFunc {
+	return func(c *gin.Context) { c.String(200, convert("a")) }
+}
+
+func main() {
+	r := gin.New()
+	r.GET("/parcel", read)
+	r.GET("/", page(same))
+}
+"#,
+    );
+    project.set_variables(server.environment());
+    project.run(&["spec", "generate"]);
+    let spec = project.read(API);
+    assert!(spec.contains("`Parcel`, which has `kilos`\n") && !spec.contains("Guards"), "{spec}");
 }
