@@ -49,7 +49,7 @@ fn with_library<T>(fixture: &str, work: impl FnOnce(&Library<'_>, &Wiki) -> T) -
 
 fn answer(library: &Library<'_>, reply: &str) -> Written {
     let findings = library.query("When is the cold room alarm raised?").unwrap();
-    findings.write(&Server::scripted([Response::text(reply)]).client(), &mut |_| {}).unwrap()
+    findings.write(&Server::scripted([Response::text(reply)]).client(), false, &mut |_| {}).unwrap()
 }
 
 #[test]
@@ -57,7 +57,7 @@ fn the_prompt_has_hits_their_neighbours_and_the_code() {
     let server = Server::scripted([Response::text("Four.")]);
     with_library(DEPOT, |library, _| {
         let findings = library.query("When is the cold room alarm raised?").unwrap();
-        findings.write(&server.client(), &mut |_| {}).unwrap();
+        findings.write(&server.client(), false, &mut |_| {}).unwrap();
     });
     expect![[r#"
         <article name="cold-room" title="Cold Room">
@@ -143,7 +143,7 @@ fn a_small_window_gets_the_lines_that_matter() {
         let client =
             |size| testing::client(Settings { context_window: Some(size), ..server.settings() });
         let findings = library.query("Where is the safe?").unwrap();
-        findings.write(&client(4096), &mut |_| {}).unwrap();
+        findings.write(&client(4096), false, &mut |_| {}).unwrap();
         let [first, second] = &server.calls()[..] else { panic!() };
         assert!(second.user().len() < first.user().len() * 3 / 5);
         assert!(
@@ -151,7 +151,7 @@ fn a_small_window_gets_the_lines_that_matter() {
                 .user()
                 .contains("[…]\nNothing of note happened on this day at all.\nThe safe is")
         );
-        let error = findings.write(&client(1024), &mut |_| {}).unwrap_err();
+        let error = findings.write(&client(1024), false, &mut |_| {}).unwrap_err();
         assert!(error.to_string().contains("no room for the wiki"), "{error}");
     });
 }
