@@ -14,6 +14,8 @@ mod go;
 mod java;
 mod javascript;
 pub mod listing;
+mod php;
+mod plurals;
 mod python;
 mod requests;
 mod routers;
@@ -32,8 +34,8 @@ pub use requests::{is_parameter, segments};
 use crate::findings::Findings;
 use crate::rule::Family;
 
-const FAMILIES: [&Family; 5] =
-    [&go::FAMILY, &java::FAMILY, &javascript::FAMILY, &python::FAMILY, &rust::FAMILY];
+const FAMILIES: [&Family; 6] =
+    [&go::FAMILY, &java::FAMILY, &javascript::FAMILY, &php::FAMILY, &python::FAMILY, &rust::FAMILY];
 
 pub fn describe(codebase: Codebase<'_>) -> Application {
     let mut in_files = Findings::default();

@@ -92,7 +92,7 @@ impl Family {
                 continue;
             }
             for import in &facts.imports {
-                let specifier = facts.name(import.specifier);
+                let specifier = facts.name(import.specifier).replace('\\', ".");
                 let is_it = |&mut (start, ..): &mut (&str, &str, Topic)| {
                     let rest = specifier.strip_prefix(start);
                     rest.is_some_and(|rest| rest.is_empty() || rest.starts_with(['.', '/', ':']))

@@ -57,7 +57,10 @@ const KNOWN: [(Layer, &str); 5] = [
         Quarkus: io.quarkus
         axum: axum
         Actix Web: actix_web
-        Rocket: rocket",
+        Rocket: rocket
+        Laravel: Illuminate
+        Symfony: Symfony.Bundle.FrameworkBundle
+        Slim: Slim",
     ),
     (
         Layer::Interface,
@@ -104,7 +107,9 @@ const KNOWN: [(Layer, &str); 5] = [
         clap: clap
         Diesel: diesel
         SQLx: sqlx
-        SeaORM: sea_orm",
+        SeaORM: sea_orm
+        Doctrine: Doctrine.ORM Doctrine.DBAL
+        Twig: Twig",
     ),
     (
         Layer::Database,
@@ -151,6 +156,7 @@ pub fn technology_of(import: &str) -> Option<Technology> {
         }
         by_start
     });
+    let import = import.replace('\\', ".");
     let ends = import.rmatch_indices(['.', '/', ':']).map(|(at, _)| at);
     let found = [import.len()].into_iter().chain(ends).find_map(|end| BY_START.get(&import[..end]));
     // A crate's name has `-` where its path has `_`.

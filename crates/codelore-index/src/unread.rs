@@ -132,7 +132,6 @@ fn by_name(path: &str) -> Option<&'static str> {
         "odin" => "Odin",
         "pas" | "dpr" => "Pascal",
         "pl" | "pm" => "Perl",
-        "php" | "phtml" => "PHP",
         "ps1" | "psm1" => "PowerShell",
         "purs" => "PureScript",
         "qml" => "QML",

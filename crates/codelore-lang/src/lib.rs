@@ -23,6 +23,7 @@ static FRONTENDS: &[&Frontend] = &[
     &codelore_go::FRONTEND,
     &codelore_java::FRONTEND,
     &codelore_javascript::FRONTEND,
+    &codelore_php::FRONTEND,
     &codelore_python::FRONTEND,
     &codelore_rust::FRONTEND,
 ];

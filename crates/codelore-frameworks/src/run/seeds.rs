@@ -46,8 +46,9 @@ impl<'a> Candidates<'a> {
             let is_sure =
                 watches.iter().any(|watch| (watch.has_file)(path) || is_test && has_name(watch))
                     || !codebase.imports[file.index()].external.is_empty() && imports_one();
-            (is_sure || facts.names().any(|name| last_names.contains(name)))
-                .then_some((file, is_sure))
+            (is_sure
+                || facts.names().any(|name| last_names.contains(name.trim_start_matches('\\'))))
+            .then_some((file, is_sure))
         };
         let files = files.par_iter().filter_map(judge).collect();
         Candidates { watches, last_names, files }
@@ -85,7 +86,9 @@ pub(super) fn imports_package(codebase: Codebase<'_>, files: &[FileId], watches:
 
 fn last_name(facts: &Facts, term: Term) -> Option<&str> {
     match term {
-        Term::Name { name, .. } | Term::Member { name, .. } => Some(facts.name(name)),
+        Term::Name { name, .. } | Term::Member { name, .. } => {
+            Some(facts.name(name).trim_start_matches('\\'))
+        }
         Term::Import { import, .. } => match facts.import(import).takes {
             Takes::Name(name) => Some(facts.name(name)),
             _ => None,

@@ -149,9 +149,9 @@ pub(crate) fn below<'path>(top: &str, path: &'path str) -> Option<&'path str> {
     path.strip_prefix(top).filter(|rest| rest.is_empty() || rest.starts_with(['.', '(']))
 }
 
-/// A path as the watches write it: with no major version, as in `echo/v4`, and with no `::`.
+/// A path as the watches write it: with no major version, as in `echo/v4`, and with dots for `::` and `\`.
 pub(crate) fn plain_path(path: &str) -> String {
-    let mut plain = path.replace("::", ".");
+    let mut plain = path.replace("::", ".").replace('\\', ".");
     // Deno names the registry and the version, as in `npm:express@4.19.Router`.
     if let Some(named) = path.strip_prefix("npm:").or(path.strip_prefix("jsr:")) {
         let at = named.rfind('@').filter(|&at| at > 0).unwrap_or(named.len());

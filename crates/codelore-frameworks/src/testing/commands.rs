@@ -107,6 +107,7 @@ impl<'a> Finder<'a> {
             "go" => self.go(path),
             "rust" => self.cargo(path),
             "java" => self.java(test, path),
+            "php" => self.php(path),
             _ => self.javascript(test, path),
         }
     }
@@ -230,6 +231,37 @@ impl<'a> Finder<'a> {
         };
         // With the star, its nested classes run too.
         Some((Runner { folder: top, start, separator: "," }, quoted(&format!("{class}*"))))
+    }
+
+    /// PHPUnit before 10.4, and Pest on top of it, run the first file and silently pass over the rest.
+    fn php(&mut self, path: &'a str) -> Option<Run<'a>> {
+        const SETTINGS: [&str; 3] = ["phpunit.xml", "phpunit.xml.dist", "phpunit.dist.xml"];
+        let folder = self.nearest(path, &SETTINGS).or(self.nearest(path, &["composer.json"]))?;
+        let top = folder_with(self.codebase, folder, &["composer.json"]).unwrap_or(folder);
+        let manifest = tree::json(self.text(top, "composer.json")).value;
+        let oldest = |package: &str| -> Option<u32> {
+            let releases = manifest.get("require-dev")?.get(package)?.text()?.split('|');
+            let major = |it: &str| {
+                it.trim_matches([' ', '^', '~', '>', '=']).split('.').next()?.parse().ok()
+            };
+            releases.filter(|it| !it.is_empty()).map(|it| major(it).unwrap_or(0)).min()
+        };
+        let (program, takes_several) = match oldest("pestphp/pest") {
+            Some(major) => ("pest", major >= 3),
+            None => ("phpunit", oldest("phpunit/phpunit").is_some_and(|major| major >= 11)),
+        };
+        let (start, name) = (format!("vendor/bin/{program}"), argument(paths::below(top, path)?));
+        let start = match paths::below(top, folder)? {
+            "" => start,
+            inner => format!("{start} -c {}", argument(inner)),
+        };
+        Some(match takes_several {
+            true => (Runner { folder: top, start, separator: " " }, name),
+            false => (
+                Runner { folder: top, start: format!("{start} {name}"), separator: "" },
+                String::new(),
+            ),
+        })
     }
 
     fn javascript(&mut self, test: FileId, path: &'a str) -> Option<Run<'a>> {

@@ -5,6 +5,7 @@ mod files;
 mod go;
 mod java;
 mod javascript;
+mod php;
 mod python;
 mod rust;
 

@@ -6,6 +6,7 @@ mod first_version;
 mod go;
 mod java;
 mod javascript;
+mod php;
 mod python;
 mod rust;
 
@@ -98,6 +99,7 @@ const SAMPLES: &[(&str, &str, &str)] = &[
     ("a.rs", "Cart.total", include_str!("samples/rust.txt")),
     ("a.go", "Cart.total", include_str!("samples/go.txt")),
     ("Cart.java", "Cart.total", include_str!("samples/java.txt")),
+    ("Cart.php", "Cart.total", include_str!("samples/php.txt")),
     (
         "Cart.vue",
         "Cart.total",
@@ -176,6 +178,15 @@ fn the_hashes_never_change() {
           Cart.low da7b8231 7f1edc1f
           Cart.high 0a4511fa 98837ab8
           Cart.total b495d85e 0c745254
+        Cart.php 07546bd4
+          LIMIT d0016667 60427c0a
+          Size ddea2474 602fec14
+          Size.Small 2df03a21 2df03a21
+          Cart 34cc54c7 89f4d3d4
+          Cart.items cdba87a1 f5b077f8
+          Cart.__construct 342df0fc ac08913f
+          Cart.duty 6d178003 6d178003
+          Cart.total 6ace49a5 65b0aae0
         Cart.vue f35280e2
           Cart 870a933a f35280e2
           Cart.total cce401b5 ac38becd

@@ -4,6 +4,7 @@ mod builds;
 mod containers;
 mod javascript;
 mod kinds;
+mod php;
 mod programs;
 mod python;
 mod repeats;
@@ -49,6 +50,7 @@ fn reader(path: &str) -> Option<Reader> {
     Some(match paths::file_name(path) {
         "package.json" => javascript::package,
         "deno.json" | "deno.jsonc" => javascript::deno,
+        "composer.json" => php::composer,
         "pyproject.toml" => python::pyproject,
         "tox.ini" | "setup.cfg" | "pytest.ini" | "mypy.ini" | ".mypy.ini" | ".flake8" => {
             python::ini

@@ -2,6 +2,7 @@
 
 use codelore_facts::{EntryKind, EntryPoint, paths};
 use codelore_formats::{shell, tree};
+use codelore_lang::Language;
 use rustc_hash::FxHashMap;
 
 use super::{file_in, folder_with, python};
@@ -21,6 +22,8 @@ pub(super) fn read(codebase: Codebase<'_>, tasks: &mut Vec<Task>) {
         .filter(|it| !paths::is_test_aid(codebase.project.path(it.file)))
     {
         let path = codebase.project.path(entry.file);
+        let facts = codebase.project.facts(entry.file);
+        let is_php = Language::of_facts(path, facts).is_some_and(|it| it.name() == "php");
         let start = match (entry.kind, paths::extension(path)) {
             _ if codebase.purpose(entry.file) != Purpose::Application => None,
             (EntryKind::Library, _) => None,
@@ -34,12 +37,12 @@ pub(super) fn read(codebase: Codebase<'_>, tasks: &mut Vec<Task>) {
                         .unwrap_or_default();
                 Some((folder, java_runs.get(folder).cloned().flatten()))
             }
+            _ if is_php => Some(php(codebase, path)),
             _ => {
                 javascript(codebase, entry, path).or_else(|| python_program(codebase, entry, path))
             }
         };
         let Some((folder, command)) = start else { continue };
-        let facts = codebase.project.facts(entry.file);
         let main = facts.indexed_definitions().find(|(_, definition)| {
             definition.kind.is_callable() && facts.name(definition.name) == "main"
         });
@@ -79,6 +82,19 @@ fn go<'a>(codebase: Codebase<'_>, path: &'a str) -> Start<'a> {
         inner => shell::quoted(&format!("./{inner}")),
     };
     Some((folder, Some(format!("go run {package}"))))
+}
+
+/// An `index.php` is for a web server, of which PHP has one built in.
+fn php<'a>(codebase: Codebase<'_>, path: &'a str) -> (&'a str, Option<String>) {
+    let folder = folder_with(codebase, path, &["composer.json"]).unwrap_or_default();
+    let command = paths::below(folder, path).map(|below| {
+        match (paths::parent(below), paths::file_name(below)) {
+            ("", "index.php") => "php -S localhost:8000".to_owned(),
+            (served, "index.php") => format!("php -S localhost:8000 -t {}", shell::quoted(served)),
+            _ => format!("php {}", shell::quoted(below)),
+        }
+    });
+    (folder, command)
 }
 
 /// A page's script is an entry point too, but only what `bin` names is a command.

@@ -231,7 +231,7 @@ impl Strategy {
 
     fn table(&self, model: &str) -> Option<String> {
         let name = naming::column(model);
-        let name = if self.is_singular { name } else { naming::plural(&name) };
+        let name = if self.is_singular { name } else { crate::plurals::plural(&name) };
         Some(format!("{}{name}", self.prefix.as_ref()?))
     }
 }

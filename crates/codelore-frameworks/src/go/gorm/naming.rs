@@ -4,29 +4,6 @@
 const INITIALISMS: &str = "API ASCII CPU CSS DNS EOF GUID HTML HTTP HTTPS ID IP JSON LHS QPS RAM \
     RHS RPC SLA SMTP SSH TLS TTL UID UI UUID URI URL UTF8 VM XML XSRF XSS";
 
-const UNCOUNTABLE: &str = "art cash equipment fish food help information jeans luck milk money \
-    music oil paper police progress rain research rice salt sheep shopping software time traffic water";
-
-/// Words, and their plurals.
-const WORDS: &[(&str, &str)] = &[
-    ("axis", "axes"),
-    ("lice", "lice"),
-    ("louse", "lice"),
-    ("mice", "mice"),
-    ("mouse", "mice"),
-    ("ox", "oxen"),
-    ("oxen", "oxen"),
-    ("testis", "testes"),
-];
-
-/// Endings, and what the plural has in their place. The first that fits counts.
-const ENDINGS: &str = "person:people man:men child:children goose:geese foot:feet moose:moose \
-    tooth:teeth leaf:leaves chassis:chassis quiz:quizzes matrix:matrices vertex:vertices \
-    index:indices x:xes ch:ches ss:sses sh:shes quy:quies ay:ays ey:eys iy:iys oy:oys uy:uys y:ies \
-    ffe:ffes fe:ves lf:lves rf:rves sis:ses ta:ta ia:ia tum:ta ium:ia buffalo:buffaloes \
-    tomato:tomatoes bus:buses alias:aliases status:statuses campus:campuses octopus:octopi \
-    virus:viri s:s";
-
 /// `user_id`, for `UserID`.
 pub(super) fn column(name: &str) -> String {
     let letters: Vec<char> = with_initialisms_as_words(name).chars().collect();
@@ -59,17 +36,4 @@ fn with_initialisms_as_words(name: &str) -> String {
         rest = &rest[length..];
     }
     changed
-}
-
-pub(super) fn plural(word: &str) -> String {
-    if let Some((_, plural)) = WORDS.iter().find(|(singular, _)| *singular == word) {
-        return (*plural).to_owned();
-    } else if UNCOUNTABLE.split(' ').any(|uncountable| uncountable == word)
-        || !word.ends_with(|last: char| last.is_ascii_alphabetic())
-    {
-        return word.to_owned();
-    }
-    let mut endings = ENDINGS.split(' ').filter_map(|pair| pair.split_once(':'));
-    let changed = endings.find_map(|(old, new)| Some(format!("{}{new}", word.strip_suffix(old)?)));
-    changed.unwrap_or_else(|| format!("{word}s"))
 }

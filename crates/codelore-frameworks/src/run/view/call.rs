@@ -110,6 +110,13 @@ impl<'run, 'a> Call<'run, 'a> {
         self.read(|call| call.handed_over).map(|id| self.run.value(id))
     }
 
+    /// Whether a function makes it that `other` has called, at any depth.
+    pub(crate) fn is_made_during(self, other: Call<'_, '_>) -> bool {
+        let machine = self.run.machine.borrow();
+        let site = machine.calls[other.id.0].context.site;
+        machine.callers_of(machine.calls[self.id.0].context).any(|caller| caller.site == site)
+    }
+
     /// Whether the application, a test or an example makes it.
     pub(crate) fn purpose(self) -> Purpose {
         let machine = self.run.machine.borrow();

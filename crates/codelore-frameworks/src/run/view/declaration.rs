@@ -136,14 +136,18 @@ impl<'run, 'a> Declaration<'run, 'a> {
         [span.start, span.end.saturating_sub(1)].map(|offset| code.lines.line_of(offset))
     }
 
-    /// The first sentence of its doc comment.
-    pub(crate) fn summary(self) -> Option<String> {
+    /// The text of its doc comment.
+    pub(crate) fn doc(self) -> Option<String> {
         let symbol = self.symbol()?;
         let doc = self.run.stage.binder.project().definition(symbol).doc?;
-        let text = codelore_facts::prose::doc_text(
+        Some(codelore_facts::prose::doc_text(
             doc.of(&self.run.stage.library.code(symbol.file).source),
-        );
-        codelore_facts::prose::first_sentence(&text)
+        ))
+    }
+
+    /// The first sentence of that.
+    pub(crate) fn summary(self) -> Option<String> {
+        codelore_facts::prose::first_sentence(&self.doc()?)
     }
 
     fn op(self) -> Op {

@@ -161,3 +161,33 @@ class LooseTest { @Test void a() {} }",
         "#]],
     );
 }
+
+#[test]
+fn only_a_new_phpunit_is_given_several_files() {
+    check(
+        r#"
+//- new/composer.json
+{"require-dev": {"phpunit/phpunit": "^11.5|^12.0"}}
+//- new/tests/ATest.php
+<?php class ATest extends TestCase { function testA() {} }
+//- new/tests/BTest.php
+<?php class BTest extends TestCase { function testB() {} }
+//- old/composer.json
+{"require-dev": {"phpunit/phpunit": "^9.6 || ^11.0"}}
+//- old/tests/CTest.php
+<?php class CTest extends TestCase { function testC() {} }
+//- old/tests/DTest.php
+<?php class DTest extends TestCase { function testD() {} }
+//- pest/composer.json
+{"require-dev": {"pestphp/pest": "^3.0"}}
+//- pest/tests/ETest.php
+<?php it('works', fn() => true);"#,
+        expect![[r#"
+            (cd new && vendor/bin/phpunit tests/ATest.php tests/BTest.php)
+            (cd old && vendor/bin/phpunit tests/CTest.php)
+            (cd old && vendor/bin/phpunit tests/DTest.php)
+            (cd pest && vendor/bin/pest tests/ETest.php)
+            0 left out
+        "#]],
+    );
+}

@@ -140,7 +140,7 @@ impl Proof<'_> {
             // Elsewhere, to have the methods is to implement.
             let is_nominal = |&it: &SymbolId| {
                 let language = self.exhibit.code.repo.source(it.file).map(|it| it.language);
-                language.is_some_and(|it| matches!(it.name(), "java" | "rust"))
+                language.is_some_and(|it| matches!(it.name(), "java" | "php" | "rust"))
             };
             let implements =
                 sentence.after(at + 1, &["implements"]).filter(|_| heirs.iter().all(is_nominal));
