@@ -68,7 +68,7 @@ pub(crate) fn is_for_others(repo: &Repo, file: FileId) -> bool {
     };
     let has_manifest = |name| repo.file_at(&paths::child(folder, name)).is_some();
     let says_so = match paths::extension(path) {
-        Some("py" | "go" | "java" | "php") => false,
+        Some("py" | "go" | "java" | "php" | "rb") => false,
         _ => has_manifest("package.json") || has_manifest("Cargo.toml"),
     };
     repo.role(file) == Some(Role::Main)

@@ -6,6 +6,7 @@
 
 mod accesses;
 mod application;
+mod classes;
 mod codebase;
 mod entities;
 mod files;
@@ -19,6 +20,7 @@ mod plurals;
 mod python;
 mod requests;
 mod routers;
+mod ruby;
 mod rule;
 mod run;
 mod rust;
@@ -34,8 +36,15 @@ pub use requests::{is_parameter, segments};
 use crate::findings::Findings;
 use crate::rule::Family;
 
-const FAMILIES: [&Family; 6] =
-    [&go::FAMILY, &java::FAMILY, &javascript::FAMILY, &php::FAMILY, &python::FAMILY, &rust::FAMILY];
+const FAMILIES: [&Family; 7] = [
+    &go::FAMILY,
+    &java::FAMILY,
+    &javascript::FAMILY,
+    &php::FAMILY,
+    &python::FAMILY,
+    &ruby::FAMILY,
+    &rust::FAMILY,
+];
 
 pub fn describe(codebase: Codebase<'_>) -> Application {
     let mut in_files = Findings::default();

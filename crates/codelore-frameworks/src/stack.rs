@@ -60,7 +60,9 @@ const KNOWN: [(Layer, &str); 5] = [
         Rocket: rocket
         Laravel: Illuminate
         Symfony: Symfony.Bundle.FrameworkBundle
-        Slim: Slim",
+        Slim: Slim
+        Rails: rails
+        Sinatra: sinatra",
     ),
     (
         Layer::Interface,

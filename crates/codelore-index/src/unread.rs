@@ -138,7 +138,6 @@ fn by_name(path: &str) -> Option<&'static str> {
         "r" | "R" => "R",
         "rkt" => "Racket",
         "raku" | "rakumod" => "Raku",
-        "rb" | "rake" => "Ruby",
         "sas" => "SAS",
         "scala" | "sc" => "Scala",
         "scm" | "ss" => "Scheme",

@@ -25,6 +25,7 @@ static FRONTENDS: &[&Frontend] = &[
     &codelore_javascript::FRONTEND,
     &codelore_php::FRONTEND,
     &codelore_python::FRONTEND,
+    &codelore_ruby::FRONTEND,
     &codelore_rust::FRONTEND,
 ];
 

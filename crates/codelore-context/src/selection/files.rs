@@ -136,7 +136,9 @@ fn add_starts(survey: &Survey<'_>, file: FileId, source: &Source, steps: &mut St
     });
     let has_name = |name: &str| facts.names().any(|it| it == name);
     let unimported = (!source.language.runs_imports()).then(|| what_names_start(has_name));
-    let Some(widest) = starts.chain(unimported.flatten()).max() else { return };
+    let computed =
+        source.language.customs().unwritten.computes_calls.then_some(Starts::OwnApplication);
+    let Some(widest) = starts.chain(unimported.flatten()).chain(computed).max() else { return };
     let from = if source.role == Role::Test {
         vec![nodes.loaded(file)]
     } else {

@@ -43,10 +43,13 @@ pub(crate) fn outline(source: &str, facts: &Facts, syntax: &Syntax, depth: Outli
         let code = body.of(source);
         let is_suite =
             || code.starts_with(|first: char| first.is_alphabetic() || "_@\"'".contains(first));
+        let ends_line =
+            || source[body.end as usize..].lines().next().is_none_or(|rest| rest.trim().is_empty());
         // A comment is what a lexer gets over most quickly.
         let [opening, closing] = match syntax.has_significant_indentation {
             false if code.starts_with('{') && code.ends_with('}') => ["{//", "\n}"],
-            true if is_suite() => ["0#", ""],
+            // The comment must not hide Ruby's `end`, nor the start of a text that goes on below.
+            true if is_suite() && ends_line() && !code.contains("<<") => ["0#", ""],
             _ => continue,
         };
         if let Some(before) = source.get(outline.len()..body.start as usize)

@@ -1,54 +1,10 @@
-//! What several rules ask of classes.
+//! What several rules ask of PHP's classes.
 
 use codelore_facts::{Kind, SymbolId};
 
 use crate::application::Handler;
-use crate::run::{Declaration, Run, Value};
-
-/// The application's classes that inherit from one of these, and that have a name.
-pub(super) fn heirs<'run, 'a>(run: &'run Run<'a>, bases: &[&str]) -> Vec<Declaration<'run, 'a>> {
-    let is_heir = |class: &SymbolId| {
-        run.outside_bases(*class).iter().any(|base| bases.contains(&base.as_str()))
-    };
-    let first =
-        run.declarations().into_iter().filter(|it| it.is_class()).filter_map(Declaration::symbol);
-    let all =
-        first.filter(is_heir).flat_map(|class| run.descendants(class).into_iter().chain([class]));
-    let mut all = crate::findings::sorted(all.collect());
-    let codebase = run.codebase();
-    all.retain(|&it| {
-        codebase.purpose(it.file) == crate::Purpose::Application
-            && codebase.project.name_of(it) != "class"
-    });
-    run.read_ahead(&Vec::from_iter(all.iter().map(|it| it.file)));
-    all.into_iter().filter_map(|class| run.declaration(class)).collect()
-}
-
-/// A class, and then its traits and bases.
-pub(super) fn lineage<'run, 'a>(run: &'run Run<'a>, class: SymbolId) -> Vec<Declaration<'run, 'a>> {
-    run.lineage(class).into_iter().filter_map(|it| run.declaration(it)).collect()
-}
-
-/// A field's first value, in the class or in what it inherits from.
-pub(super) fn default_text(lineage: &[Declaration<'_, '_>], name: &str) -> Option<String> {
-    let mut fields = lineage.iter().flat_map(|class| class.parts()).filter(|it| it.is_field());
-    fields.find(|field| field.name() == name)?.value()?.text()
-}
-
-pub(super) fn method(run: &Run<'_>, class: SymbolId, name: &str) -> Option<SymbolId> {
-    let codebase = run.codebase();
-    let mut members = run.lineage(class).into_iter().flat_map(|it| codebase.children(it));
-    members.find(|&it| {
-        codebase.project.definition(it).kind == Kind::Method
-            && codebase.project.name_of(it).eq_ignore_ascii_case(name)
-    })
-}
-
-/// Of the class that `Name::class` or a string names.
-pub(super) fn last_name(run: &Run<'_>, class: Value<'_, '_>) -> Option<String> {
-    let own = class.symbol().map(|symbol| run.codebase().project.name_of(symbol).to_owned());
-    own.or_else(|| Some(class.text().or(class.path())?.rsplit(['\\', '.']).next()?.to_owned()))
-}
+pub(super) use crate::classes::{default_text, heirs, last_name, lineage, method};
+use crate::run::Run;
 
 pub(super) fn is_abstract(run: &Run<'_>, class: SymbolId) -> bool {
     let project = run.codebase().project;

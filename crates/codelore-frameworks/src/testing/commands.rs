@@ -107,6 +107,7 @@ impl<'a> Finder<'a> {
             "go" => self.go(path),
             "rust" => self.cargo(path),
             "java" => self.java(test, path),
+            "ruby" => self.ruby(path),
             "php" => self.php(path),
             _ => self.javascript(test, path),
         }
@@ -262,6 +263,19 @@ impl<'a> Finder<'a> {
                 String::new(),
             ),
         })
+    }
+
+    fn ruby(&self, path: &'a str) -> Option<Run<'a>> {
+        let folder = self.nearest(path, &["Gemfile", "Rakefile", ".rspec"]).unwrap_or_default();
+        let bundler = if self.has(folder, "Gemfile") { "bundle exec " } else { "" };
+        let name = argument(paths::below(folder, path)?);
+        let (start, separator, name) = match () {
+            _ if path.ends_with("_spec.rb") => (format!("{bundler}rspec"), " ", name),
+            _ if self.has(folder, "bin/rails") => ("bin/rails test".to_owned(), " ", name),
+            // Ruby runs one file, and hands it the rest.
+            _ => (format!("{bundler}ruby -Ilib -Itest {name}"), "", String::new()),
+        };
+        Some((Runner { folder, start, separator }, name))
     }
 
     fn javascript(&mut self, test: FileId, path: &'a str) -> Option<Run<'a>> {

@@ -7,6 +7,7 @@ mod java;
 mod javascript;
 mod php;
 mod python;
+mod ruby;
 mod rust;
 
 use codelore_facts::{Facts, FileId, Project, ProjectFile};

@@ -37,6 +37,6 @@ fn a_new_first_line_is_noticed() {
     assert_eq!(languages(&tree), [""; 0]);
     tree.write("run", "#!/usr/bin/env node\n");
     assert_eq!(languages(&tree), ["run javascript"]);
-    tree.write("run", "#!/usr/bin/env ruby\n");
+    tree.write("run", "#!/usr/bin/env perl\n");
     assert_eq!(languages(&tree), [""; 0]);
 }

@@ -8,6 +8,7 @@ mod java;
 mod javascript;
 mod php;
 mod python;
+mod ruby;
 mod rust;
 
 use codelore_lang::{CanonicalFile, Definition, Extent, Fingerprint, Language, Outline};
@@ -100,6 +101,7 @@ const SAMPLES: &[(&str, &str, &str)] = &[
     ("a.go", "Cart.total", include_str!("samples/go.txt")),
     ("Cart.java", "Cart.total", include_str!("samples/java.txt")),
     ("Cart.php", "Cart.total", include_str!("samples/php.txt")),
+    ("cart.rb", "Cart.total", include_str!("samples/ruby.txt")),
     (
         "Cart.vue",
         "Cart.total",
@@ -187,6 +189,13 @@ fn the_hashes_never_change() {
           Cart.__construct 342df0fc ac08913f
           Cart.duty 6d178003 6d178003
           Cart.total 6ace49a5 65b0aae0
+        cart.rb 3e9bf5b8
+          LIMIT f05cfbef 0bb863b7
+          Cart f91dda63 2c62f95d
+          Cart.items 8dae5d6f 8dae5d6f
+          Cart.empty fce4b253 769f8b61
+          Cart.total 29d436b2 3c81cb23
+          Cart.label bd5d7748 70b60dda
         Cart.vue f35280e2
           Cart 870a933a f35280e2
           Cart.total cce401b5 ac38becd

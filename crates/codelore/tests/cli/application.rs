@@ -283,13 +283,13 @@ fn many_entities_get_a_line_each() {
 fn an_answer_says_what_could_hide_more() {
     let project = Project::new(
         "//- web.py\nimport sanic\nimport fastapi\nimport plugins\napp = fastapi.FastAPI()\n\
-         app.include_router(plugins.load())\n//- admin/app.rb\nget('/') { 'hello' }\n//- deploy.sh\necho\n",
+         app.include_router(plugins.load())\n//- admin/app.lua\nget('/')\n//- deploy.sh\necho\n",
     );
     project.check(
         &["routes"],
         expect![[r#"
             No routes were found by the rules that codelore has.
-            There may be some: Sanic is imported and has no rule; 1 file in Ruby is not read; 1 place could not be followed.
+            There may be some: Sanic is imported and has no rule; 1 file in Lua is not read; 1 place could not be followed.
 
             Not followed
               web.py:1  Sanic has no rule

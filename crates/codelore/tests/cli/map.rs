@@ -357,7 +357,7 @@ fn a_tree_without_source_says_what_it_holds() {
     project.check(&["build"], expect![[r#"
         --- stderr
         error: ROOT is empty
-        hint: point -C at a repository's root, and check its .gitignore and .loreignore; codelore reads Go, Java, JavaScript, TypeScript, Vue, Svelte, Astro, PHP, Python and Rust
+        hint: point -C at a repository's root, and check its .gitignore and .loreignore; codelore reads Go, Java, JavaScript, TypeScript, Vue, Svelte, Astro, PHP, Python, Ruby and Rust
         --- status 2
     "#]]);
     project.write("rows.csv", "");
@@ -365,7 +365,7 @@ fn a_tree_without_source_says_what_it_holds() {
     project.check(&["build"], expect![[r#"
         --- stderr
         error: no source files in ROOT, only 1 .csv and 1 Makefile
-        hint: point -C at a repository's root, and check its .gitignore and .loreignore; codelore reads Go, Java, JavaScript, TypeScript, Vue, Svelte, Astro, PHP, Python and Rust
+        hint: point -C at a repository's root, and check its .gitignore and .loreignore; codelore reads Go, Java, JavaScript, TypeScript, Vue, Svelte, Astro, PHP, Python, Ruby and Rust
         --- status 2
     "#]]);
     assert!(!project.root().join(".lore").exists());

@@ -267,32 +267,32 @@ fn an_overview_starts_with_the_readme() {
 fn secrets_stay_out() {
     let token = format!("ghp_{}", "q7Zp".repeat(9));
     let project = Project::new(&format!(
-        "//- .env\nDEPLOY=hunter2\n//- deploy.rb\nhost = 'shop'\ndeploy_key = '{token}'\nrun"
+        "//- .env\nDEPLOY=hunter2\n//- deploy.lua\nhost = 'shop'\ndeploy_key = '{token}'\nrun"
     ));
     project.check(
         &["pack", "--task", "deploy"],
         expect![[r#"
-        ## `deploy.rb` (whole; matches deploy)
+            ## `deploy.lua` (whole; matches deploy)
 
-        ```rb
-        host = 'shop'
-        deploy_key = '[masked]'
-        run
-        ```
+            ```lua
+            host = 'shop'
+            deploy_key = '[masked]'
+            run
+            ```
 
-        ## Left out
+            ## Left out
 
-        - 1 more file with words of the task
-        --- stderr
-        warning: left out .env, since such a file holds secrets
-        warning: masked a secret at deploy.rb:2
-        note: 44 of 8,000 tokens, from 1 file
-    "#]],
+            - 1 more file with words of the task
+            --- stderr
+            warning: left out .env, since such a file holds secrets
+            warning: masked a secret at deploy.lua:2
+            note: 44 of 8,000 tokens, from 1 file
+        "#]],
     );
     project.check(
         &["search", "deploy"],
         expect![[r#"
-        deploy.rb
+        deploy.lua
           2  deploy_key = '[masked]'
         --- stderr
         warning: left out .env, since such a file holds secrets

@@ -8,6 +8,7 @@ mod php;
 mod programs;
 mod python;
 mod repeats;
+mod ruby;
 mod runners;
 mod workflows;
 
@@ -50,6 +51,7 @@ fn reader(path: &str) -> Option<Reader> {
     Some(match paths::file_name(path) {
         "package.json" => javascript::package,
         "deno.json" | "deno.jsonc" => javascript::deno,
+        "config.ru" => ruby::rails,
         "composer.json" => php::composer,
         "pyproject.toml" => python::pyproject,
         "tox.ini" | "setup.cfg" | "pytest.ini" | "mypy.ini" | ".mypy.ini" | ".flake8" => {

@@ -23,7 +23,7 @@ pub(super) fn read(codebase: Codebase<'_>, tasks: &mut Vec<Task>) {
     {
         let path = codebase.project.path(entry.file);
         let facts = codebase.project.facts(entry.file);
-        let is_php = Language::of_facts(path, facts).is_some_and(|it| it.name() == "php");
+        let language = Language::of_facts(path, facts).map(Language::name);
         let start = match (entry.kind, paths::extension(path)) {
             _ if codebase.purpose(entry.file) != Purpose::Application => None,
             (EntryKind::Library, _) => None,
@@ -37,7 +37,15 @@ pub(super) fn read(codebase: Codebase<'_>, tasks: &mut Vec<Task>) {
                         .unwrap_or_default();
                 Some((folder, java_runs.get(folder).cloned().flatten()))
             }
-            _ if is_php => Some(php(codebase, path)),
+            _ if language == Some("php") => Some(php(codebase, path)),
+            (_, Some("ru")) => Some((paths::parent(path), Some("bundle exec rackup".to_owned()))),
+            _ if language == Some("ruby") => {
+                let folder = paths::parent(paths::parent(path));
+                Some((
+                    folder,
+                    paths::below(folder, path).map(|it| format!("ruby {}", shell::quoted(it))),
+                ))
+            }
             _ => {
                 javascript(codebase, entry, path).or_else(|| python_program(codebase, entry, path))
             }

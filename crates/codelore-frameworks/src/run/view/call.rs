@@ -110,6 +110,12 @@ impl<'run, 'a> Call<'run, 'a> {
         self.read(|call| call.handed_over).map(|id| self.run.value(id))
     }
 
+    /// Where it is written in its file, with its arguments.
+    pub(crate) fn span(self) -> codelore_facts::Span {
+        let site = self.read(|call| call.context.site);
+        self.run.script(site.file).node(site.node).span
+    }
+
     /// Whether a function makes it that `other` has called, at any depth.
     pub(crate) fn is_made_during(self, other: Call<'_, '_>) -> bool {
         let machine = self.run.machine.borrow();

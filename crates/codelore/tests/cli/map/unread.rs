@@ -86,7 +86,7 @@ fn an_answer_from_the_graph_says_what_it_leaves_out() {
     project.check(&["cycles"], expect![[r#"
         --- stderr
         error: no code in ROOT is in a language that is read: C (3) and Shell (1)
-        hint: `analyze`, `build`, `search` and `pack` work on any code; codelore reads Go, Java, JavaScript, TypeScript, Vue, Svelte, Astro, PHP, Python and Rust
+        hint: `analyze`, `build`, `search` and `pack` work on any code; codelore reads Go, Java, JavaScript, TypeScript, Vue, Svelte, Astro, PHP, Python, Ruby and Rust
         --- status 2
     "#]]);
     project.write("release.py", "");

@@ -163,6 +163,30 @@ class LooseTest { @Test void a() {} }",
 }
 
 #[test]
+fn ruby_runs_by_rspec_rails_or_one_file_at_a_time() {
+    check(
+        "
+//- app/Gemfile
+//- app/bin/rails
+//- app/test/a_test.rb
+class ATest < Minitest::Test; def test_a; end; end
+//- app/spec/b_spec.rb
+describe('b') {}
+//- gem/Rakefile
+//- gem/test/test_c.rb
+class CTest < Minitest::Test; def test_c; end; end
+//- gem/test/test_helper.rb
+require 'minitest'",
+        expect![[r#"
+            (cd app && bin/rails test test/a_test.rb)
+            (cd app && bundle exec rspec spec/b_spec.rb)
+            (cd gem && ruby -Ilib -Itest test/test_c.rb)
+            0 left out
+        "#]],
+    );
+}
+
+#[test]
 fn only_a_new_phpunit_is_given_several_files() {
     check(
         r#"
