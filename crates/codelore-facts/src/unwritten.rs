@@ -17,6 +17,8 @@ pub struct Unwritten {
     pub module_listers: &'static str,
     /// Whether a type can fulfil a library's interface with no trace in the code.
     pub hides_interfaces: bool,
+    /// Whether frameworks and templates call methods by convention, so that a running application may call any.
+    pub is_reflective: bool,
     /// Whether code so often works out the name of what it calls that any test may run any of it.
     pub computes_calls: bool,
     /// Whether a file is run ahead of its package's tests.
@@ -33,6 +35,7 @@ impl Unwritten {
         load_hooks: &[],
         module_listers: "",
         hides_interfaces: false,
+        is_reflective: false,
         computes_calls: false,
         prepares_tests: |_| false,
         has_markup: |_| false,

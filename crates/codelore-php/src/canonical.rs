@@ -8,7 +8,25 @@ use crate::GRAMMAR;
 pub(crate) fn canonicalize(code: &mut CanonicalBuilder<'_>) {
     let tree = GRAMMAR.parse(code.source());
     tree.root().into_iter().for_each(|root| add(code, root));
+    let is_strict = |it: Node<'_, '_>| {
+        it.kind() == "declare_statement" && it.text().replace(' ', "").contains("strict_types=1")
+    };
+    tree.root()
+        .filter(|root| root.children().any(is_strict))
+        .into_iter()
+        .for_each(|root| mark_strict(code, root));
     tree.errors().iter().for_each(|&error| code.unparsed(error));
+}
+
+/// Under `strict_types`, a body's calls convert no argument.
+fn mark_strict(code: &mut CanonicalBuilder<'_>, node: Node<'_, '_>) {
+    match node
+        .field("body")
+        .filter(|_| matches!(node.kind(), "function_definition" | "method_declaration"))
+    {
+        Some(body) => code.insert(body.span().start, "strict"),
+        None => node.children().for_each(|child| mark_strict(code, child)),
+    }
 }
 
 fn add(code: &mut CanonicalBuilder<'_>, node: Node<'_, '_>) {

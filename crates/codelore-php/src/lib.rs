@@ -56,10 +56,14 @@ pub static FRONTEND: Frontend = Frontend {
                 is_named_test(path) || facts.definitions.iter().any(|it| it.is_test)
             },
             is_protocol_method: |name, _| {
-                name.starts_with("__") && name != "__construct" || has_word(PROTOCOLS, name)
+                let is_of_eloquent = name.starts_with("scope") || name.ends_with("Attribute");
+                name.starts_with("__") && name != "__construct"
+                    || is_of_eloquent
+                    || has_word(PROTOCOLS, name)
             },
             plain_marks: "Override Deprecated AllowDynamicProperties ReturnTypeWillChange SensitiveParameter stdClass",
             prepares_tests: |path| ["bootstrap.php", "Pest.php"].contains(&paths::file_name(path)),
+            is_reflective: true,
             ..Unwritten::NOTHING
         },
         ..Customs::PLAIN

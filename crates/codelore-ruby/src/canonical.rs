@@ -31,7 +31,18 @@ fn add(code: &mut CanonicalBuilder<'_>, node: Node<'_, '_>) {
         _ => {
             let (count, mut parts) =
                 (node.children().count(), node.parts().filter(|it| !it.is_comment()).peekable());
+            let mut visibility = "public";
             while let Some(part) = parts.next() {
+                // A bare `private` is a part of each method below it.
+                match (part.kind(), part.text()) {
+                    ("identifier", word @ ("public" | "protected" | "private")) => {
+                        visibility = word
+                    }
+                    ("method", _) if visibility != "public" => {
+                        code.insert(part.span().start, visibility)
+                    }
+                    _ => {}
+                }
                 let ends_list =
                     parts.peek().is_none_or(|next| matches!(next.kind(), ")" | "]" | "}"));
                 match (kind, Some(part.kind()).filter(|_| !part.is_named()).unwrap_or_default()) {

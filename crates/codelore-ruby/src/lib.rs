@@ -54,8 +54,15 @@ pub static FRONTEND: Frontend = Frontend {
                     || has_word(PROTOCOLS, name)
             },
             prepares_tests: |path| {
+                // Helpers load such folders whole, and tests name what is in them by strings and symbols.
+                let is_support = |part: &str| {
+                    has_word("support factories fabricators", part) || part.starts_with("shared")
+                };
+                let is_below_tests = path.split('/').any(|part| part == "spec" || part == "test");
                 has_word("test_helper.rb spec_helper.rb rails_helper.rb", paths::file_name(path))
+                    || is_below_tests && path.split('/').any(is_support)
             },
+            is_reflective: true,
             computes_calls: true,
             ..Unwritten::NOTHING
         },

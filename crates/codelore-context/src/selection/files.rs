@@ -23,6 +23,11 @@ pub(super) fn add_steps(survey: &Survey<'_>, file: FileId, source: &Source, step
     if !survey.is_imported[file.index()] && survey.tests.binary_search(&file).is_err() {
         add_ways_in(survey, file, source, steps);
     }
+    if source.role == Role::Main && source.language.customs().unwritten.is_reflective {
+        let all =
+            repo.symbols_of(file).map(|(symbol, _)| nodes.used(symbol)).chain([nodes.whole(file)]);
+        all.for_each(|to| steps.add(nodes.application(source.language), to));
+    }
     if source.role == Role::Test || survey.tests.binary_search(&file).is_ok() {
         add_starts(survey, file, source, steps);
     }
@@ -138,7 +143,12 @@ fn add_starts(survey: &Survey<'_>, file: FileId, source: &Source, steps: &mut St
     let unimported = (!source.language.runs_imports()).then(|| what_names_start(has_name));
     let computed =
         source.language.customs().unwritten.computes_calls.then_some(Starts::OwnApplication);
-    let Some(widest) = starts.chain(unimported.flatten()).chain(computed).max() else { return };
+    let whole_paths =
+        facts.names().filter_map(|name| what_import_starts(name.strip_prefix('\\')?, ""));
+    let Some(widest) = starts.chain(whole_paths).chain(unimported.flatten()).chain(computed).max()
+    else {
+        return;
+    };
     let from = if source.role == Role::Test {
         vec![nodes.loaded(file)]
     } else {

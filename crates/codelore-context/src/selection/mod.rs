@@ -195,7 +195,9 @@ impl<'a> Survey<'a> {
 
     /// Whether a method that no code names can run all the same.
     fn may_be_reflected(&self, language: Language) -> bool {
-        language.runs_imports() || language.has_folder_packages()
+        language.runs_imports()
+            || language.has_folder_packages()
+            || language.customs().unwritten.is_reflective
     }
 
     /// Whether most of a folder's files are imported by nothing.

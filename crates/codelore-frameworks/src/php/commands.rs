@@ -12,14 +12,8 @@ use crate::run::{Run, Value, Watch};
 const BASES: &[&str] = &["Illuminate.Console.Command", "Symfony.Component.Console.Command.Command"];
 const ATTRIBUTE: &str = "Symfony.Component.Console.Attribute.AsCommand";
 
-pub(super) const RULE: Rule = Rule {
-    watch: Watch {
-        needs: &["Illuminate", "Symfony"],
-        names: &[BASES[0], BASES[1], ATTRIBUTE],
-        ..Watch::NOTHING
-    },
-    apply,
-};
+pub(super) const RULE: Rule =
+    Rule { watch: Watch { names: &[BASES[0], BASES[1], ATTRIBUTE], ..Watch::NOTHING }, apply };
 
 fn apply(run: &Run<'_>, _: &Findings, found: &mut Findings) {
     let (codebase, mut all) = (run.codebase(), classes::heirs(run, BASES));

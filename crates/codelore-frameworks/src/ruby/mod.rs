@@ -60,6 +60,7 @@ fn prepare(codebase: Codebase<'_>, found: &mut Findings) -> Suppliers {
             },
         ));
     }
+    environment::read_templates(codebase, found);
     Suppliers::default()
 }
 

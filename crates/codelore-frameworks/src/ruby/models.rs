@@ -87,16 +87,11 @@ fn apply(run: &Run<'_>, in_files: &Findings, found: &mut Findings) {
         else {
             continue;
         };
-        let usual = plural(&first.name().to_snake_case());
+        let usual =
+            prefix(run, *first).unwrap_or_default() + &plural(&first.name().to_snake_case());
         let named = classes::default_text(&lineage, "table_name");
-        let folder =
-            paths::file_name(paths::parent(run.codebase().project.path(first.place().file)));
         let find = |name: &str| tables.iter().chain(&in_files.entities).find(|it| it.name == name);
-        // A module may put its own name before the tables of its models.
-        let stored = named.as_deref().map_or_else(
-            || find(&format!("{folder}_{usual}")).or(find(&usual)),
-            |it| find(&it.replace(UNKNOWN_PART, "")),
-        );
+        let stored = find(&named.as_ref().unwrap_or(&usual).replace(UNKNOWN_PART, ""));
         if stored.is_none() && tables.is_empty() && models.is_empty() {
             found.not_followed(
                 Topic::Entities,
@@ -123,6 +118,26 @@ fn apply(run: &Run<'_>, in_files: &Findings, found: &mut Findings) {
     }
     accesses::add(run, &VERBS, &mut models, &[]);
     found.entities.extend(models.into_iter().chain(tables));
+}
+
+/// What the module or the model around a model puts before its table. An autoloader has that beside its folder.
+fn prefix(run: &Run<'_>, model: Declaration<'_, '_>) -> Option<String> {
+    let (project, symbol) = (run.codebase().project, model.symbol()?);
+    let beside = || {
+        let file = project.file_at(&format!("{}.rb", paths::parent(project.path(symbol.file))))?;
+        let (definition, _) =
+            project.facts(file).indexed_definitions().find(|it| it.1.kind != Kind::Constant)?;
+        Some(SymbolId { file, definition })
+    };
+    let around = project.parent_of(symbol).or_else(beside)?;
+    match run.declaration(around)?.part("table_name_prefix") {
+        Some(method) => method.value()?.result()?.texts().pop(),
+        None => run
+            .outside_bases(around)
+            .iter()
+            .any(|it| it == BASE)
+            .then(|| project.name_of(around).to_snake_case() + "_"),
+    }
 }
 
 /// By the class or the module that declares them.

@@ -44,6 +44,10 @@ struct Scope {
     top: String,
     is_shallow: bool,
     guards: Vec<String>,
+    /// The `only` and `except` that a scope gives the resources in it.
+    actions: [Option<Vec<String>>; 2],
+    /// What stands for `new` and `edit` in URLs. The last counts.
+    path_names: Vec<(String, String)>,
 }
 
 struct Reader<'run, 'a> {
@@ -112,6 +116,12 @@ fn below(outer: &str, inner: &str) -> String {
     }
 }
 
+fn chosen_actions(call: Call<'_, '_>) -> [Option<Vec<String>>; 2] {
+    ["only", "except"].map(|keyword| {
+        Some(call.keyword(keyword)?.one_or_many().into_iter().filter_map(Value::text).collect())
+    })
+}
+
 fn text(value: Option<Value<'_, '_>>) -> Option<String> {
     value.filter(|it| it.declaration().is_none())?.texts().into_iter().next()
 }
@@ -131,6 +141,13 @@ impl<'run, 'a> Reader<'run, 'a> {
             .or(scope.controller);
         scope.is_shallow =
             call.keyword("shallow").map_or(scope.is_shallow || name == "shallow", Value::is_true);
+        let renamed = call.keyword("path_names").and_then(Value::entries).unwrap_or_default();
+        scope.path_names.extend(
+            renamed.into_iter().filter_map(|(action, part)| action.text().zip(text(Some(part)))),
+        );
+        if !name.starts_with("resource") && chosen_actions(call) != [None, None] {
+            scope.actions = chosen_actions(call);
+        }
         match (&*name, option("on").as_deref().unwrap_or(&name), &outer.resource) {
             (_, "collection", Some([all, _])) => (scope.path, scope.resource) = (all.clone(), None),
             (_, "member", Some([_, one])) => (scope.path, scope.resource) = (one.clone(), None),
@@ -148,7 +165,8 @@ impl<'run, 'a> Reader<'run, 'a> {
             }
             "draw" => _ = self.drawn.insert(first?, scope.clone()),
             "namespace" | "scope" => {
-                let part = option("path").or(first).unwrap_or_default();
+                let has_path = call.keywords().iter().any(|it| it.0 == "path");
+                let part = if has_path { option("path") } else { first }.unwrap_or_default();
                 (scope.path, scope.top) = (
                     below(&scope.path, &part),
                     below(&scope.top, &option("shallow_path").unwrap_or(part)),
@@ -191,10 +209,9 @@ impl<'run, 'a> Reader<'run, 'a> {
     fn resource(&mut self, call: Call<'run, 'a>, name: &str, outer: &Scope) -> Scope {
         let (is_single, option) =
             (call.name() == "resource", |keyword| text(call.keyword(keyword)));
-        let listed = |keyword| {
-            call.keyword(keyword)
-                .map(|it| Vec::from_iter(it.one_or_many().into_iter().filter_map(Value::text)))
-        };
+        let [only, except] = Some(chosen_actions(call))
+            .filter(|it| *it != [None, None])
+            .unwrap_or(outer.actions.clone());
         let (part, key) =
             (option("path").unwrap_or(name.to_owned()), option("param").unwrap_or("id".to_owned()));
         let all = below(&outer.path, &part);
@@ -215,11 +232,12 @@ impl<'run, 'a> Reader<'run, 'a> {
             ..outer.clone()
         };
         for (action, verbs, is_of_item, end) in ACTIONS {
-            let has = |all: Vec<String>| all.iter().any(|it| it == action);
-            if listed("only").is_none_or(has)
-                && !listed("except").is_some_and(has)
+            let has = |all: &Vec<String>| all.iter().any(|it| it == action);
+            if only.as_ref().is_none_or(has)
+                && !except.as_ref().is_some_and(has)
                 && !(is_single && action == "index")
             {
+                let end = outer.path_names.iter().rfind(|it| it.0 == end).map_or(end, |it| &it.1);
                 let url = below(&if is_of_item { item(&key) } else { all.clone() }, end);
                 self.add(
                     call,

@@ -46,9 +46,8 @@ impl<'a> Candidates<'a> {
             let is_sure =
                 watches.iter().any(|watch| (watch.has_file)(path) || is_test && has_name(watch))
                     || !codebase.imports[file.index()].external.is_empty() && imports_one();
-            (is_sure
-                || facts.names().any(|name| last_names.contains(name.trim_start_matches('\\'))))
-            .then_some((file, is_sure))
+            (is_sure || facts.names().any(|name| last_names.contains(unqualified(name))))
+                .then_some((file, is_sure))
         };
         let files = files.par_iter().filter_map(judge).collect();
         Candidates { watches, last_names, files }
@@ -84,11 +83,14 @@ pub(super) fn imports_package(codebase: Codebase<'_>, files: &[FileId], watches:
         && imported.any(|path| packages.iter().any(|top| below(top, path).is_some()))
 }
 
+/// PHP can write a whole path as one name.
+fn unqualified(name: &str) -> &str {
+    name.rsplit_once('\\').map_or(name, |it| it.1)
+}
+
 fn last_name(facts: &Facts, term: Term) -> Option<&str> {
     match term {
-        Term::Name { name, .. } | Term::Member { name, .. } => {
-            Some(facts.name(name).trim_start_matches('\\'))
-        }
+        Term::Name { name, .. } | Term::Member { name, .. } => Some(unqualified(facts.name(name))),
         Term::Import { import, .. } => match facts.import(import).takes {
             Takes::Name(name) => Some(facts.name(name)),
             _ => None,

@@ -290,3 +290,23 @@ AppFactory::create()->get('/', 'home');
         "#]],
     );
 }
+
+#[test]
+fn a_model_is_found_however_it_names_its_base_and_its_table() {
+    check_entities(
+        r"
+//- app/Models.php
+<?php namespace App;
+class User extends \Illuminate\Database\Eloquent\Model {}
+class Staff extends User {}
+class Log extends User { function getTable() { return 'journal'; } }
+class RoleUser extends \Illuminate\Database\Eloquent\Relations\Pivot {}
+",
+        expect![[r#"
+            Log in journal app/Models.php:4
+            RoleUser in role_user app/Models.php:5
+            Staff in staff app/Models.php:3
+            User in users app/Models.php:2
+        "#]],
+    );
+}

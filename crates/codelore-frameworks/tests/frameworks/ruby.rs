@@ -118,9 +118,15 @@ fn variables_are_read_with_their_defaults() {
 port ENV.fetch("PORT", 3000)
 threads ENV.fetch("THREADS") { 5 }
 host = ENV["HOST"] || "localhost"
+ENV.values_at("LOW", "HIGH")
+//- config/database.yml
+url: <%= ENV["DATABASE_URL"] %>
 "#,
         expect![[r#"
+            Env DATABASE_URL config/database.yml:1
+            Env HIGH config/puma.rb:4
             Env HOST = "localhost" config/puma.rb:3
+            Env LOW config/puma.rb:4
             Env PORT = "3000" config/puma.rb:1
             Env THREADS = "5" config/puma.rb:2
         "#]],
@@ -134,5 +140,47 @@ fn a_library_with_no_rule_is_named() {
         expect![[r#"
         app.rb:1 no rule for Sinatra
     "#]],
+    );
+}
+
+#[test]
+fn options_change_the_routes_of_resources() {
+    check_routes(
+        r#"
+//- config/routes.rb
+Rails.application.routes.draw do
+  namespace(:api, path: nil) { resources :keys, only: :index }
+  resources :posts, only: [:new, :edit], path_names: { new: "neu", edit: "aendern" }
+  with_options(only: :index) { resources :tags }
+end
+"#,
+        expect![[r#"
+            GET /keys ?
+            GET /posts/:id/aendern ?
+            GET /posts/neu ?
+            GET /tags ?
+        "#]],
+    );
+}
+
+#[test]
+fn a_module_or_a_model_puts_a_prefix_before_the_tables_in_it() {
+    check_entities(
+        r#"
+//- app/models/blog.rb
+module Blog; def self.table_name_prefix = "blog_"; end
+//- app/models/blog/post.rb
+class Blog::Post < ActiveRecord::Base; end
+//- app/models/person.rb
+class Person < ActiveRecord::Base; end
+//- app/models/person/address.rb
+class Person::Address < ActiveRecord::Base; end
+"#,
+        expect![[r#"
+            Address in person_addresses app/models/person/address.rb:1
+            Person in people app/models/person.rb:1
+            Post in blog_posts app/models/blog/post.rb:1
+            app/models/blog/post.rb:1 not followed: the columns of models, as there is no schema
+        "#]],
     );
 }

@@ -180,15 +180,15 @@ fn the_hashes_never_change() {
           Cart.low da7b8231 7f1edc1f
           Cart.high 0a4511fa 98837ab8
           Cart.total b495d85e 0c745254
-        Cart.php 07546bd4
+        Cart.php 47cc2866
           LIMIT d0016667 60427c0a
           Size ddea2474 602fec14
           Size.Small 2df03a21 2df03a21
-          Cart 34cc54c7 89f4d3d4
+          Cart 34cc54c7 461d3513
           Cart.items cdba87a1 f5b077f8
-          Cart.__construct 342df0fc ac08913f
+          Cart.__construct 342df0fc ee33bebb
           Cart.duty 6d178003 6d178003
-          Cart.total 6ace49a5 65b0aae0
+          Cart.total 6ace49a5 8f689d1c
         cart.rb 3e9bf5b8
           LIMIT f05cfbef 0bb863b7
           Cart f91dda63 2c62f95d

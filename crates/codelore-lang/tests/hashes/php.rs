@@ -41,3 +41,10 @@ fn what_a_formatter_changes_does_not() {
         ("if ($a) { b(); } else if ($c) { d(); }", "if ($a) { b(); } elseif ($c) { d(); }"),
     ]);
 }
+
+#[test]
+fn strict_types_change_each_body() {
+    let file = Place::new("a.php", "<?php $$ function f() { g(1); }", "f");
+    file.changes(&[("", "declare(strict_types=1);")]);
+    file.signature().stays(&[("", "declare(strict_types=1);")]);
+}

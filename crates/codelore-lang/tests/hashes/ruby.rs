@@ -39,3 +39,8 @@ fn what_a_formatter_changes_does_not() {
         ("g # why", "g # why not"),
     ]);
 }
+
+#[test]
+fn a_bare_private_changes_the_methods_below_it() {
+    Place::new("a.rb", "class A\n  $$\n  def f; end\nend\n", "A.f").changes(&[("", "private")]);
+}

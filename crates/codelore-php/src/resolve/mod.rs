@@ -1,6 +1,7 @@
 //! Binds names as PHP does. Whatever the repository declares is taken to be loaded when it is needed.
 
 mod composer;
+mod eloquent;
 mod includes;
 
 use std::borrow::Cow;
@@ -26,6 +27,7 @@ pub(crate) struct PhpResolver<'a> {
     namespaces: FxHashSet<String>,
     composer: Composer,
     constants: Constants,
+    short_names: eloquent::ShortNames<'a>,
 }
 
 struct File {
@@ -59,6 +61,7 @@ impl<'a> PhpResolver<'a> {
             namespaces,
             composer,
             constants,
+            short_names: eloquent::short_names(project, files),
         };
         resolver.work_out_constants(files);
         resolver
@@ -198,6 +201,28 @@ impl Resolver for PhpResolver<'_> {
         };
         let (candidates, is_imported) = self.candidates(file, scope, name, table);
         Found { is_imported, ..self.found(binder, file, &candidates, table) }
+    }
+
+    fn type_member(
+        &self,
+        binder: &Binder<'_>,
+        _: FileId,
+        owner: SymbolId,
+        name: &str,
+        space: Space,
+    ) -> Found {
+        let (found, is_known) = (binder.inherited_member(owner, name, space), |it: &Found| {
+            it.symbols().next().is_some()
+        });
+        let long = self.short_names.get(name).and_then(|it| it[usize::from(space == Space::Field)]);
+        let made = long
+            .filter(|_| !is_known(&found))
+            .map(|long| binder.inherited_member(owner, long, Space::Method(0)));
+        made.filter(is_known).unwrap_or(found)
+    }
+
+    fn makes_member(&self, name: &str) -> bool {
+        self.short_names.contains_key(name)
     }
 
     fn packages(&self) -> Vec<Package> {

@@ -99,3 +99,20 @@ $closure = function () use ($pet) { $pet->purr(); };
         "#]],
     );
 }
+
+#[test]
+fn the_scopes_and_accessors_of_a_model_are_used_by_their_short_names() {
+    check_uses(
+        "
+//- a.php
+<?php
+class Person extends Model { function scopeActive() {} function getFullNameAttribute() {} }
+function greet(Person $one) { Person::active(); return $one->full_name; }
+",
+        expect![[r#"
+            a.php#greet mentions a.php#Person
+            a.php#greet calls a.php#Person.scopeActive
+            a.php#greet mentions a.php#Person.getFullNameAttribute
+        "#]],
+    );
+}

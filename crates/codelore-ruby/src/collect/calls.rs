@@ -8,7 +8,7 @@ use crate::details::{OF_CLASS, OF_INSTANCE, Tie};
 /// Their first argument is the name of a method of their receiver.
 const SENDERS: &str = "send public_send __send__ method try";
 
-impl<'source> Collector<'_, 'source> {
+impl<'source> Collector<'_, '_, 'source> {
     /// `node` is the name itself for a call with nothing else.
     pub(super) fn call(
         &mut self,
@@ -61,12 +61,13 @@ impl<'source> Collector<'_, 'source> {
         self.refer(call, ReferenceKind::Call, at);
     }
 
-    /// `a.name = …` calls `name=`, which the resolver takes to be where `name` is.
-    pub(super) fn set_attribute(&mut self, target: Node<'_, 'source>) {
+    /// `a.name = …` calls `name=`.
+    pub(super) fn set_attribute(&mut self, target: Node<'_, 'source>, value: Draft) {
         let (of, space) = self.receiver(target.field("receiver"));
         if let Some(name) = target.field("method") {
-            let attribute = self.drafts.member(of, name.text(), space);
-            self.refer(attribute, ReferenceKind::Mention, name);
+            let setter = self.drafts.member(of, self.setter_name(name.text()), space);
+            let call = self.drafts.call(setter, &[value]);
+            self.refer(call, ReferenceKind::Call, name);
         }
     }
 
@@ -77,7 +78,7 @@ impl<'source> Collector<'_, 'source> {
         given
     }
 
-    fn receiver(&mut self, written: Option<Node<'_, 'source>>) -> (Draft, Space) {
+    pub(super) fn receiver(&mut self, written: Option<Node<'_, 'source>>) -> (Draft, Space) {
         let Some(node) = written.filter(|it| it.kind() != "self") else {
             return (self.own_value(), if self.at.is_class_side { OF_CLASS } else { OF_INSTANCE });
         };

@@ -1,8 +1,8 @@
 //! Classes, modules, methods and constants.
 
 use codelore_facts::{
-    Definition, DefinitionIndex, Draft, Kind, ParameterKind, Scope, ScopeKind, Space, Span,
-    Visibility,
+    Definition, DefinitionIndex, Draft, Kind, ParameterKind, ReferenceKind, Scope, ScopeKind,
+    Space, Span, Visibility,
 };
 
 use super::{Collector, Node, Position, arguments, is_constant, word};
@@ -12,7 +12,7 @@ use crate::details::{Part, Tie};
 const DIRECTIVES: [&str; 7] =
     ["frozen_string_literal", "rubocop:", "typed:", "encoding:", "coding:", "!", "-*-"];
 
-impl<'source> Collector<'_, 'source> {
+impl<'source> Collector<'_, '_, 'source> {
     pub(super) fn class(&mut self, node: Node<'_, 'source>) {
         let Some(name) = node.field("name") else { return };
         let superclass = node.field("superclass").and_then(|it| it.children().next());
@@ -130,9 +130,12 @@ impl<'source> Collector<'_, 'source> {
     /// Those that `attr_reader`, `scope` and their kin make. Gives whether the call is one of these.
     pub(super) fn made_methods(&mut self, call: Node<'_, 'source>, maker: &str) -> bool {
         let count = match maker {
-            "attr_reader" | "attr_accessor" | "delegate" => usize::MAX,
+            "attr_reader" | "attr_writer" | "attr_accessor" | "delegate" => usize::MAX,
+            "alias_method" => {
+                self.alias(call, arguments(call).next(), arguments(call).nth(1));
+                return false;
+            }
             "define_method"
-            | "alias_method"
             | "scope"
             | "belongs_to"
             | "has_one"
@@ -144,13 +147,14 @@ impl<'source> Collector<'_, 'source> {
         for name in
             arguments(call).take(count).filter(|it| it.kind() == "simple_symbol").filter_map(word)
         {
-            let index = self.define(call, name, Kind::Method, call.field("arguments"));
+            let own_name = if maker == "attr_writer" { self.setter_name(name) } else { name };
+            let index = self.define(call, own_name, Kind::Method, call.field("arguments"));
             self.facts.definition_mut(index).visibility = self.at.visibility;
             self.part().methods.push((index, is_own));
             let result =
                 if maker == "attr_reader" { self.variable(name, is_own) } else { Draft::UNKNOWN };
             self.drafts.typing(index).yields = self.drafts.function(&[], result);
-            if maker == "attr_accessor" {
+            if maker == "attr_accessor" || maker == "attr_writer" {
                 let slot = self.variable(name, is_own);
                 self.drafts.fill(slot, Draft::UNKNOWN);
             } else if count == 1 {
@@ -159,6 +163,28 @@ impl<'source> Collector<'_, 'source> {
             }
         }
         count == 1 && arguments(call).next().is_some_and(|it| it.kind() == "simple_symbol")
+    }
+
+    /// A method that calls the old one.
+    pub(super) fn alias(
+        &mut self,
+        node: Node<'_, 'source>,
+        new: Option<Node<'_, 'source>>,
+        old: Option<Node<'_, 'source>>,
+    ) {
+        let name =
+            |it: Node<'_, 'source>| word(it).or(Some(it.text()).filter(|_| node.kind() == "alias"));
+        let Some((new, old)) = new.and_then(name).zip(old.and_then(name)) else { return };
+        let (index, is_own) = (self.define(node, new, Kind::Method, None), self.at.defines_own);
+        self.part().methods.push((index, is_own));
+        let at = Position { inside: Some(index), is_class_side: is_own, ..self.at };
+        let result = self.within(at, ScopeKind::Block, |this| {
+            let (of, space) = this.receiver(None);
+            let method = this.drafts.member(of, old, space);
+            let call = this.drafts.call(method, &[]);
+            this.refer(call, ReferenceKind::Call, node)
+        });
+        self.drafts.typing(index).yields = self.drafts.function(&[], result);
     }
 
     pub(super) fn variable(&mut self, name: &'source str, is_own: bool) -> Draft {

@@ -4,7 +4,7 @@ use codelore_facts::{Draft, ScopeKind, Space};
 
 use super::{Collector, Node, is_constant};
 
-impl<'source> Collector<'_, 'source> {
+impl<'source> Collector<'_, '_, 'source> {
     pub(super) fn value_of(&mut self, node: Option<Node<'_, 'source>>) -> Draft {
         node.map_or(Draft::NOTHING, |node| self.value(node))
     }
@@ -80,7 +80,8 @@ impl<'source> Collector<'_, 'source> {
             "when" | "rescue" | "rescue_modifier" => {
                 _ = self.in_branch(false, |this| this.last_value(node))
             }
-            "alias" | "undef" => {}
+            "alias" => self.alias(node, field("name"), field("alias")),
+            "undef" => {}
             "block_argument"
                 if let Some(name) =
                     node.children().next().filter(|it| it.kind() == "simple_symbol") =>
@@ -124,6 +125,9 @@ impl<'source> Collector<'_, 'source> {
             return Draft::UNKNOWN;
         }
         let value = self.value_of(written);
+        if node.field("operator").is_some() && target.kind() == "call" {
+            self.value(target);
+        }
         match node.field("operator").map(Node::kind) {
             None => self.assign(target, value),
             Some("||=") => self.in_branch(false, |this| this.assign(target, value)),
@@ -149,7 +153,7 @@ impl<'source> Collector<'_, 'source> {
                 let slot = self.variable(target.text(), self.at.is_class_side);
                 self.drafts.fill(slot, value);
             }
-            "call" => self.set_attribute(target),
+            "call" => self.set_attribute(target, value),
             kind if kind.ends_with("pattern")
                 || kind.contains("assignment")
                 || kind == "destructured_parameter" =>

@@ -5,6 +5,7 @@ mod declarations;
 mod expressions;
 mod requires;
 
+use bumpalo::Bump;
 use codelore_facts::{
     DefinitionIndex, Draft, Drafts, FactsBuilder, ReferenceKind, Scope, ScopeKind, Space, Term,
     Visibility,
@@ -16,9 +17,11 @@ use crate::details::{Details, Part};
 
 pub(crate) type Node<'tree, 'source> = codelore_tree::Node<'tree, 'source>;
 
-struct Collector<'facts, 'source> {
+struct Collector<'facts, 'file, 'source> {
     path: &'facts str,
-    facts: &'facts mut FactsBuilder<'source>,
+    facts: &'facts mut FactsBuilder<'file>,
+    /// Holds the names that the source does not spell, as a setter's.
+    names: &'source Bump,
     drafts: Drafts<'source>,
     details: Details,
     at: Position<'source>,
@@ -57,8 +60,9 @@ pub(crate) fn collect(path: &str, facts: &mut FactsBuilder<'_>) {
         method: None,
         result: None,
     };
+    let names = &Bump::new();
     let (drafts, variables) = Default::default();
-    let mut collector = Collector { path, facts, drafts, details, at, variables };
+    let mut collector = Collector { path, facts, names, drafts, details, at, variables };
     // A method sees the file's own scope, and must not see these variables.
     collector.drafts.scopes.enter(ScopeKind::Block);
     tree.root().into_iter().for_each(|root| _ = collector.last_value(root));
@@ -71,7 +75,7 @@ pub(crate) fn collect(path: &str, facts: &mut FactsBuilder<'_>) {
     drafts.finish(facts);
 }
 
-impl<'source> Collector<'_, 'source> {
+impl<'source> Collector<'_, '_, 'source> {
     fn refer(&mut self, draft: Draft, kind: ReferenceKind, at: Node<'_, 'source>) -> Draft {
         self.drafts.refer(self.at.inside, draft, kind, at.span().start);
         draft
@@ -81,6 +85,10 @@ impl<'source> Collector<'_, 'source> {
     fn constant(&mut self, node: Node<'_, 'source>) -> Draft {
         let constant = self.drafts.name(node.text(), Space::Type, self.at.scope);
         self.refer(constant, ReferenceKind::Mention, node)
+    }
+
+    fn setter_name(&self, name: &str) -> &'source str {
+        self.names.alloc_str(&format!("{name}="))
     }
 
     fn part(&mut self) -> &mut Part {

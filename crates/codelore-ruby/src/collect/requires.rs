@@ -6,7 +6,7 @@ use super::{Collector, Node, arguments};
 
 const LONGEST_PATH: usize = 256;
 
-impl<'source> Collector<'_, 'source> {
+impl<'source> Collector<'_, '_, 'source> {
     pub(super) fn require(&mut self, call: Node<'_, 'source>, name: &str) {
         let written = match name {
             "require" | "require_relative" | "require_dependency" | "load" => {

@@ -106,11 +106,18 @@ impl Resolver for RubyResolver<'_> {
         let Some(&id) = self.constants.by_definition.get(&owner) else {
             return binder.inherited_member(owner, name, space);
         };
-        let methods = if space == OF_CLASS {
-            self.class_method_in(id, name)
-        } else {
-            self.method_in(id, name)
+        let find = |name| {
+            if space == OF_CLASS {
+                self.class_method_in(id, name)
+            } else {
+                self.method_in(id, name)
+            }
         };
+        // `attr_accessor` and an association are one definition for both ways.
+        let is_made = |methods: &&[SymbolId]| {
+            methods.iter().all(|&it| self.project.definition(it).body.is_none())
+        };
+        let methods = find(name).or_else(|| find(name.strip_suffix('=')?).filter(is_made));
         methods.map(|methods| as_seen_from(file, methods, methods)).unwrap_or_default()
     }
 

@@ -85,3 +85,29 @@ end
         "#]],
     );
 }
+
+#[test]
+fn setters_and_aliases_are_called() {
+    check_uses(
+        "
+//- a.rb
+class Lamp
+  attr_accessor :colour
+  def level=(value); end
+  def on; end
+  alias start on
+  alias_method :begin, :on
+  def dim; self.level = 1; self.colour ||= 1; start; end
+  def copy(other); other.level = 1; end
+end
+",
+        expect![[r#"
+            a.rb#Lamp.start calls a.rb#Lamp.on
+            a.rb#Lamp.begin calls a.rb#Lamp.on
+            a.rb#Lamp.dim calls a.rb#Lamp.colour
+            a.rb#Lamp.dim calls a.rb#Lamp.level=
+            a.rb#Lamp.dim calls a.rb#Lamp.start
+            a.rb#Lamp.copy possibly calls level=
+        "#]],
+    );
+}

@@ -514,3 +514,37 @@ def test_it(): make()"
     ));
     assert_eq!(tests_of(&project, "shop/tests.py:1"), ["tests/test_checks.py"]);
 }
+
+#[test]
+fn a_test_of_laravel_may_run_any_controller() {
+    let fixture = r"
+//- composer.json
+{}
+//- app/Tax.php
+<?php class Tax { function rate() { return 1111; } }
+//- tests/TestCase.php
+<?php namespace Tests; abstract class TestCase extends \Illuminate\Foundation\Testing\TestCase {}
+//- tests/PageTest.php
+<?php class PageTest extends \Tests\TestCase { function testPage() { $this->get('/tax'); } }
+//- tests/OtherTest.php
+<?php class OtherTest extends \PHPUnit\Framework\TestCase { function testOther() {} }";
+    assert_eq!(tests_after_change(fixture, "app/Tax.php"), ["tests/PageTest.php"]);
+}
+
+#[test]
+fn a_test_of_ruby_may_run_any_main_code_and_what_supports_the_tests() {
+    let fixture = "
+//- Gemfile
+//- lib/tax.rb
+class Tax; def on_sale = 1111; end
+//- spec/support/shared.rb
+RSpec.shared_examples('a rate') { it { 1111 } }
+//- spec/models/tax_spec.rb
+describe('tax') { it_behaves_like 'a rate'; it { 1111 } }
+//- spec/models/till_spec.rb
+describe('till') {}";
+    let both = ["spec/models/tax_spec.rb", "spec/models/till_spec.rb"];
+    assert_eq!(tests_after_change(fixture, "lib/tax.rb"), both);
+    assert_eq!(tests_after_change(fixture, "spec/support/shared.rb"), both);
+    assert_eq!(tests_after_change(fixture, both[0]), both[..1]);
+}

@@ -6,12 +6,12 @@ use rustc_hash::FxHashSet;
 
 use super::migrations::{self, SCHEMAS};
 use crate::accesses::{self, Verbs};
-use crate::application::{Entity, EntityRelation, Place, Topic};
+use crate::application::{Entity, EntityRelation, Place, Topic, UNKNOWN_PART};
 use crate::findings::Findings;
 use crate::php::classes;
 use crate::plurals::plural;
 use crate::rule::Rule;
-use crate::run::{Run, Watch};
+use crate::run::{Run, Value, Watch};
 
 const BASES: &[&str] = &[
     "Illuminate.Database.Eloquent.Model",
@@ -19,6 +19,8 @@ const BASES: &[&str] = &[
     "Illuminate.Database.Eloquent.Relations.Pivot",
     "Illuminate.Database.Eloquent.Relations.MorphPivot",
 ];
+/// Laravel leaves these as they are, where Rails does not.
+const UNCOUNTED: &str = "audio data evidence feedback hardware knowledge media metadata staff";
 const TO_ONE: &str = "belongsTo hasOne hasOneThrough morphOne";
 const TO_MANY: &str = "belongsToMany hasMany hasManyThrough morphMany morphToMany morphedByMany";
 const VERBS: Verbs = Verbs {
@@ -58,7 +60,6 @@ const VERBS: Verbs = Verbs {
 
 pub(in crate::php) const RULE: Rule = Rule {
     watch: Watch {
-        needs: &["Illuminate"],
         names: BASES,
         routers: SCHEMAS,
         callbacks: &["create", "table"],
@@ -79,11 +80,24 @@ fn apply(run: &Run<'_>, _: &Findings, found: &mut Findings) {
             class.name().to_snake_case(),
             run.outside_bases(symbol).iter().any(|it| it.ends_with("Pivot")),
         );
-        let table = classes::default_text(&lineage, "table")
-            .unwrap_or_else(|| if is_pivot { name } else { plural(&name) });
+        let getter = lineage.iter().find_map(|it| it.part("getTable"));
+        let computed = getter.map(|it| {
+            it.value()
+                .and_then(Value::result)
+                .and_then(Value::text)
+                .unwrap_or(UNKNOWN_PART.to_owned())
+        });
+        let named = computed.or_else(|| classes::default_text(&lineage, "table"));
+        let is_uncounted =
+            is_pivot || name.rsplit('_').next().is_some_and(|it| has_word(UNCOUNTED, it));
+        let table = named
+            .clone()
+            .unwrap_or_else(|| if is_uncounted { name.clone() } else { plural(&name) });
         let stored = tables.iter().find(|it| it.name == table);
+        let is_guessed = stored.is_none() && named.is_none();
         // A base that the other models share is seldom marked as abstract.
-        if stored.is_none() && !run.descendants(symbol).is_empty() {
+        let is_named_base = name.starts_with("base") || name.ends_with("model") || name == "entity";
+        if is_guessed && is_named_base && !run.descendants(symbol).is_empty() {
             continue;
         }
         let mut relations = Vec::from_iter(
@@ -94,7 +108,7 @@ fn apply(run: &Run<'_>, _: &Findings, found: &mut Findings) {
         models.push(Entity {
             name: class.name().to_owned(),
             // A relation may tell its pivot where it is stored.
-            table: Some(table).filter(|_| !is_pivot || stored.is_some()),
+            table: Some(table).filter(|_| !(is_guessed && name.ends_with("pivot"))),
             place: class.place(),
             symbol: Some(symbol),
             framework: "Eloquent".to_owned(),

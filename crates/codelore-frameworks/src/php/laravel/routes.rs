@@ -26,7 +26,6 @@ const OTHERS: &str = "aliasMiddleware as bind current currentRouteAction current
 
 pub(in crate::php) const RULE: Rule = Rule {
     watch: Watch {
-        needs: &["Illuminate"],
         routers: ROUTERS,
         callbacks: &["group"],
         has_file: |path| {
