@@ -23,7 +23,7 @@ pub(crate) fn heirs<'run, 'a>(run: &'run Run<'a>, bases: &[&str]) -> Vec<Declara
     all.into_iter().filter_map(|class| run.declaration(class)).collect()
 }
 
-/// A class, and then its traits and bases.
+/// The declarations of a class and its bases, in the order of lookup.
 pub(crate) fn lineage<'run, 'a>(run: &'run Run<'a>, class: SymbolId) -> Vec<Declaration<'run, 'a>> {
     run.lineage(class).into_iter().filter_map(|it| run.declaration(it)).collect()
 }

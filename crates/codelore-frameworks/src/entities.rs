@@ -1,6 +1,6 @@
 //! Makes one entity of a model and of the table that stores it, and tells each which code uses it.
 
-use codelore_facts::paths;
+use codelore_facts::{SymbolId, paths};
 use codelore_formats::sql::{self, Schema, TableUse, key_of};
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -8,6 +8,28 @@ use crate::application::{Access, AccessKind, Entity, EntityRelation, Place, Topi
 use crate::codebase::{Codebase, Purpose};
 use crate::files::tables;
 use crate::findings::{Findings, sorted};
+
+impl Entity {
+    /// One with nothing known but where it is declared.
+    pub(crate) fn new(
+        framework: &str,
+        name: String,
+        place: Place,
+        symbol: Option<SymbolId>,
+    ) -> Entity {
+        let (table, fields, relations, accesses) = Default::default();
+        let framework = framework.to_owned();
+        Entity { name, table, place, symbol, framework, fields, relations, accesses }
+    }
+
+    /// A table that a schema in code creates, before its columns are added.
+    pub(crate) fn table(name: &str, place: Place) -> Entity {
+        Entity {
+            table: Some(name.to_owned()),
+            ..Entity::new(tables::FRAMEWORK, name.to_owned(), place, None)
+        }
+    }
+}
 
 pub(crate) fn merge(codebase: Codebase<'_>, found: &mut Findings) -> Vec<Entity> {
     let mut statements = std::mem::take(&mut found.statements);

@@ -4,17 +4,10 @@ use codelore_facts::{Kind, SymbolId};
 
 use crate::application::Handler;
 pub(super) use crate::classes::{default_text, heirs, last_name, lineage, method};
-use crate::run::Run;
+use crate::run::{Declaration, Run};
 
-pub(super) fn is_abstract(run: &Run<'_>, class: SymbolId) -> bool {
-    let project = run.codebase().project;
-    let source = project.read(class.file).unwrap_or_default();
-    project
-        .definition(class)
-        .signature
-        .of(&source)
-        .split_whitespace()
-        .any(|word| word == "abstract")
+pub(super) fn is_abstract(class: Declaration<'_, '_>) -> bool {
+    class.signature().split_whitespace().any(|word| word == "abstract")
 }
 
 /// The classes that strings may name, by their last names.

@@ -41,17 +41,11 @@ fn apply(run: &Run<'_>, _: &Findings, found: &mut Findings) {
                 .map(|it| (it, entities.len())),
         );
         let mut entity = Entity {
-            name: class.name().to_owned(),
             // Any other name is the naming strategy's.
             table: attribute(class, "Table")
                 .and_then(|it| it.argument(0, "name")?.text())
                 .map(|it| it.replace('`', "")),
-            place: class.place(),
-            symbol: Some(symbol),
-            framework: "Doctrine".to_owned(),
-            fields: Vec::new(),
-            relations: Vec::new(),
-            accesses: Vec::new(),
+            ..Entity::new("Doctrine", class.name().to_owned(), class.place(), Some(symbol))
         };
         let parts = classes::lineage(run, symbol).into_iter().rev().flat_map(Declaration::parts);
         parts.filter(|it| it.is_field()).for_each(|field| add_field(run, field, &mut entity));

@@ -147,7 +147,7 @@ impl<'run, 'a> Reader<'run, 'a> {
     }
 
     fn read_class(&mut self, class: Declaration<'run, 'a>, found: &mut Findings) {
-        let Some(symbol) = class.symbol().filter(|&it| !classes::is_abstract(self.run, it)) else {
+        let Some(symbol) = class.symbol().filter(|_| !classes::is_abstract(class)) else {
             return;
         };
         let path = self.run.codebase().project.path(symbol.file);

@@ -4,6 +4,7 @@ use codelore_facts::{FileId, SymbolId};
 
 use super::modules::imports;
 use crate::application::Place;
+pub(super) use crate::classes::lineage;
 use crate::codebase::Codebase;
 use crate::findings::sorted;
 use crate::run::{Call, Declaration, Run, Value};
@@ -88,11 +89,6 @@ fn classes_of(codebase: Codebase<'_>, file: FileId) -> impl Iterator<Item = Symb
     definitions
         .filter(|(_, own)| own.kind.is_type())
         .map(move |(definition, _)| SymbolId { file, definition })
-}
-
-/// The declarations of a class and its bases, in the order of lookup.
-pub(super) fn lineage<'run, 'a>(run: &'run Run<'a>, class: SymbolId) -> Vec<Declaration<'run, 'a>> {
-    run.lineage(class).into_iter().filter_map(|class| run.declaration(class)).collect()
 }
 
 /// What the first of some classes that has that name declares.

@@ -7,7 +7,6 @@ use rustc_hash::FxHashMap;
 use crate::accesses::{self, Verbs};
 use crate::application::{Entity, EntityRelation, Field, Topic, UNKNOWN_PART};
 use crate::classes;
-use crate::files::tables::FRAMEWORK;
 use crate::findings::Findings;
 use crate::plurals::{plural, singular};
 use crate::rule::Rule;
@@ -196,18 +195,7 @@ fn tables(run: &Run<'_>) -> Vec<Entity> {
                         true,
                     )
                 }));
-                let (table, framework, (relations, accesses)) =
-                    (Some(name.clone()), FRAMEWORK.to_owned(), Default::default());
-                tables.push(Entity {
-                    name,
-                    table,
-                    place: call.place(),
-                    symbol: None,
-                    framework,
-                    fields,
-                    relations,
-                    accesses,
-                });
+                tables.push(Entity { fields, ..Entity::table(&name, call.place()) });
             }
             (kind, Some(table)) if is_column(call) => table.fields.push(column(name, kind, false)),
             _ => {}

@@ -2,7 +2,7 @@
 
 use rustc_hash::FxHashMap;
 
-use super::{new_entity, new_field, registry, relate};
+use super::{new_field, registry, relate};
 use crate::accesses::{self, Verbs};
 use crate::application::{Entity, Field, Topic, UNKNOWN_PART};
 use crate::findings::Findings;
@@ -96,7 +96,7 @@ fn entity_name(run: &Run<'_>, table: Value<'_, '_>) -> Option<String> {
 
 fn table(run: &Run<'_>, call: Call<'_, '_>) -> Option<Entity> {
     let (name, symbol) = (entity_name(run, call.result())?, variable_of(run, call.result()));
-    let mut entity = new_entity("Drizzle", name, call.place(), symbol);
+    let mut entity = Entity::new("Drizzle", name, call.place(), symbol);
     // A creator's function is written around the name, as in `shop_${name}`.
     let pattern = call.callee().call().and_then(|creator| creator.at(0)?.result());
     let pattern = pattern.map_or(UNKNOWN_PART.to_owned(), |it| it.texts().swap_remove(0));

@@ -10,18 +10,11 @@ mod sequelize_classes;
 pub(super) mod sql;
 pub(super) mod typeorm;
 
-use codelore_facts::SymbolId;
 use rustc_hash::FxHashSet;
 
 use super::shared::class_and_bases;
 use crate::application::{Entity, EntityRelation, Field, Place};
 use crate::run::{Call, Declaration, Value};
-
-fn new_entity(framework: &str, name: String, place: Place, symbol: Option<SymbolId>) -> Entity {
-    let (table, fields, relations, accesses) = Default::default();
-    let framework = framework.to_owned();
-    Entity { name, table, place, symbol, framework, fields, relations, accesses }
-}
 
 fn new_field(name: &str, type_name: Option<String>, place: Place) -> Field {
     Field { name: name.to_owned(), type_name, column: None, is_key: false, place }

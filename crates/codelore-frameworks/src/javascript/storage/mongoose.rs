@@ -1,6 +1,6 @@
 //! Mongoose's models, also those that `@nestjs/mongoose` makes of classes.
 
-use super::{add_implied, class_fields, new_entity, new_field, plurals, relate, target_name};
+use super::{add_implied, class_fields, new_field, plurals, relate, target_name};
 use crate::accesses::{self, Verbs};
 use crate::application::{Entity, Place, Topic};
 use crate::findings::Findings;
@@ -100,7 +100,7 @@ fn of_model<'run, 'a>(
 ) -> Option<Entity> {
     let (name, place, project) = (call.at(0)?.text()?, call.place(), run.codebase().project);
     let variable = place.symbol().filter(|&symbol| project.definition(symbol).kind.is_data());
-    let mut entity = new_entity(FRAMEWORK, name, place, variable);
+    let mut entity = Entity::new(FRAMEWORK, name, place, variable);
     // A discriminator shares the collection and the fields of its base.
     let base = call.receiver().and_then(Value::call).filter(|_| call.name() == "discriminator");
     let mut options = None;
@@ -132,7 +132,7 @@ fn of_model<'run, 'a>(
 }
 
 fn of_class(class: Declaration<'_, '_>, options: Option<Value<'_, '_>>) -> Entity {
-    let mut entity = new_entity(FRAMEWORK, class.name().to_owned(), class.place(), class.symbol());
+    let mut entity = Entity::new(FRAMEWORK, class.name().to_owned(), class.place(), class.symbol());
     for field in class_fields(class) {
         let Some(marker) = field.decorator("@nestjs/mongoose.Prop") else { continue };
         entity.fields.push(new_field(field.name(), field.type_text(), field.place()));

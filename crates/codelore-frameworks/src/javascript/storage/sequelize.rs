@@ -3,7 +3,7 @@
 use codelore_facts::{SymbolId, Term};
 use heck::{ToSnakeCase, ToUpperCamelCase};
 
-use super::{add_implied, new_entity, new_field, plurals, registry, relate, sequelize_classes};
+use super::{add_implied, new_field, plurals, registry, relate, sequelize_classes};
 use crate::accesses::{self, Verbs};
 use crate::application::{Entity, Field, Topic};
 use crate::codebase::Codebase;
@@ -184,10 +184,10 @@ fn model<'run, 'a>(
 ) -> Option<Model<'run, 'a>> {
     let (mut entity, first) = if call.name() == "define" {
         let (name, variable) = (call.at(0)?.text()?, variable_of(run, call.result()));
-        (new_entity(FRAMEWORK, name, call.place(), variable), 1)
+        (Entity::new(FRAMEWORK, name, call.place(), variable), 1)
     } else {
         let class = run.declaration(class_of(call.receiver()?)?)?;
-        (new_entity(FRAMEWORK, class.name().to_owned(), class.place(), class.symbol()), 0)
+        (Entity::new(FRAMEWORK, class.name().to_owned(), class.place(), class.symbol()), 0)
     };
     for (name, attribute) in fields(call.at(first)?) {
         entity.fields.extend(field(new_field(&name, None, attribute.place()), Some(attribute)));

@@ -1,14 +1,14 @@
 //! The decorated classes of `sequelize-typescript`.
 
 use super::sequelize::{FRAMEWORK, field};
-use super::{class_fields, new_entity, new_field, relate, target_name};
+use super::{class_fields, new_field, relate, target_name};
 use crate::application::{Entity, Field};
 use crate::run::Declaration;
 
 pub(super) const MARKER: &str = "sequelize-typescript.Table";
 
 pub(super) fn entity(class: Declaration<'_, '_>) -> Entity {
-    let mut entity = new_entity(FRAMEWORK, class.name().to_owned(), class.place(), class.symbol());
+    let mut entity = Entity::new(FRAMEWORK, class.name().to_owned(), class.place(), class.symbol());
     for part in class_fields(class) {
         let marker = |name: &&str| part.decorator(&format!("sequelize-typescript.{name}"));
         if let Some(column) =

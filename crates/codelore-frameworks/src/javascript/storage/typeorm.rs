@@ -3,7 +3,7 @@
 use codelore_facts::SymbolId;
 use heck::{ToSnakeCase, ToUpperCamelCase};
 
-use super::{add_implied, class_fields, new_entity, new_field, options_of, relate, target_name};
+use super::{add_implied, class_fields, new_field, options_of, relate, target_name};
 use crate::accesses::{self, Verbs};
 use crate::application::{Entity, Field, Place, Topic};
 use crate::findings::Findings;
@@ -76,7 +76,7 @@ fn of_class<'run, 'a>(
     marker: Call<'run, 'a>,
     found: &mut Findings,
 ) -> Entity {
-    let mut entity = new_entity(FRAMEWORK, class.name().to_owned(), class.place(), class.symbol());
+    let mut entity = Entity::new(FRAMEWORK, class.name().to_owned(), class.place(), class.symbol());
     // A child is stored in its parent's table.
     let mut owners = class_and_bases(class).into_iter().filter(|_| marker.is(MARKERS[2]));
     let parent = owners.find_map(|base| Some((base, decorators.find(base, MARKERS[0])?)));
@@ -159,7 +159,7 @@ fn add_join_column(entity: &mut Entity, relation: &str, join: Option<Value<'_, '
 
 fn of_schema(run: &Run<'_>, call: Call<'_, '_>) -> Option<Entity> {
     let (options, symbol) = (call.at(0), variable_of(run, call.result()));
-    let mut entity = new_entity(FRAMEWORK, option_text(options, "name")?, call.place(), symbol);
+    let mut entity = Entity::new(FRAMEWORK, option_text(options, "name")?, call.place(), symbol);
     entity.table = option_text(options, "tableName").or(Some(entity.name.to_snake_case()));
     for (name, column) in option(options, "columns").map(fields).unwrap_or_default() {
         let type_name =

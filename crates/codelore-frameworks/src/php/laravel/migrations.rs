@@ -4,7 +4,6 @@ use codelore_facts::{has_word, paths};
 use rustc_hash::FxHashMap;
 
 use crate::application::{Entity, EntityRelation, Field, Place, Topic};
-use crate::files::tables::FRAMEWORK;
 use crate::findings::Findings;
 use crate::plurals::plural;
 use crate::run::{Call, Run, Value, ValueId};
@@ -68,28 +67,13 @@ pub(super) fn tables(run: &Run<'_>, found: &mut Findings) -> Vec<Entity> {
                 }
                 _ => {}
             }
-            tables.extend((call.name() == "create").then(|| new_table(&name, call.place())));
+            tables.extend((call.name() == "create").then(|| Entity::table(&name, call.place())));
             blueprints.extend(call.handed_over().map(|blueprint| (blueprint.id(), name)));
         } else if call.name() == "create" {
             found.not_followed(Topic::Entities, "a table whose name is not known", call.place());
         }
     }
     tables
-}
-
-fn new_table(name: &str, place: Place) -> Entity {
-    let (fields, relations, accesses) = Default::default();
-    let (table, framework) = (Some(name.to_owned()), FRAMEWORK.to_owned());
-    Entity {
-        name: name.to_owned(),
-        table,
-        place,
-        symbol: None,
-        framework,
-        fields,
-        relations,
-        accesses,
-    }
 }
 
 /// Applies a method of a blueprint, and gives the column that it is about.

@@ -72,7 +72,7 @@ fn apply(run: &Run<'_>, _: &Findings, found: &mut Findings) {
     let tables = migrations::tables(run, found);
     let mut models = Vec::new();
     for class in classes::heirs(run, BASES) {
-        let Some(symbol) = class.symbol().filter(|&it| !classes::is_abstract(run, it)) else {
+        let Some(symbol) = class.symbol().filter(|_| !classes::is_abstract(class)) else {
             continue;
         };
         let lineage = classes::lineage(run, symbol);

@@ -136,6 +136,13 @@ impl<'run, 'a> Declaration<'run, 'a> {
         [span.start, span.end.saturating_sub(1)].map(|offset| code.lines.line_of(offset))
     }
 
+    /// From its first modifier up to its body. It is empty for a function with no name.
+    pub(crate) fn signature(self) -> &'a str {
+        let (project, library) = (self.run.stage.binder.project(), self.run.stage.library);
+        self.symbol()
+            .map_or("", |it| project.definition(it).signature.of(&library.code(it.file).source))
+    }
+
     /// The text of its doc comment.
     pub(crate) fn doc(self) -> Option<String> {
         let symbol = self.symbol()?;
